@@ -1,0 +1,6 @@
+"""What a sheet holds and derives, for each ruleset. No Django."""
+
+from characters.sheets.base import Sheet
+from characters.sheets.segments import SegmentsSheet
+
+SHEETS: dict[str, type[Sheet]] = {"segments": SegmentsSheet}

@@ -1,0 +1,43 @@
+"""What every ruleset's sheet has in common."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from core.messages import Message
+from core.shapes import Shape
+
+Picks = Mapping[str, Mapping[str, object]]
+"""The lists that `Ask.pick` and `Ask.suggest` name: for each, values and their labels."""
+
+
+class Figure(NamedTuple):
+    label: Message
+    value: object
+
+
+class House(Shape):
+    """A campaign's own figures. A ruleset without any uses this as it is."""
+
+    def picks(self) -> Picks:
+        return {}
+
+
+class Derives(Shape):
+    """A sheet or a mount: something entered, from which other figures follow."""
+
+    def derived(self, house: Any) -> list[Figure]:
+        raise NotImplementedError
+
+    def check(self, house: Any) -> None:
+        """Refuse what these house rules do not know."""
+
+
+class Sheet(Derives):
+    game: ClassVar[Message]
+    house_shape: ClassVar[type[House]] = House
+    # A sheet with a mount shape has the field `mount`, and that shape has the field `name`.
+    mount_shape: ClassVar[type[Derives] | None] = None
+
+    def summary(self) -> Message:
+        """A line that tells this sheet from others in a list."""
+        raise NotImplementedError

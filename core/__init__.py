@@ -1,0 +1,1 @@
+"""What every layer shares and no layer owns: messages and shapes. No Django."""

@@ -1,0 +1,114 @@
+"""Wording with parameters, put into the reader's language only when it is shown.
+
+The functions carry Django's names so that `makemessages` finds them, and read the same catalogue.
+"""
+
+import gettext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from string import Formatter
+
+LANGUAGES = {"en": "English", "hu": "Magyar", "pl": "Polski"}
+LOCALE_DIR = Path(__file__).parent / "locale"
+
+_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
+_readers_language: Callable[[], str | None] = lambda: None  # noqa: E731
+
+
+def follow(readers_language: Callable[[], str | None]) -> None:
+    """Ask this function for the language wherever `speaking` has not set one."""
+    global _readers_language
+    _readers_language = readers_language
+
+
+def current_language() -> str:
+    return _spoken.get() or _readers_language() or "en"
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation("django", LOCALE_DIR, [language], fallback=True)
+
+
+@cache
+def _pieces(template: str) -> tuple[tuple[str, str | None], ...]:
+    return tuple((text, key) for text, key, _spec, _conversion in Formatter().parse(template))
+
+
+class Name(str):
+    """Someone's name inside a message, which pages and posts may set apart."""
+
+    __slots__ = ()
+
+
+@dataclass(eq=False, slots=True)
+class Message:
+    text: str
+    params: dict[str, object] = field(default_factory=dict)
+    context: str = ""
+    plural: str = ""
+    count: int = 1
+    translated: bool = True
+
+    def parts(self, language: str = "") -> Iterator[object]:
+        """The translated text in order, with each parameter as the object that it is."""
+        language = language or current_language()
+        for text, key in _pieces(self._template(language)):
+            if text:
+                yield text
+            if key is not None:
+                value = self.params[key]
+                if isinstance(value, Message):
+                    yield from value.parts(language)
+                else:
+                    yield value
+
+    def _template(self, language: str) -> str:
+        if not self.translated:
+            return self.text
+        catalogue = _catalogue(language)
+        if self.plural:
+            return catalogue.ngettext(self.text, self.plural, abs(self.count))
+        return catalogue.pgettext(self.context, self.text) if self.context else catalogue.gettext(self.text)
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.parts()))
+
+
+def gettext_lazy(text: str, /, **params: object) -> Message:
+    return Message(text, params)
+
+
+def pgettext_lazy(context: str, text: str, /, **params: object) -> Message:
+    return Message(text, params, context)
+
+
+def ngettext_lazy(singular: str, plural: str, count: int, /, **params: object) -> Message:
+    return Message(singular, {"count": count, **params}, plural=plural, count=count)
+
+
+def verbatim(pattern: str, /, **params: object) -> Message:
+    """A pattern that is the same in every language, such as a sum. Users' text goes in the parameters."""
+    return Message(pattern, params, translated=False)
+
+
+def joined(items: Iterable[object], separator: str = ", ") -> Message:
+    params = {f"p{index}": item for index, item in enumerate(items)}
+    return verbatim(separator.join(f"{{{key}}}" for key in params), **params)
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−")

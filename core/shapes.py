@@ -1,0 +1,188 @@
+"""One definition of each sheet, option and action, for scripts, forms and the API alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Strict, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from core.errors import Problem, Refusal, Where
+from core.messages import Message, joined
+from core.messages import gettext_lazy as _
+
+# Control characters and direction overrides, which can break a post or disguise a name.
+UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
+)
+
+
+def tidy(text: str) -> str:
+    """One line of text, spelled one way, so that names which look the same are the same."""
+    if UNPRINTABLE.search(text):
+        raise Refusal(_("This holds a control character. Type it again."))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _not_blank(text: str) -> str:
+    if not text:
+        raise Refusal(_("This is required."))
+    return text
+
+
+Whole = Annotated[int, Strict()]
+Flag = Annotated[bool, Strict()]
+Words = Annotated[str, StringConstraints(max_length=60), AfterValidator(tidy)]
+Title = Annotated[Words, AfterValidator(_not_blank)]
+Sentence = Annotated[str, StringConstraints(max_length=300), AfterValidator(tidy)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def dump(self) -> dict[str, Any]:
+        """Every field, for storing: a later change of a default must not change what was stored."""
+        return self.model_dump(mode="json")
+
+    def brief(self) -> dict[str, Any]:
+        """Only what was given, for people to read."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    """How a field is put to a person. A field without one appears on no form."""
+
+    label: Message
+    help: Message | None = None
+    choices: Mapping[Any, Message] | None = None
+    pick: str = ""  # the choices depend on the fight or campaign: names a list that the page supplies
+    suggest: str = ""  # the same, but any other text is welcome too
+    blank: Message | None = None  # what leaving it out means
+    group: Message | None = None
+    rare: bool = False  # folded away until wanted
+    gm: bool = False  # the GM's alone
+
+
+@cache
+def asked(shape: type[Shape]) -> dict[str, Ask]:
+    return {
+        name: ask
+        for name, info in shape.model_fields.items()
+        for ask in info.metadata
+        if isinstance(ask, Ask)
+    }
+
+
+def gm_only(value: Shape) -> Iterator[Where]:
+    """Where `value` sets a field that is the GM's alone."""
+    for name, info in type(value).model_fields.items():
+        item, ask = getattr(value, name), asked(type(value)).get(name)
+        if ask and ask.gm:
+            if item != info.get_default(call_default_factory=True):
+                yield (name,)
+        elif isinstance(item, Shape):
+            yield from ((name, *where) for where in gm_only(item))
+        elif isinstance(item, tuple):
+            for index, row in enumerate(item):
+                if isinstance(row, Shape):
+                    yield from ((name, index, *where) for where in gm_only(row))
+
+
+def worded(value: object, ask: Ask | None = None) -> object:
+    """A field's value as a reader would say it."""
+    if isinstance(value, tuple | list):
+        return joined(worded(item, ask) for item in value) if value else "–"
+    if isinstance(value, Shape):
+        asks = asked(type(value))
+        given = ((getattr(value, name), asks[name]) for name in asks)
+        return joined((_part(item, own) for item, own in given if item), " ")
+    if ask and ask.choices and value in ask.choices:
+        return ask.choices[value]
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return "–" if value is None or value == "" else value
+
+
+def _part(value: object, ask: Ask) -> object:
+    return ask.label if value is True else worded(value, ask)
+
+
+def differences(old: Shape, new: Shape) -> list[tuple[Message, object, object]]:
+    """Label, old value and new value of each field that differs."""
+    return [
+        (ask.label, worded(getattr(old, name), ask), worded(getattr(new, name), ask))
+        for name, ask in asked(type(new)).items()
+        if getattr(old, name) != getattr(new, name)
+    ]
+
+
+S = TypeVar("S", bound=BaseModel)
+
+
+def parse(shape: type[S], data: object) -> S:
+    """Read `data`, or refuse it in words that say where and why."""
+    try:
+        return shape.model_validate(data)
+    except ValidationError as error:
+        problems = [problem for found in error.errors()[:50] for problem in _problems(found, data)]
+        raise Refusal.of(problems) from None
+
+
+def _problems(error: ErrorDetails, data: object) -> list[Problem]:
+    where = _where(error, data)
+    context = error.get("ctx", {})
+    if isinstance(cause := context.get("error"), Refusal):
+        return [Problem((*where, *problem.where), problem.message) for problem in cause.problems]
+    if error["type"].startswith("union_tag"):
+        where = (*where, context["discriminator"].strip("'"))
+    return [Problem(where, _why(error["type"], context))]
+
+
+def _where(error: ErrorDetails, data: Any) -> Where:
+    """The error's place in the data, without the names that pydantic gives to a union's members."""
+    where: list[str | int] = []
+    for step in error["loc"]:
+        try:
+            data = data[step]
+        except (KeyError, IndexError, TypeError):
+            continue
+        where.append(step)
+    return (*where, error["loc"][-1]) if error["type"] == "missing" else tuple(where)
+
+
+def _why(kind: str, context: Mapping[str, Any]) -> Message:
+    match kind:
+        case "missing" | "union_tag_not_found":
+            return _("This is required.")
+        case "extra_forbidden":
+            return _("There is no such key.")
+        case "literal_error" | "union_tag_invalid":
+            expected = context.get("expected") or context["expected_tags"]
+            return _("Choose one of: {choices}.", choices=expected.replace(" or ", ", ").replace("'", ""))
+        case "greater_than_equal":
+            return _("This must be at least {limit}.", limit=context["ge"])
+        case "less_than_equal":
+            return _("This must be at most {limit}.", limit=context["le"])
+        case "string_too_long":
+            return _("This is too long. The most characters allowed: {limit}.", limit=context["max_length"])
+        case "too_long":
+            return _("There are too many. The limit is {limit}.", limit=context["max_length"])
+        case "too_short":
+            return _("There are too few. The least is {limit}.", limit=context["min_length"])
+        case "int_type" | "int_parsing" | "int_from_float" | "int_parsing_size":
+            return _("This must be a whole number.")
+        case "float_type" | "float_parsing" | "finite_number":
+            return _("This must be a number.")
+        case "bool_type":
+            return _("This must be true or false.")
+        case "string_type" | "string_unicode":
+            return _("This must be text.")
+        case "tuple_type" | "list_type":
+            return _("This must be a list.")
+        case "model_type" | "dict_type" | "model_attributes_type":
+            return _("This must be an object with keys.")
+    return _("This is not a valid value.")
