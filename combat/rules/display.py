@@ -1,0 +1,113 @@
+"""What a ruleset hands to pages and posts, so that neither needs to know which ruleset it is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from core.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Faces:
+    """Dice inside a message. Pages draw them; text lists them."""
+
+    faces: tuple[int, ...]
+    sides: int
+
+    def __str__(self) -> str:
+        shown = "+".join(map(str, self.faces))
+        return f"({shown})" if len(self.faces) > 1 else shown
+
+
+class Meter(NamedTuple):
+    label: Message
+    value: int
+    maximum: int
+    style: Literal["pips", "marks", "life", "harm"]  # two kinds of counter, and bars that empty or fill
+    reserve: int = 0  # how many of the pips are carried over
+
+
+class Standing(NamedTuple):
+    """How someone stands. For secret figures, the audience filter keeps only the first six fields."""
+
+    status: str
+    label: Message  # the status in words
+    fighting: bool
+    acts: bool  # the round waits for their declaration
+    words: Message  # their state without a figure: "badly hurt"
+    effects: tuple[Message, ...] = ()  # each with its end
+    summary: Message | None = None  # their state with figures, for a post
+    budget: Message | None = None  # what they have for the coming round, for a post
+    meters: tuple[Meter, ...] = ()  # the bars among them are charted after the fight
+    details: tuple[Message, ...] = ()
+    mount: "tuple[Message, Standing] | None" = None  # its name, and how it stands
+
+
+class Working(NamedTuple):
+    text: Message
+    rule: str  # the key of its section in the rules reference
+
+
+class Choice(NamedTuple):
+    """A question's wording, or a ruling that takes one click."""
+
+    key: str
+    label: Message
+    value: str
+    options: Mapping[str, object]  # none: any text
+
+
+class Wording(NamedTuple):
+    """An event in words. Names are never inflected, and no verb shows gender."""
+
+    text: Message
+    outcome: Message | None = None
+    tone: Literal["hit", "miss", "plain", "dropped", "grave"] = "plain"
+    working: tuple[Working, ...] = ()
+    flags: tuple[Message, ...] = ()  # pointed out to the GM in the draft
+    quick: Choice | None = None  # `key` is a field of the ruleset's ruling
+
+
+class Odds(NamedTuple):
+    hit: Fraction
+    # Ranges of harm from low to high, with no harm first. Their chances add up to 1.
+    harm: tuple[tuple[int, int, Fraction], ...]
+    outcomes: tuple[tuple[Message, Fraction], ...]  # a clean hit, a knock-out, a stun...
+    assumes: Message | None = None
+
+
+class Offer(NamedTuple):
+    """A button that adds an action to a declaration."""
+
+    label: object
+    action: dict[str, Any]  # without its target
+    cost: object = None
+    common: bool = False  # the first common one is the combatant's usual attack
+
+
+class Loss(NamedTuple):
+    """Something lost in a fight that may stay on the sheet."""
+
+    label: Message
+    change: dict[str, Any]
+
+
+Origin = Literal["original", "ruling", "house"]
+
+
+class Paragraph(NamedTuple):
+    text: Message
+    origin: Origin = "original"
+
+
+class RuleTable(NamedTuple):
+    heads: tuple[object, ...]
+    rows: tuple[tuple[object, ...], ...]
+    origin: Origin = "original"
+
+
+class RuleSection(NamedTuple):
+    key: str
+    title: Message
+    parts: tuple[Paragraph | RuleTable, ...]

@@ -1,0 +1,188 @@
+"""Fight scripts: a whole fight as one JSON document."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, StringConstraints
+
+from combat.rules import engine
+from combat.rules.declarations import Answer, Declaration, Ruling, Rulings
+from combat.rules.dice import KeyedDice, fingerprint
+from combat.rules.registry import RULESETS
+from combat.rules.ruleset import Ruleset
+from combat.rules.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State
+from combat.rules.steps import Entrant
+from core.errors import Refusal, Where, within
+from core.messages import gettext_lazy as _
+from core.shapes import S, Shape, Words, parse
+
+MAX_BYTES = 5_000_000
+Secret = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
+Narration = Annotated[str, StringConstraints(max_length=50_000)]
+
+
+class _Document(Shape):
+    ruleset: str
+    title: Words = ""
+    options: dict[str, Any] = Field(default_factory=dict)
+    house: dict[str, Any] = Field(default_factory=dict)
+    combatants: Annotated[list[Any], Field(min_length=1, max_length=MAX_COMBATANTS)]
+    rounds: Annotated[list[list[Any]], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    secrets: Annotated[list[Secret], Field(max_length=MAX_ROUNDS + 1)] = Field(default_factory=list)
+    narration: Annotated[list[Narration], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    about: Any = None
+    expect: Any = None
+
+
+@dataclass(frozen=True)
+class Script:
+    ruleset: Ruleset
+    title: str
+    options: Shape
+    house: Shape
+    combatants: list[Entrant]
+    rounds: list[list[Any]]  # declarations and the GM's steps
+    secrets: list[str]  # of the first rounds; the seed gives the rest
+    narration: list[str]  # of the first rounds
+
+    def secret(self, number: int, seed: int) -> str:
+        given = number <= len(self.secrets)
+        return self.secrets[number - 1] if given else fingerprint(f"{seed}/{number}")[:32]
+
+
+class PlayedRound(NamedTuple):
+    number: int  # 0 is the opening
+    events: list[Event]
+    state: State  # after it
+
+
+def read(content: bytes) -> Script:
+    if len(content) > MAX_BYTES:
+        raise Refusal(_("A fight script holds at most 5 MB."))
+    try:
+        data = json.loads(content)
+    except json.JSONDecodeError as error:
+        why = _("This is not JSON: see line {line}, column {column}.", line=error.lineno, column=error.colno)
+        raise Refusal(why) from None
+    except (ValueError, RecursionError):
+        raise Refusal(_("This is not JSON in UTF-8, or it is nested too deeply.")) from None
+    return load(data)
+
+
+def load(data: object) -> Script:
+    document = parse(_Document, data)
+    ruleset = RULESETS.get(document.ruleset)
+    if ruleset is None:
+        raise Refusal(_("Choose one of: {choices}.", choices=", ".join(RULESETS)), "ruleset")
+    return Script(
+        ruleset,
+        document.title,
+        _parse_at(ruleset.options_shape, document.options, "options"),
+        _parse_at(ruleset.sheet_shape.house_shape, document.house, "house"),
+        [
+            _parse_at(ruleset.entrant_shape, one, "combatants", at)
+            for at, one in enumerate(document.combatants)
+        ],
+        [
+            [_parse_item(ruleset, item, ("rounds", index, place)) for place, item in enumerate(items)]
+            for index, items in enumerate(document.rounds)
+        ],
+        document.secrets,
+        document.narration,
+    )
+
+
+def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
+    """The opening, then each round."""
+    dice = KeyedDice(script.secret(1, seed))
+    events, state = engine.begin(script.ruleset, script.options, script.house, script.combatants, dice)
+    yield PlayedRound(0, events, state)
+    for index, items in enumerate(script.rounds):
+        with within("rounds", index):
+            events, state = _play_round(
+                script.ruleset, state, items, KeyedDice(script.secret(index + 1, seed))
+            )
+        yield PlayedRound(index + 1, events, state)
+
+
+def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
+    """A round as the GM knows it, for programs."""
+    attacks = [
+        {
+            "who": event.who,
+            "target": event.target,
+            "result": event.facts["result"],
+            "harm": event.facts["harm"],
+            "chance": event.figures["chance"],
+        }
+        for event in played.events
+        if event.kind == "attack" and event.figures
+    ]
+    combatants = {each.name: ruleset.report(played.state, each.name) for each in played.state.present()}
+    return {"round": played.number, "attacks": attacks, "combatants": combatants}
+
+
+def impossible_dice(event: Event) -> Refusal | None:
+    """Some dice have a range only once the round is played, so this cannot be told sooner."""
+    for roll in event.rolls:
+        if roll.refused is not None:
+            ends = {"low": roll.low, "high": roll.low + roll.sides - 1}
+            why = _("{face} is impossible: this roll gives {low} to {high}.", face=roll.refused, **ends)
+            return Refusal(why, "dice", roll.purpose)
+    return None
+
+
+def _parse_at(shape: type[S], data: object, *where: str | int) -> S:
+    with within(*where):
+        return parse(shape, data)
+
+
+def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
+    with within(*where):
+        if isinstance(item, dict) and "gm" in item:
+            return ruleset.parse_step(item)
+        return parse(ruleset.declaration_shape, item)
+
+
+def _play_round(ruleset: Ruleset, state: State, items: list[Any], dice: KeyedDice) -> engine.Played:
+    events: list[Event] = []
+    taken: Counter[str] = Counter()
+    for place, item in enumerate(items):
+        if not isinstance(item, Declaration):
+            with within(place):
+                happened, state = engine.take_step(ruleset, state, item, taken, dice)
+            events += happened
+    places: dict[str, int] = {}
+    for place, item in enumerate(items):
+        if isinstance(item, Declaration):
+            with within(place):
+                if places.setdefault(item.who, place) != place:
+                    raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
+                engine.check(ruleset, state, item)
+    _check_rulings(items, places)
+    declarations = [items[place] for place in places.values()]
+    resolved, state = engine.resolve(ruleset, state, declarations, Rulings(ruleset.no_ruling, items), dice)
+    _check_dice(resolved, items, places)
+    return events + resolved, state
+
+
+def _check_rulings(items: list[Any], places: dict[str, int]) -> None:
+    for place, item in enumerate(items):
+        if isinstance(item, Ruling | Answer):
+            actions = dict(items[places[item.who]].numbered()) if item.who in places else {}
+            if item.action not in actions:
+                raise Refusal(_("{name} has declared no such action.", name=item.who), place, "action")
+
+
+def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -> None:
+    cause = None
+    for event in events:
+        cause = cause if event.aside else event
+        if (refusal := impossible_dice(event)) and cause:
+            place = places[cause.who]
+            numbers = [number for number, _action in items[place].numbered()]
+            with within(place, "actions", numbers.index(cause.action)):
+                raise refusal

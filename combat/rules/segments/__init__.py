@@ -1,0 +1,1 @@
+"""The Hungarian segment system."""
