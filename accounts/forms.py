@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+EMAIL_HELP = _("Optional. It is used only to reset a forgotten password.")
+
+
+class SignUpForm(UserCreationForm[User]):
+    class Meta(UserCreationForm.Meta):
+        model = User
+        fields = ("username", "email")
+        help_texts = {"username": _("Letters and digits, with no spaces."), "email": EMAIL_HELP}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common password.")
+        self.fields["password2"].help_text = ""
+
+
+class PasswordCheckForm(forms.Form):
+    """Asks for the password before a change that a borrowed browser should not be able to make."""
+
+    password = forms.CharField(
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        if not self.user.check_password(password):
+            raise forms.ValidationError(_("That is not your password."), code="wrong_password")
+        return password
+
+
+class EmailForm(PasswordCheckForm):
+    email = forms.EmailField(label=_("E-mail address"), help_text=EMAIL_HELP, max_length=254, required=False)
+    field_order = ["email", "password"]

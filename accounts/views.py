@@ -1,0 +1,108 @@
+from typing import cast
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.forms import EmailForm, PasswordCheckForm, SignUpForm
+from accounts.models import User
+
+PASSWORD_CHANGED = _("Your password is changed.")
+
+
+@sensitive_post_parameters()
+def signup(request: HttpRequest) -> HttpResponse:
+    # Someone who signs up to accept an invitation goes back to it.
+    next_url = request.POST.get("next") or request.GET.get("next", "")
+    if not (next_url.startswith("/") and url_has_allowed_host_and_scheme(next_url, allowed_hosts=None)):
+        next_url = ""
+    if request.user.is_authenticated:
+        return redirect(next_url or settings.LOGIN_REDIRECT_URL)
+    if not settings.SIGNUP_OPEN:
+        return render(request, "registration/signup_closed.html", status=403)
+    form = SignUpForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        user = form.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:  # The name was taken while the password was being hashed.
+            form.add_error("username", user.unique_error_message(User, ["username"]))
+        else:
+            auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            return redirect(next_url or settings.LOGIN_REDIRECT_URL)
+    return render(request, "registration/signup.html", {"form": form, "next": next_url})
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/account.html")
+
+
+@sensitive_post_parameters()
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = EmailForm(user, request.POST if request.method == "POST" else None, initial={"email": user.email})
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, _("Your e-mail address is saved."))
+        return redirect("account")
+    return render(request, "accounts/email.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = PasswordCheckForm(user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        user.delete()
+        auth.logout(request)
+        messages.success(request, _("Your account is deleted."))
+        return redirect("login")
+    return render(request, "accounts/delete.html", {"form": form})
+
+
+class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("account")
+    success_message = PASSWORD_CHANGED
+
+
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    # The link is built from the public address, never from a Host header that the sender chooses.
+    if not (settings.EMAIL_HOST and settings.PUBLIC_URL):
+        return render(request, "registration/reset_by_operator.html")
+    form = PasswordResetForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.save(
+            domain_override=settings.PUBLIC_URL,
+            subject_template_name="registration/reset_subject.txt",
+            email_template_name="registration/reset_email.txt",
+        )
+        messages.success(request, _("If an account has that address, a link is on its way to it."))
+        return redirect("login")
+    return render(request, "registration/reset.html", {"form": form})
+
+
+class ResetPassword(auth_views.PasswordResetConfirmView):
+    template_name = "registration/reset_confirm.html"
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+    success_url = reverse_lazy("account")
+
+    def get_success_url(self) -> str:
+        messages.success(self.request, PASSWORD_CHANGED)
+        return super().get_success_url()

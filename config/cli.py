@@ -1,0 +1,70 @@
+"""The `roundpost` command."""
+
+import os
+import sys
+from importlib import import_module
+
+# These work on files alone. They start quickly, because Django is never imported for them.
+STANDALONE = ("play", "verify", "forecast", "sheets")
+
+USAGE = """\
+Roundpost runs combat for play-by-post forum RPGs.
+
+usage: roundpost COMMAND [OPTIONS]
+
+Running a server
+  serve            start the server (the default)
+  demo             make a sample campaign under a new GM, and print how to get in
+  backup FILE      copy the SQLite database to a file, even while the server runs
+  restore FILE     replace the SQLite database with a backup
+  changepassword   set a new password for an account
+
+Working with files
+  play FILE        resolve a fight script
+  verify FILE      check a published round's dice
+  forecast FILE    estimate how a fight will go
+  sheets FILE      read character sheets from a roster or a forum post
+
+`roundpost COMMAND --help` describes a command. `roundpost help` lists Django's commands, which work too.
+"""
+
+
+def main(argv: list[str] | None = None) -> int:
+    command, *arguments = (sys.argv[1:] if argv is None else argv) or ["serve"]
+    if command in ("-h", "--help"):
+        print(USAGE, end="")
+        return 0
+    if command == "--version":
+        from importlib.metadata import version
+
+        print(version("roundpost"))
+        return 0
+    if command in STANDALONE:
+        status: int = import_module(f"config.commands.{command}").main(arguments)
+        return status
+    if command.startswith("-"):
+        return _manage("serve", [command, *arguments])
+    return _manage(command, arguments)
+
+
+def _manage(command: str, arguments: list[str]) -> int:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError, call_command, execute_from_command_line
+    from django.db import OperationalError
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    try:
+        django.setup()
+        if command in ("demo", "changepassword") and not {"-h", "--help"} & set(arguments):
+            call_command("migrate", verbosity=0)
+        execute_from_command_line(["roundpost", command, *arguments])
+    except (ImproperlyConfigured, CommandError) as error:
+        print(f"roundpost: {error}", file=sys.stderr)
+        return 2
+    except OperationalError as error:
+        if "--traceback" in arguments:
+            raise
+        print(f"roundpost: the database cannot be used: {error}", file=sys.stderr)
+        return 1
+    return 0

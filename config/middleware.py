@@ -1,0 +1,34 @@
+from collections.abc import Callable
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def keep_private(get_response: Handler) -> Handler:
+    """Pages are reached by private links, so no search engine or shared cache may keep one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("X-Robots-Tag", "noindex, nofollow")
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return middleware
+
+
+def readers_time_zone(get_response: Handler) -> Handler:
+    """Show and read times in the zone that the browser names in its `tz` cookie."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            zone = ZoneInfo(unquote(request.COOKIES["tz"]))
+        except (KeyError, OSError, ValueError, ZoneInfoNotFoundError):
+            zone = None
+        with timezone.override(zone):
+            return get_response(request)
+
+    return middleware
