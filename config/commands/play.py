@@ -1,0 +1,55 @@
+"""Play a fight script, and print its posts."""
+
+import argparse
+import json
+import secrets
+
+from combat.posts import FORMATS, Report, round_post, write
+from combat.rules import script
+from combat.rules.audience import PUBLIC, show
+from combat.rules.dice import fingerprint
+from config.commands.console import read_file, say
+from core.errors import Refusal
+from core.messages import LANGUAGES, speaking
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    seed = secrets.randbits(128) if options.seed is None else options.seed
+    with speaking(options.language):
+        try:
+            fight = script.read(read_file(options.file, script.MAX_BYTES))
+            # To the end before any is printed, so that a bad script prints its message alone.
+            rounds = list(script.play(fight, seed))[1:]
+        except Refusal as refusal:
+            say(str(refusal), error=True)
+            return 2
+    if options.format == "json":
+        reports = [script.report(fight.ruleset, played) for played in rounds]
+        say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
+    else:
+        posts = (round_post(_report(fight, played, seed), options.working) for played in rounds)
+        say("\n\f".join(part for post in posts for part in write(post, options.format, options.language)))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="roundpost play", description=__doc__)
+    parser.add_argument("file", metavar="FILE", help="the fight script, or - for standard input")
+    parser.add_argument("--format", choices=[*FORMATS, "json"], default="text", help="default: text")
+    parser.add_argument("--language", choices=LANGUAGES, default="en", help="default: en")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed rolls the same dice")
+    parser.add_argument("--working", action="store_true", help="show the sums and roll numbers too")
+    return parser
+
+
+def _report(fight: script.Script, played: script.PlayedRound, seed: int) -> Report:
+    number = played.number
+    return Report(
+        fight.title,
+        number,
+        show(fight.ruleset, PUBLIC, played.state, played.events),
+        narration=fight.narration[number - 1] if number <= len(fight.narration) else "",
+        secret=fight.secret(number, seed),
+        next_fingerprint=fingerprint(fight.secret(number + 1, seed)),
+    )
