@@ -103,7 +103,7 @@ def database(folder: Path) -> dict[str, Any]:
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             }
         case "django.db.backends.postgresql":
-            chosen["CONN_HEALTH_CHECKS"] = True
+            chosen["ENGINE"] = "config.postgresql"
             pool = {"min_size": 1, "max_size": REQUEST_THREADS + 2, "timeout": 5, "reconnect_timeout": 2}
             chosen["OPTIONS"] = {"connect_timeout": 5, **chosen.get("OPTIONS", {}), "pool": pool}
         case _:

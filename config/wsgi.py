@@ -1,4 +1,4 @@
-"""Pages, the API and static files. `config.asgi` adds the live streams, and is what `roundpost serve` runs."""
+"""Pages, the API and static files. `config.asgi`, which `roundpost serve` runs, adds the live streams."""
 
 import os
 from wsgiref.types import WSGIApplication

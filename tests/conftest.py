@@ -1,4 +1,8 @@
+import os
+from urllib.parse import quote, urlsplit
+
 import pytest
+from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -13,3 +17,12 @@ def _english():
     """A request leaves its language active, which must not reach the next test."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture
+def database_url(transactional_db):
+    """The test database, as a DATABASE_URL for another process."""
+    database = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{quote(str(database['NAME']))}"
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=database["NAME"]).geturl()

@@ -1,0 +1,9 @@
+"""The whole site, live streams included."""
+
+from config import wsgi  # This sets Django up, which must come before any model is imported.
+
+# isort: split
+from combat import feeds
+from config.gateway import Gateway
+
+application = Gateway(wsgi.application, feeds)

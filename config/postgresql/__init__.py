@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with a pool that recovers at once when the database restarts."""
