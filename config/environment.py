@@ -37,7 +37,8 @@ def address(name: str, *, schemes: tuple[str, ...], example: str) -> SplitResult
         return None
     with suppress(ValueError):
         url = urlsplit(text(name).rstrip("/"))
-        if url.scheme in schemes and url.hostname and url.port != 0 and not any(url[2:]):
+        host = (url.hostname or "").encode("idna")
+        if url.scheme in schemes and host and url.port != 0 and not any(url[2:]):
             return url
     raise ImproperlyConfigured(f"{name} must be an address with no path, such as {example}")
 

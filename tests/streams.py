@@ -1,0 +1,34 @@
+"""Reads server-sent events as a browser does."""
+
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+
+class Reader:
+    def __init__(self, url, **headers):
+        parts = urlsplit(url)
+        self.connection = HTTPConnection(parts.netloc, timeout=15)
+        self.connection.request("GET", f"{parts.path}?{parts.query}", headers=headers)
+        self.response = self.connection.getresponse()
+
+    def event(self):
+        """The next event's name and data, or None when the server has closed the stream."""
+        name, data = "message", []
+        while line := self.response.readline().decode():
+            field, _, value = line.removesuffix("\n").partition(": ")
+            if field == "event":
+                name = value
+            elif field == "data":
+                data.append(value)
+            elif not field and data:
+                return name, "\n".join(data)
+        return None
+
+    def html(self):
+        name, data = self.event()
+        assert name == "message"
+        return data
+
+    def close(self):
+        self.response.close()
+        self.connection.close()
