@@ -10,7 +10,7 @@ from combat.rules import steps as gm
 from combat.rules.declarations import Answer, Declaration, Ruling, Rulings
 from combat.rules.dice import Dice, KeyedDice
 from combat.rules.ruleset import Ruleset
-from combat.rules.state import MAX_COMBATANTS, Combatant, Effect, Event, State
+from combat.rules.state import MAX_COMBATANTS, MAX_EFFECTS, Combatant, Effect, Event, State
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
@@ -59,7 +59,8 @@ def take_step(ruleset: Ruleset, state: State, step: Any, taken: Counter[str], di
         case Ruling() | Answer():
             return [], state
         case gm.Leave():
-            return [Event("left", who, None, {"reason": step.reason})], _with(state, who, left=True)
+            events = [] if state.combatants[who].left else [Event("left", who, None, {"reason": step.reason})]
+            return events, _with(state, who, left=True)
         case gm.Reveal():
             events = [Event("revealed", who, None, {})] if state.combatants[who].hidden else []
             return events, _with(state, who, hidden=False)
@@ -70,10 +71,13 @@ def take_step(ruleset: Ruleset, state: State, step: Any, taken: Counter[str], di
         case gm.Correction():
             return _correct(ruleset, state, step)
         case gm.PutEffect():
+            others = _other_effects(state, who, step.name)
+            if len(others) >= MAX_EFFECTS:
+                raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_EFFECTS), "name")
             rounds = step.rounds or ruleset.effect_length(state, step.name)
             effect = Effect(step.name, rounds and state.round + rounds - 1, step.modifier)
             event = Event("effect", who, None, {"name": effect.name, "until": effect.until})
-            return [event], _with_effects(state, who, (*_other_effects(state, who, step.name), effect))
+            return [event], _with_effects(state, who, (*others, effect))
         case gm.LiftEffect():
             event = Event("effect_ended", who, None, {"name": step.name})
             return [event], _with_effects(state, who, _other_effects(state, who, step.name))
@@ -92,11 +96,11 @@ def resolve(
         events, state = _reveal_attackers(events, state, hidden, rulings)
     effects = {}
     for name, borne in state.effects.items():
-        ended = [effect for effect in borne if effect.until is not None and effect.until <= state.round]
+        ended = [effect for effect in borne if effect.ends_by(state.round)]
         if not state.combatants[name].left:
             events += [Event("effect_ended", name, None, {"name": effect.name}) for effect in ended]
         if len(ended) < len(borne):
-            effects[name] = tuple(effect for effect in borne if effect not in ended)
+            effects[name] = tuple(effect for effect in borne if not effect.ends_by(state.round))
     return events, State(
         state.round + 1, state.options, state.house, state.combatants, state.conditions, effects
     )
@@ -148,10 +152,12 @@ def _correct(ruleset: Ruleset, state: State, step: gm.Correction) -> Played:
         sheet.check(state.house)
     with within("figures"):
         figures = parse(ruleset.figures_shape, {**old_figures.dump(), **step.figures})
+    called_for = ruleset.settle(state, name).status
     condition = replace(state.conditions[name], **{key: getattr(figures, key) for key in step.figures})
     state = replace(_with(state, name, sheet=sheet), conditions={**state.conditions, name: condition})
     settled = ruleset.settle(state, name)
-    if "status" in step.figures:
+    # A status that the GM set by hand holds until the figures call for something new.
+    if "status" in step.figures or settled.status == called_for:
         settled = replace(settled, status=condition.status)
     changes = {
         "figures": _changed(old_figures, figures_of(ruleset, settled)),

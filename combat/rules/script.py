@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, StringConstraints
 
 from combat.rules import engine
-from combat.rules.declarations import Answer, Declaration, Ruling, Rulings
+from combat.rules.declarations import Answer, Declaration, Ruling, Rulings, faces_of
 from combat.rules.dice import KeyedDice, fingerprint
 from combat.rules.registry import RULESETS
 from combat.rules.ruleset import Ruleset
@@ -154,6 +154,8 @@ def _play_round(ruleset: Ruleset, state: State, items: list[Any], dice: KeyedDic
         if not isinstance(item, Declaration):
             with within(place):
                 happened, state = engine.take_step(ruleset, state, item, taken, dice)
+                for refusal in filter(None, map(impossible_dice, happened)):
+                    raise refusal
             events += happened
     places: dict[str, int] = {}
     for place, item in enumerate(items):
@@ -181,8 +183,20 @@ def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -
     cause = None
     for event in events:
         cause = cause if event.aside else event
-        if (refusal := impossible_dice(event)) and cause:
-            place = places[cause.who]
-            numbers = [number for number, _action in items[place].numbered()]
-            with within(place, "actions", numbers.index(cause.action)):
+        if refusal := impossible_dice(event):
+            with within(*_entered_at(event, cause or event, items, places)):
                 raise refusal
+
+
+def _entered_at(event: Event, cause: Event, items: list[Any], places: dict[str, int]) -> Where:
+    """The ruling or action that holds an event's impossible face."""
+    roll = next(roll for roll in event.rolls if roll.refused is not None)
+    for place, item in enumerate(items):
+        ruled = isinstance(item, Ruling) and (item.who, item.action) == (cause.who, cause.action)
+        if ruled and roll.refused in faces_of(getattr(item, "dice", None)).get(roll.purpose, ()):
+            return (place,)
+    if cause.who in places:
+        for index, (number, _action) in enumerate(items[places[cause.who]].numbered()):
+            if number == cause.action:
+                return places[cause.who], "actions", index
+    return ()

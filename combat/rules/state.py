@@ -13,6 +13,7 @@ from core.messages import gettext_lazy as _
 MAX_COMBATANTS = 200
 MAX_ROUNDS = 1000
 MAX_ACTIONS = 30
+MAX_EFFECTS = 50  # that the GM puts on one combatant
 
 SheetT = TypeVar("SheetT", default=Any)
 ConditionT = TypeVar("ConditionT", default=Any)
@@ -25,6 +26,9 @@ class Effect:
     name: str
     until: int | None  # it ends with this round; None lasts the whole fight
     modifier: int = 0  # on the bearer's own attacks
+
+    def ends_by(self, round_number: int) -> bool:
+        return self.until is not None and self.until <= round_number
 
 
 @dataclass(frozen=True, slots=True)

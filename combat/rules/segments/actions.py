@@ -243,3 +243,7 @@ class SegmentsRuling(declarations.Ruling):
         Flag, Ask(_("Allow it"), _("Ignores uses and cooldown, or lets it be paid over several rounds."))
     ] = False
     dice: Annotated[SegmentsDice | None, ENTERED_DICE] = None
+
+    @property
+    def forces_a_hit(self) -> bool:
+        return self.result == "hit" or (self.result is None and bool(self.harm))

@@ -147,7 +147,7 @@ class Blows:
         }
         figures: dict[str, Any] = {"chance": "0"}
         questions: list[Question] = []
-        if not defender.dancing:
+        if not defender.dancing or ruling.forces_a_hit:
             figures = self._set_up(ruling, facts)
             about = (attacker.name, number, blow)
             landing = self._roll(about, ruling, facts, figures, questions)
@@ -210,8 +210,7 @@ class Blows:
                 facts["passed"], landing = {}, question.value
         if ruling.result == "miss":
             return "miss"
-        forced = ruling.result == "hit" or ruling.harm
-        return "glancing" if forced and landing == "miss" else landing
+        return "glancing" if landing == "miss" and ruling.forces_a_hit else landing
 
     def _land(
         self,

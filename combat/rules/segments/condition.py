@@ -111,7 +111,7 @@ SegmentsState = State[SegmentsSheet, Condition, SegmentsOptions, House]
 
 
 def pain(wounds: tuple[Wound, ...]) -> int:
-    return sum(wound.severity for wound in wounds) if wounds else 0
+    return sum([wound.severity for wound in wounds]) if wounds else 0
 
 
 def status_for(sheet: SegmentsSheet, wounds: tuple[Wound, ...], fatigue: int) -> Status:

@@ -11,6 +11,14 @@ from combat.rules.segments.tables import FAINTED
 from combat.rules.state import Combatant
 
 
+def grant(sheet: SegmentsSheet, was: Condition, crowding: int) -> tuple[int, int, int]:
+    """A new round's allowance, its fresh segments, and what is still owed after repaying."""
+    allowance = max(1, sheet.segments - was.fatigue)
+    granted = max(0, allowance - was.surprise - crowding)
+    repaid = min(was.owed, granted)
+    return allowance, granted - repaid, was.owed - repaid
+
+
 class Fighter:
     """Scratch space that lives for one call of `resolve`."""
 
@@ -31,12 +39,12 @@ class Fighter:
         self.paying: tuple[str, int] | None = None
         self._begun = was.paying
         self.owed = was.owed
-        self.acts = self.posted = False
+        self.declared = self.acts = self.posted = False
         self.allowance = self.crowding = self.fresh = self.budget = 0
         self.spent = self.effort = self.shots = self.throws = 0
 
     def declare(self, declaration: SegmentsDeclaration) -> None:
-        self.acts = bool(declaration.actions)
+        self.declared, self.acts = True, bool(declaration.actions)
         self.defence = declaration.defence or self.defence
         self.facing = declaration.facing or self.facing
         for action in declaration.actions:
@@ -46,25 +54,22 @@ class Fighter:
 
     def open_budget(self) -> None:
         was = self.was
-        self.allowance = max(1, self.sheet.segments - was.fatigue)
-        granted = max(0, self.allowance - was.surprise - self.crowding)
-        repaid = min(self.owed, granted)
-        self.owed -= repaid
-        self.fresh = granted - repaid
+        self.allowance, self.fresh, self.owed = grant(self.sheet, was, self.crowding)
         self.budget = self.fresh + was.reserve
         self.spent = min(was.startled, self.budget)
 
     @property
     def left(self) -> int:
-        return max(0, self.budget - self.spent)
+        return self.budget - self.spent if self.spent < self.budget else 0
 
     def can_act(self, cost: int) -> bool:
         return not self.limited or cost <= self.left
 
     def can_defend(self, cost: int) -> bool:
         """Someone whose post is past answers in their next one, so may borrow from that round."""
-        credit = max(0, self.allowance - self.owed) if self.posted else 0
-        return not self.limited or cost <= self.left + credit
+        if self.can_act(cost):
+            return True
+        return self.posted and cost <= self.left + self.allowance - self.owed
 
     def pay(self, cost: int, effort: int) -> None:
         if self.limited and cost > self.left:
@@ -89,6 +94,9 @@ class Fighter:
 
     def close(self, tires: bool) -> Condition:
         was, sheet = self.was, self.sheet
+        unsettled = was.budget or was.spent or was.reserve or was.surprise or was.startled or was.dancing
+        if not (self.began_fighting or self.declared or unsettled) and self.wounds is was.wounds:
+            return was  # long out of the fight, and left alone
         fatigue, effort, rested = was.fatigue, was.effort, was.rested
         if tires and self.began_fighting:
             effort += self.effort + (sheet.armour == "heavy")
@@ -140,10 +148,11 @@ def muster(state: SegmentsState, declarations: Sequence[SegmentsDeclaration]) ->
     fighting = {name: fighter for name, fighter in fighters.items() if fighter.began_fighting}
     if state.options.crowding:
         crowd = [each for each in fighting.values() if each.facing in fighting and not each.combatant.hidden]
-        sizes = Counter([each.facing for each in crowd])
-        acting = Counter([each.facing for each in crowd if each.acts])
-        for each in crowd:
-            each.crowding = (acting if each.acts else sizes)[each.facing] - 1
+        if len({each.facing for each in crowd}) < len(crowd):
+            sizes = Counter([each.facing for each in crowd])
+            acting = Counter([each.facing for each in crowd if each.acts])
+            for each in crowd:
+                each.crowding = (acting if each.acts else sizes)[each.facing] - 1
     for fighter in fighting.values():
         fighter.open_budget()
     return fighters

@@ -107,12 +107,21 @@ class Round:
                 self._deed(fighter, number, action)
         fighter.posted = True
 
-    def _drop(self, fighter: Fighter, number: int, action: Any, why: str, cost: int, blow: int = 1) -> None:
+    def _drop(
+        self,
+        fighter: Fighter,
+        number: int,
+        action: Any,
+        why: str,
+        cost: int,
+        blow: int = 1,
+        questions: tuple[Question, ...] = (),
+    ) -> None:
         facts = {"do": action.do, "name": getattr(action, "name", ""), "why": why}
         target = getattr(action, "target", None)
         known = target if target in self.state.combatants else None
         figures = {"cost": cost, "left": fighter.left}
-        self.events.append(Event("dropped", fighter.name, known, facts, figures, (), number, blow))
+        self.events.append(Event("dropped", fighter.name, known, facts, figures, (), number, blow, questions))
 
     def _obstacle(self, fighter: Fighter, target: str | None, ruling: SegmentsRuling) -> str | None:
         if ruling.dropped:
@@ -172,16 +181,12 @@ class Round:
         if why:
             return self._drop(fighter, number, action, why, cost)
         facts: dict[str, Any] = {"do": action.do, "name": action.name, "cost": cost}
-        if not self._pay(fighter, action, cost, ruling):
-            if fighter.paying and fighter.paying[0] == action.do:
-                figures = {"paid": fighter.paying[1]}
-                self.events.append(
-                    Event("begun", fighter.name, None, facts, figures, (), number, 1, questions)
-                )
-            else:
-                self._drop(fighter, number, action, "no_time", cost)
-                self.events[-1] = self.events[-1]._replace(questions=questions)
-            return None
+        paid = self._pay(fighter, action, cost, ruling)
+        if paid is None:
+            return self._drop(fighter, number, action, "no_time", cost, questions=questions)
+        if paid < cost:
+            begun = Event("begun", fighter.name, None, facts, {"paid": paid}, (), number, 1, questions)
+            return self.events.append(begun)
         self._take_effect(fighter, action, facts)
         if isinstance(action, Spell):
             questions = (self.rulings.ask(about, "outcome", None, ""),)
@@ -193,21 +198,23 @@ class Round:
         if target:
             self._hurt(self.fighters[target], facts["harm"], ruling.note)
 
-    def _pay(self, fighter: Fighter, action: Deed, cost: int, ruling: SegmentsRuling) -> bool:
-        """Pay in full and say so, or pay a part of a slow action where the GM allows it."""
+    def _pay(self, fighter: Fighter, action: Deed, cost: int, ruling: SegmentsRuling) -> int | None:
+        """What has now been paid towards it: all, a part where the GM allows that, or None."""
         earlier = fighter.instalment(action.do)
         due = max(0, cost - (earlier or 0))
         if fighter.can_act(due):
             fighter.pay(due, effort_of(action.do, due))
-            return True
-        if isinstance(action, Slow) and (action.spread or ruling.waived or earlier is not None):
-            part = fighter.left
-            fighter.pay(part, effort_of(action.do, part))
-            fighter.paying = (action.do, (earlier or 0) + part)
-        return False
+            return cost
+        allowed = isinstance(action, Slow) and (action.spread or ruling.waived or earlier is not None)
+        if not allowed or fighter.paying:
+            return None
+        part = fighter.left
+        fighter.pay(part, effort_of(action.do, part))
+        fighter.paying = (action.do, (earlier or 0) + part)
+        return fighter.paying[1]
 
     def _take_effect(self, fighter: Fighter, action: Deed, facts: dict[str, Any]) -> None:
-        if key := _power_key(action):
+        if key := _power_key(fighter, action):
             times = next((use.times for use in fighter.uses if use.name == key), 0)
             others = (use for use in fighter.uses if use.name != key)
             fighter.uses = (*others, Use(key, times + 1, self.state.round))
@@ -222,7 +229,7 @@ class Round:
             self.effects[bearer] = (*kept, Effect(action.name, facts["until"]))
 
     def _spent_power(self, fighter: Fighter, action: Deed) -> str | None:
-        key = _power_key(action)
+        key = _power_key(fighter, action)
         if not key:
             return None
         power = _power(fighter, action)
@@ -233,10 +240,11 @@ class Round:
         return "cooldown" if use and cooldown and self.state.round - use.last_round <= cooldown else None
 
 
-def _power_key(action: Deed) -> str:
+def _power_key(fighter: Fighter, action: Deed) -> str:
+    """The name under which uses are counted. Only a dance and the sheet's own powers can have limits."""
     if is_dance(action):
         return "shadow_dance"
-    return f"{action.do}:{action.name}" if action.name and action.do in ("ability", "spell", "potion") else ""
+    return f"{action.do}:{action.name}" if _power(fighter, action) else ""
 
 
 def _power(fighter: Fighter, action: Deed) -> Power | None:

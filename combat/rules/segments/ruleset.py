@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from characters.sheets.base import Picks
+from characters.sheets.base import House, Picks
 from characters.sheets.segments import SegmentsSheet
 from combat.rules.declarations import Rulings
 from combat.rules.dice import Cup, Dice
-from combat.rules.display import Choice, Loss, Odds, Offer, Standing, Wording
+from combat.rules.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
 from combat.rules.ruleset import Ruleset
-from combat.rules.segments import odds, offers, standing, words
+from combat.rules.segments import odds, offers, reference, standing, tactics, words
 from combat.rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from combat.rules.segments.condition import (
     Condition,
@@ -23,6 +23,7 @@ from combat.rules.segments.condition import (
 )
 from combat.rules.segments.fighter import muster
 from combat.rules.segments.round import Round, by_initiative
+from combat.rules.segments.tables import EXHAUSTED
 from combat.rules.state import Combatant, Event, Question
 from core.errors import Refusal
 from core.messages import Message, joined
@@ -40,6 +41,7 @@ class Segments(Ruleset):
     condition_type = Condition
     figures_shape = SegmentsFigures
     roll_names = words.ROLL_NAMES
+    tactics_notes = tactics.NOTES
 
     def enter(
         self, state: SegmentsState, combatant: Combatant[SegmentsSheet], start: SegmentsStart, dice: Dice
@@ -77,7 +79,9 @@ class Segments(Ruleset):
         now = state.conditions[name]
         if now.status == "fled":
             return now
-        status = status_for(state.combatants[name].sheet, now.wounds, now.fatigue)
+        # Whatever first ended their fight stays their status, so wounds count for nothing once tired out.
+        tired_out = now.status in ("exhausted", "fainted") and now.fatigue >= EXHAUSTED
+        status = status_for(state.combatants[name].sheet, () if tired_out else now.wounds, now.fatigue)
         return replace(now, status=status, dancing=now.dancing and status == "fighting")
 
     def is_fighting(self, condition: Condition) -> bool:
@@ -85,6 +89,9 @@ class Segments(Ruleset):
 
     def is_dying(self, condition: Condition) -> bool:
         return any(wound.severity >= 6 for wound in condition.wounds)
+
+    def tactics(self, state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
+        return tactics.declarations(state, dice)
 
     def in_order(self, state: SegmentsState) -> list[str] | None:
         return by_initiative(state) if state.options.order == "initiative" else None
@@ -121,6 +128,9 @@ class Segments(Ruleset):
             "wounds": pain(now.wounds),
         }
 
+    def reference(self, house: House) -> list[RuleSection]:
+        return reference.sections()
+
     def offers(self, state: SegmentsState, name: str) -> list[Offer]:
         return list(offers.offers(state.combatants[name].sheet))
 
@@ -136,7 +146,7 @@ class Segments(Ruleset):
             return set(SegmentsRuling.model_fields) - {"waived"}
         if event.kind == "deed" and event.target:
             return {"harm", "note", "dropped", "unseen", "reason"}
-        waivable = event.facts["do"] in ("ability", "spell", "potion", "flee")
+        waivable = event.facts.get("do") in ("ability", "spell", "potion", "flee")
         return {"dropped", "reason", "waived"} if waivable else {"dropped", "reason"}
 
     def start_for(self, sheet: SegmentsSheet) -> dict[str, Any]:
