@@ -166,7 +166,7 @@ def _ahead(report: Report) -> Iterator[Block]:
             lines.append(bullet(labelled(Name(card.name), card.standing.budget)))
     if report.deadline:
         lines.append(Strong(due(report.deadline)))
-    yield Block(lines, title=_("Next: round {number}", number=report.number + 1))
+    yield Block(lines, title=_("Ready for round {number}", number=report.number + 1))
 
 
 def _small_print(report: Report) -> Iterator[object]:

@@ -29,7 +29,10 @@ def main(argv: list[str]) -> int:
         say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
     else:
         posts = (round_post(_report(fight, played, seed), options.working) for played in rounds)
-        say("\n\f".join(part for post in posts for part in write(post, options.format, options.language)))
+        limit = FORMATS[options.format].limit
+        room = limit and limit - 1  # each part ends with a line break here
+        parts = (part for post in posts for part in write(post, options.format, options.language, room))
+        say("\n\f".join(parts))
     return 0
 
 

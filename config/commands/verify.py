@@ -24,10 +24,11 @@ def main(argv: list[str]) -> int:
         except Refusal as refusal:
             say(str(refusal), error=True)
             return 2
+        if start and not _compare(start, [record for record, _verdict in verdicts]):
+            return 1
         for record, verdict in verdicts:
             _tell(record["round"], verdict)
-        matched = not start or _compare(start, [record for record, _verdict in verdicts])
-    return 0 if matched and all(verdict.ok for _record, verdict in verdicts) else 1
+    return 0 if all(verdict.ok for _record, verdict in verdicts) else 1
 
 
 def _parser() -> argparse.ArgumentParser:
