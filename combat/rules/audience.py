@@ -68,6 +68,7 @@ class Line:
     number: int | None  # None for what follows from the line before
     first_roll: int  # the public number of its first roll in the round
     with_odds: bool
+    index: int  # its place among all the round's events. For the server alone: it counts hidden ones.
 
     @cached_property
     def wording(self) -> Wording:
@@ -150,7 +151,7 @@ class Scene:
             own=audience.plays(combatant),
             position=combatant.position,
             standing=standing,
-            effects=(*standing.effects, *map(common_words.describe_effect, borne)),
+            effects=(*standing.effects, *(common_words.describe_effect(self.ruleset, one) for one in borne)),
             declared=combatant.name in self._declared if audience.gm or not combatant.npc else None,
             declaration=declaration,
             plan=tuple(self.ruleset.describe_plan(declaration)) if declaration else (),
@@ -212,13 +213,15 @@ def _in_words(standing: Standing) -> Standing:
 
 def _lines(ruleset: Ruleset, audience: Audience, state: State, events: Sequence[Event]) -> Iterator[Line]:
     number, first_roll, follows_shown = 0, 1, False
-    for whole in events:
+    for index, whole in enumerate(events):
         public = _filtered(PUBLIC, state, whole)
         event = whole if audience.gm else _filtered(audience, state, whole) if audience.characters else public
         if event is not None:
             aside = event.aside and follows_shown
             number += not aside
-            yield Line(ruleset, event, None if aside else number, first_roll, audience.gm or audience.odds)
+            yield Line(
+                ruleset, event, None if aside else number, first_roll, audience.gm or audience.odds, index
+            )
         if not whole.aside:
             follows_shown = event is not None
         # Roll numbers are the public's for every reader, so that all can cite the same one.

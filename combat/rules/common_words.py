@@ -24,10 +24,11 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
         case "revealed":
             return Wording(_("{who} comes into view", who=who))
         case "effect":
-            effect = describe_effect(Effect(facts["name"], facts["until"]))
+            effect = describe_effect(ruleset, Effect(facts["name"], facts["until"]))
             return Wording(verbatim("{who}: {effect}", who=who, effect=effect))
         case "effect_ended":
-            return Wording(_("{who}: an effect ends ({name})", who=who, name=facts["name"]))
+            name = ruleset.effect_label(facts["name"])
+            return Wording(_("{who}: an effect ends ({name})", who=who, name=name))
         case "correction":
             text = _because(_("Correction by the GM: {who}", who=who), facts["reason"])
             changes = list(_changes(ruleset, event.figures)) if event.figures else []
@@ -35,8 +36,10 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
     return ruleset.describe(event, who, target)
 
 
-def describe_effect(effect: Effect) -> Message:
-    name = f"{effect.name} {signed(effect.modifier)}" if effect.modifier else effect.name
+def describe_effect(ruleset: Ruleset, effect: Effect) -> Message:
+    name = ruleset.effect_label(effect.name)
+    if effect.modifier:
+        name = joined((name, signed(effect.modifier)), " ")
     if effect.until is None:
         return _("{name}, to the end of the fight", name=name)
     return _("{name}, to the end of round {round}", name=name, round=effect.until)

@@ -62,6 +62,10 @@ class Ruleset(ABC):
         """How many rounds an effect of this name lasts when the GM does not say."""
         return None
 
+    def effect_label(self, name: str) -> object:
+        """An effect's name for a reader. Those that come with a ruleset can be translated."""
+        return name
+
     @abstractmethod
     def is_fighting(self, condition: Any) -> bool: ...
 

@@ -120,6 +120,7 @@ class FallathanHouse(House):
     ] = 50
     aim: Annotated[Whole, Field(ge=0, le=1000), Ask(_("Bonus for aiming"), group=TESTS)] = 100
     ammunition: Annotated[Whole, Field(ge=0, le=999), Ask(_("Usual ammunition"), group=TESTS)] = 20
+    healing: Annotated[PerTurn, Ask(_("Healing, unless the GM says"), group=TESTS)] = 200
     last_chances: Annotated[Whole, Field(ge=1, le=9), Ask(_("Last-chance rolls in a fight"), group=TESTS)] = 1
     starts_loaded: Annotated[Flag, Ask(_("Weapons start loaded"), group=TESTS)] = False
 

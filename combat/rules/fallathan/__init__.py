@@ -1,0 +1,1 @@
+"""The 1000-point combat and mounted rules of Kroniki Fallathanu."""

@@ -1,0 +1,38 @@
+"""Which weapon an action means, when it names none or names one of a pair."""
+
+from typing import cast
+
+from characters.sheets.fallathan import FallathanSheet
+from characters.sheets.fallathan.terms import SHOOTING
+from combat.rules.fallathan.condition import Gun
+
+
+def hand_weapon(sheet: FallathanSheet, charging: bool = False) -> str:
+    """The weapon in hand. An archer draws another if they have one, and otherwise goes without."""
+    if sheet.weapon not in SHOOTING and not charging:
+        return sheet.weapon
+    fit = (each for each in sheet.weapons if each not in SHOOTING and not (charging and each == "thrown"))
+    return next(fit, "unarmed")
+
+
+def is_paired(sheet: FallathanSheet, weapon: str) -> bool:
+    return sheet.off_hand == "small" and weapon == sheet.weapon and weapon in ("small", "one_handed")
+
+
+def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
+    """What a reload or shot with this weapon can use, the main hand first."""
+    second = sheet.off_hand == "pistol"
+    if weapon and not (second and weapon == "pistol"):
+        return (cast(Gun, weapon),)
+    if second:
+        return ("pistol", "off_hand") if sheet.weapon == "pistol" else ("off_hand",)
+    return owned_guns(sheet)[:1]
+
+
+def owned_guns(sheet: FallathanSheet) -> tuple[Gun, ...]:
+    owned = (sheet.weapon, "off_hand" if sheet.off_hand == "pistol" else "", *sheet.carried)
+    return tuple(cast(Gun, each) for each in dict.fromkeys(owned) if each in SHOOTING or each == "off_hand")
+
+
+def kind_of(gun: Gun) -> str:
+    return "pistol" if gun == "off_hand" else gun
