@@ -1,3 +1,27 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from characters.views import links, proposals, roster
+
+of_campaign = [
+    path("characters/", roster.roster, name="roster"),
+    path("characters/new/", roster.new_character, name="new_character"),
+    path("mounts/", roster.mounts, name="mounts"),
+    path("mounts/new/", roster.new_mount, name="new_mount"),
+    path("links/", links.links, name="links"),
+    path("links/<int:pk>/replace/", links.replace_link, name="replace_link"),
+    path("links/<int:pk>/revoke/", links.revoke_link, name="revoke_link"),
+    path("gms/<int:pk>/remove/", links.remove_gm, name="remove_gm"),
+]
+
+urlpatterns = [
+    path("campaigns/<int:campaign_id>/", include(of_campaign)),
+    path("characters/<int:pk>/", roster.character, name="character"),
+    path("characters/<int:pk>/delete/", roster.delete_character, name="delete_character"),
+    path("mounts/<int:pk>/", roster.mount, name="mount"),
+    path("mounts/<int:pk>/delete/", roster.delete_mount, name="delete_mount"),
+    path("proposals/<int:pk>/", proposals.review, name="review"),
+    path("proposals/<int:pk>/decline/", proposals.decline, name="decline"),
+    path("invite/<slug:token>/", links.invitation, name="invitation"),
+    path("p/<slug:token>/sheets/new/", proposals.propose, name="propose_new"),
+    path("p/<slug:token>/sheets/<int:pk>/", proposals.propose, name="propose"),
+]

@@ -1,0 +1,59 @@
+"""What is asked about a character, mount or link, beside its sheet."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Campaign, Character, Link, Role
+
+
+class NamedForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=60)
+
+
+class CharacterForm(NamedForm):
+    npc = forms.BooleanField(label=_("NPC"), required=False)
+    player = forms.ModelChoiceField(Link.objects.none(), label=_("Player"), required=False, empty_label="–")
+    notes = forms.CharField(
+        label=_("GM's notes"), required=False, max_length=5000, widget=forms.Textarea({"rows": 2})
+    )
+
+    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["player"].queryset = campaign.links.filter(role=Role.PLAYER)  # type: ignore[attr-defined]
+
+
+class ProposalForm(NamedForm):
+    note = forms.CharField(label=_("A word to the GM"), required=False, max_length=300)
+
+
+class RiderForm(forms.Form):
+    rider = forms.ModelChoiceField(
+        Character.objects.none(), label=_("Rider"), required=False, empty_label="–"
+    )
+
+    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["rider"].queryset = campaign.characters.all()  # type: ignore[attr-defined]
+
+
+class LinkForm(NamedForm):
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=[
+            (Role.PLAYER, Role.PLAYER.label),
+            (Role.MODERATOR, Role.MODERATOR.label),
+            (Role.GM, _("Co-GM")),
+        ],
+    )
+    characters = forms.ModelMultipleChoiceField(
+        Character.objects.none(), label=_("Plays"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        unplayed = campaign.characters.filter(npc=False, player=None)
+        self.fields["characters"].queryset = unplayed  # type: ignore[attr-defined]
+        if not unplayed:
+            del self.fields["characters"]

@@ -1,0 +1,200 @@
+"""Who plays: campaigns, the links that let people in, characters and mounts."""
+
+import secrets
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from characters.sheets import SHEETS
+from characters.sheets.base import Derives, House, Sheet
+from core.messages import LANGUAGES
+from core.shapes import parse
+
+FORMAT_VERSION = 1
+
+
+def new_key() -> str:
+    return secrets.token_hex(6)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def ruleset_choices() -> list[tuple[str, str]]:
+    return [(name, str(sheet.game)) for name, sheet in SHEETS.items()]
+
+
+class Document(models.Model):
+    """A row that holds JSON, with the version of the format that it was written in."""
+
+    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class CampaignQuerySet(models.QuerySet["Campaign"]):
+    def run_by(self, user: User) -> "CampaignQuerySet":
+        return self.filter(gms=user)
+
+
+class Campaign(Document):
+    """One forum game."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="owned_campaigns")
+    gms = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="campaigns")  # the owner too
+    name = models.CharField(_("Name"), max_length=60)
+    ruleset = models.CharField(_("Rules"), max_length=20, choices=ruleset_choices)
+    language = models.CharField(_("Language of posts"), max_length=5, choices=LANGUAGES, default="en")
+    post_format = models.CharField(_("Forum"), max_length=20, default="phpbb")
+    post_limit = models.PositiveIntegerField(_("Longest post"), null=True, blank=True)
+    time_zone = models.CharField(_("Time zone of posts"), max_length=64, default="UTC")
+    house_rules = models.JSONField(default=dict, blank=True)  # empty for our defaults
+    created = models.DateTimeField(default=timezone.now)
+
+    objects = CampaignQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def sheet_shape(self) -> type[Sheet]:
+        return SHEETS[self.ruleset]
+
+    @property
+    def has_mounts(self) -> bool:
+        return self.sheet_shape.mount_shape is not None
+
+    @property
+    def has_house_rules(self) -> bool:
+        return bool(self.sheet_shape.house_shape.model_fields)
+
+    @cached_property
+    def house(self) -> House:
+        return parse(self.sheet_shape.house_shape, self.house_rules)
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    PLAYER = "player", _("Player")
+    MODERATOR = "moderator", _("Moderator")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class LinkQuerySet(models.QuerySet["Link"]):
+    def working(self) -> "LinkQuerySet":
+        return self.filter(revoked=False).exclude(expires__lte=timezone.now())
+
+
+class Link(models.Model):
+    """A private address that lets someone in without an account. A GM's is an invitation."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links")
+    role = models.CharField(max_length=10, choices=Role)
+    name = models.CharField(_("Name"), max_length=60)
+    token = models.CharField(max_length=64, unique=True, default=new_token)  # kept as is: GMs copy it again
+    revoked = models.BooleanField(default=False)
+    expires = models.DateTimeField(null=True, blank=True)
+
+    objects = LinkQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        page = "invitation" if self.role == Role.GM else f"{self.role}:home"
+        return reverse(page, args=[self.token])
+
+    @property
+    def works(self) -> bool:
+        return not self.revoked and (self.expires is None or self.expires > timezone.now())
+
+
+class Mount(Document):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="mounts")
+    sheet = models.JSONField()
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return str(self.sheet.get("name") or _("Nameless mount"))
+
+    def get_absolute_url(self) -> str:
+        return reverse("mount", args=[self.pk])
+
+    def read_sheet(self) -> Derives:
+        shape = self.campaign.sheet_shape.mount_shape
+        assert shape is not None
+        return parse(shape, self.sheet)
+
+
+class Character(Document):
+    """A player's character, or an NPC in the campaign's library."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    key = models.CharField(max_length=32, default=new_key)  # how fights name them, on any server
+    name = models.CharField(_("Name"), max_length=60)
+    npc = models.BooleanField(default=False)
+    sheet = models.JSONField()  # without the mount, which has a row of its own
+    mount = models.OneToOneField(Mount, models.SET_NULL, null=True, blank=True, related_name="rider")
+    player = models.ForeignKey(Link, models.SET_NULL, null=True, blank=True, related_name="characters")
+    notes = models.TextField(_("GM's notes"), blank=True)
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "name"], name="one_character_of_a_name"),
+            models.UniqueConstraint(fields=["campaign", "key"], name="one_character_of_a_key"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.pk])
+
+    def read_sheet(self) -> Sheet:
+        data: dict[str, Any] = {**self.sheet, "mount": self.mount.sheet} if self.mount else self.sheet
+        return parse(self.campaign.sheet_shape, data)
+
+
+class Proposal(Document):
+    """A sheet that a player has filled in or changed, waiting for the GM."""
+
+    player = models.ForeignKey(Link, models.CASCADE, related_name="proposals")
+    character = models.OneToOneField(Character, models.CASCADE, null=True, blank=True)
+    name = models.CharField(max_length=60)
+    changes = models.JSONField()  # only the fields that the player changed, so the GM's later edits stand
+    note = models.CharField(max_length=300, blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def current_sheet(self) -> Sheet:
+        return self.character.read_sheet() if self.character else self.player.campaign.sheet_shape()
+
+    def proposed(self) -> dict[str, Any]:
+        return {**self.current_sheet().dump(), **self.changes}

@@ -1,0 +1,71 @@
+"""The page on which any sheet is edited, with its derived figures beside it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from characters.forms.shapes import ShapeForm, posted, refuse, status_of
+from characters.models import Campaign
+from characters.sheets.base import Derives
+from core.errors import Refusal, Stale
+from core.shapes import asked, differences, parse
+
+
+def edit_sheet(
+    request: HttpRequest,
+    campaign: Campaign,
+    *,
+    template: str,
+    form: forms.Form,
+    shape: type[Derives],
+    start: Mapping[str, Any],
+    version: int,
+    save: Callable[[Any, int | None], str],
+    gm: bool = True,
+    **context: Any,
+) -> HttpResponse:
+    """`save` takes the sheet and the version that the editor saw, and returns where to go next."""
+    picks = campaign.house.picks()
+    sheet = ShapeForm(
+        shape, posted(request), start=start, picks=picks, gm=gm, fixed=_kept(shape, start, gm), prefix="sheet"
+    )
+    context |= {"campaign": campaign, "form": form, "sheet": sheet, "seen": request.POST.get("seen", version)}
+    context["derived"] = _derived(sheet, start, campaign)
+    if "preview" in request.POST:
+        return render(request, "characters/editor.html#derived", context)
+    refusal = None
+    if form.is_valid() and sheet.is_valid():
+        seen = request.POST.get("seen", "")
+        try:
+            return redirect(save(sheet.result, int(seen) if seen.isdecimal() and len(seen) < 10 else None))
+        except Refusal as error:
+            refusal = error
+            refuse(error, form, sheet=sheet)
+        if isinstance(refusal, Stale):
+            context |= {"seen": version, "differences": differences(parse(shape, start), sheet.result)}
+    return render(request, template, context, status=status_of(request, refusal))
+
+
+def _kept(shape: type[Derives], start: Mapping[str, Any], gm: bool) -> dict[str, Any]:
+    """The fields that this editor is not asked for stay as they are."""
+    asks = asked(shape)
+    return {key: value for key, value in start.items() if key not in asks or (asks[key].gm and not gm)}
+
+
+def _derived(sheet: ShapeForm, start: Mapping[str, Any], campaign: Campaign) -> dict[str, Any]:
+    if sheet.is_bound and not sheet.is_valid():
+        fields = sheet.fields
+        return {
+            "problems": [
+                (fields[name].label if name in fields else "", e[0]) for name, e in sheet.errors.items()
+            ]
+        }
+    try:
+        entered: Any = sheet.result if sheet.is_bound else parse(sheet.shape, start)
+        entered.check(campaign.house)
+    except Refusal as refusal:
+        return {"problems": [("", refusal.message)]}
+    return {"figures": entered.derived(campaign.house)}

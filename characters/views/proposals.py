@@ -1,0 +1,90 @@
+"""Sheets that players fill in or change, and the GM's review of them."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from characters import services
+from characters.access import signed_in, working_link
+from characters.forms.people import NamedForm, ProposalForm
+from characters.forms.shapes import posted
+from characters.models import Proposal, Role
+from characters.sheets.base import Sheet
+from characters.views.editor import edit_sheet
+from core.errors import Refusal
+from core.shapes import differences, parse
+
+
+def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResponse:
+    player = working_link(token, Role.PLAYER)
+    character = None if pk is None else get_object_or_404(player.characters, pk=pk, npc=False)
+    waiting = player.proposals.filter(character=character).first() if character else None
+    draft = waiting or Proposal(
+        player=player, character=character, name=character.name if character else "", changes={}
+    )
+    form = ProposalForm(posted(request), initial={"name": draft.name, "note": draft.note})
+
+    def save(sheet: Sheet, seen: int | None) -> str:
+        services.propose(player, character, form.cleaned_data["name"], sheet, form.cleaned_data["note"])
+        messages.success(request, _("Sent to the GM."))
+        return player.get_absolute_url()
+
+    return edit_sheet(
+        request,
+        player.campaign,
+        template="characters/propose.html",
+        form=form,
+        shape=player.campaign.sheet_shape,
+        start=draft.proposed(),
+        version=0,
+        save=save,
+        gm=False,
+        link=player,
+        character=character,
+    )
+
+
+def _waiting(request: HttpRequest, pk: int) -> Proposal:
+    proposals = Proposal.objects.select_related("player__campaign", "character")
+    return get_object_or_404(proposals, pk=pk, player__campaign__gms=signed_in(request))
+
+
+@login_required
+def review(request: HttpRequest, pk: int) -> HttpResponse:
+    proposal = _waiting(request, pk)
+    campaign = proposal.player.campaign
+    form = NamedForm(posted(request), initial={"name": proposal.name})
+    try:
+        changes = differences(proposal.current_sheet(), parse(campaign.sheet_shape, proposal.proposed()))
+    except Refusal:
+        changes = []  # It clashes with a later edit of the GM's, and the editor says how.
+
+    def save(sheet: Sheet, seen: int | None) -> str:
+        character = services.accept_proposal(proposal, form.cleaned_data["name"], sheet, seen)
+        messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
+        return reverse("roster", args=[campaign.pk])
+
+    return edit_sheet(
+        request,
+        campaign,
+        template="characters/review.html",
+        form=form,
+        shape=campaign.sheet_shape,
+        start=proposal.proposed(),
+        version=proposal.character.version if proposal.character else 0,
+        save=save,
+        proposal=proposal,
+        changes=changes,
+    )
+
+
+@login_required
+@require_POST
+def decline(request: HttpRequest, pk: int) -> HttpResponse:
+    proposal = _waiting(request, pk)
+    proposal.delete()
+    return redirect("roster", proposal.player.campaign_id)

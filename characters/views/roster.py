@@ -1,0 +1,144 @@
+"""A campaign's characters, NPCs and mounts, as the GM keeps them."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from characters import services
+from characters.access import for_gm, signed_in
+from characters.forms.people import CharacterForm, RiderForm
+from characters.forms.shapes import posted
+from characters.models import Campaign, Character, Mount, Proposal
+from characters.sheets.base import Derives, Sheet
+from characters.views.editor import edit_sheet
+
+
+def own_character(request: HttpRequest, pk: int) -> Character:
+    characters = Character.objects.select_related("campaign", "mount")
+    return get_object_or_404(characters, pk=pk, campaign__gms=signed_in(request))
+
+
+def _own_mount(request: HttpRequest, pk: int) -> Mount:
+    return get_object_or_404(
+        Mount.objects.select_related("campaign"), pk=pk, campaign__gms=signed_in(request)
+    )
+
+
+@for_gm
+def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    characters = campaign.characters.select_related("mount", "player")
+    context = {
+        "campaign": campaign,
+        "heroes": [character for character in characters if not character.npc],
+        "npcs": [character for character in characters if character.npc],
+        "proposals": Proposal.objects.filter(player__campaign=campaign).select_related("player"),
+    }
+    return render(request, "characters/roster.html", context)
+
+
+@for_gm
+def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return _edit_character(
+        request, Character(campaign=campaign, npc="npc" in request.GET), campaign.sheet_shape()
+    )
+
+
+@login_required
+def character(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    return _edit_character(request, character, character.read_sheet())
+
+
+def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) -> HttpResponse:
+    campaign = character.campaign
+    initial = {name: getattr(character, name) for name in CharacterForm.base_fields}
+    form = CharacterForm(campaign, posted(request), initial=initial)
+
+    def save(sheet: Sheet, seen: int | None) -> str:
+        for name, value in form.cleaned_data.items():
+            setattr(character, name, value)
+        services.save_character(character, sheet, seen)
+        messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
+        return reverse("roster", args=[campaign.pk])
+
+    return edit_sheet(
+        request,
+        campaign,
+        template="characters/character.html",
+        form=form,
+        shape=campaign.sheet_shape,
+        start=sheet.dump(),
+        version=character.version,
+        save=save,
+        character=character,
+    )
+
+
+@login_required
+@require_POST
+def delete_character(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    character.delete()
+    messages.success(request, _("Deleted: %(name)s.") % {"name": character.name})
+    return redirect("roster", character.campaign_id)
+
+
+def _mount_shape(campaign: Campaign) -> type[Derives]:
+    if campaign.sheet_shape.mount_shape is None:
+        raise Http404
+    return campaign.sheet_shape.mount_shape
+
+
+@for_gm
+def mounts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    _mount_shape(campaign)
+    stable = [
+        (mount, mount.read_sheet().derived(campaign.house))
+        for mount in campaign.mounts.select_related("rider")
+    ]
+    return render(request, "characters/mounts.html", {"campaign": campaign, "mounts": stable})
+
+
+@for_gm
+def new_mount(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return _edit_mount(request, Mount(campaign=campaign, sheet=_mount_shape(campaign)().dump()))
+
+
+@login_required
+def mount(request: HttpRequest, pk: int) -> HttpResponse:
+    return _edit_mount(request, _own_mount(request, pk))
+
+
+def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
+    campaign = mount.campaign
+    form = RiderForm(campaign, posted(request), initial={"rider": getattr(mount, "rider", None)})
+
+    def save(sheet: Derives, seen: int | None) -> str:
+        services.save_mount(mount, sheet, form.cleaned_data["rider"], seen)
+        messages.success(request, _("Saved: %(name)s.") % {"name": mount})
+        return reverse("mounts", args=[campaign.pk])
+
+    return edit_sheet(
+        request,
+        campaign,
+        template="characters/mount.html",
+        form=form,
+        shape=_mount_shape(campaign),
+        start=mount.sheet,
+        version=mount.version,
+        save=save,
+        mount=mount,
+    )
+
+
+@login_required
+@require_POST
+def delete_mount(request: HttpRequest, pk: int) -> HttpResponse:
+    mount = _own_mount(request, pk)
+    mount.delete()
+    messages.success(request, _("Deleted: %(name)s.") % {"name": mount})
+    return redirect("mounts", mount.campaign_id)

@@ -1,0 +1,116 @@
+// What every page needs: htmx's set-up, the dialog, copying, and rows that can be added and moved.
+"use strict";
+
+const dialog = document.getElementById("dialog");
+const text = document.body.dataset;
+let toastTimer;
+
+function toast(message) {
+  const box = document.getElementById("toast");
+  (dialog.open ? dialog : document.body).append(box); // An open dialog covers all that is outside it.
+  box.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (box.textContent = ""), 2500 + 50 * message.length);
+}
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+function changed(element) {
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// Deadlines show in the reader's own time zone. The first page of a visit is corrected here.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (!document.cookie.split("; ").includes(`tz=${zone}`)) {
+  document.cookie = `tz=${zone}; path=/; max-age=31536000; samesite=lax`;
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    const style = { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" };
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
+  }
+}
+
+// Fragments are shared between readers, so the CSRF token lives in the page alone.
+document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = text.csrf));
+for (const type of ["htmx:sendError", "htmx:responseError"]) document.addEventListener(type, () => toast(text.failed));
+document.addEventListener("toast", (event) => toast(event.detail.value));
+document.addEventListener("done", () => dialog.close());
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.detail.target === dialog) document.body.append(document.getElementById("toast"));
+});
+document.addEventListener("htmx:afterSwap", (event) => {
+  if (event.target !== dialog) return;
+  if (!dialog.open) dialog.showModal();
+  dialog.querySelector("[aria-invalid=true], [autofocus]")?.focus();
+});
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  document.body.append(document.getElementById("toast"));
+  dialog.replaceChildren();
+});
+on("click", "[data-close]", () => dialog.close());
+
+// The second click of a double click would land on whichever button has taken the first one's place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button:not([type=button]), [hx-post]:not(form, div, select)")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);
+on("submit", "[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
+on("change", "[data-submit]", (field) => field.form.requestSubmit());
+on("click", "[data-print]", () => print());
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (menu.firstElementChild.contains(event.target)) continue;
+    if (menu.contains(document.activeElement)) menu.firstElementChild.focus();
+    menu.open = false;
+  }
+});
+on("keydown", ".menu[open]", (menu, event) => {
+  if (event.key !== "Escape") return;
+  menu.open = false;
+  menu.firstElementChild.focus();
+});
+
+on("click", "[data-copy]", async (button) => {
+  const value = document.getElementById(button.dataset.copy).value;
+  try {
+    await navigator.clipboard.writeText(value);
+  } catch {
+    // Plain HTTP has no clipboard API.
+    const spare = Object.assign(document.createElement("textarea"), { value, className: "unseen" });
+    button.after(spare);
+    spare.select();
+    const copied = document.execCommand("copy");
+    spare.remove();
+    button.focus();
+    if (!copied) return toast(text.notCopied);
+  }
+  toast(text.copied);
+});
+
+let rowNumber = Date.now();
+on("click", "[data-add-row]", (button) => {
+  const template = button.previousElementSibling;
+  template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__row__", ++rowNumber));
+  template.previousElementSibling.querySelector("input, select").focus();
+});
+on("click", "[data-remove-row]", (button) => {
+  const row = button.closest("[data-row]");
+  const list = row.parentElement;
+  row.remove();
+  (list.querySelector(":scope > [data-add-row]") ?? list.closest("form").querySelector("button"))?.focus();
+  changed(list);
+});
+on("click", "[data-move]", (button) => {
+  const row = button.closest("[data-row]");
+  if (button.dataset.move === "up") row.previousElementSibling?.before(row);
+  else row.nextElementSibling?.after(row);
+  button.focus();
+  changed(row);
+});
