@@ -1,0 +1,76 @@
+"""Which fights a viewer may reach, and the addresses at which they do."""
+
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from characters.access import View, Viewer, signed_in, working_link
+from characters.models import Role
+from combat.models import Fight
+
+
+def fights_of(viewer: Viewer) -> QuerySet[Fight]:
+    fights = viewer.campaign.fights.all()
+    if viewer.is_gm:
+        return fights
+    started = fights.exclude(status=Fight.Status.SETUP)
+    if viewer.role == Role.SPECTATOR:
+        return started.filter(watch=viewer.link)
+    if viewer.role == Role.PLAYER:
+        return started.filter(
+            pk__in=Fight.cast.through.objects.filter(character__player=viewer.link).values("fight")
+        )
+    return started
+
+
+def in_fight(view: View) -> View:
+    """Turn a route's `fight_id` into a viewer and their fight.
+
+    A route under a private link also has a `token`, and the link's role as its namespace.
+    """
+
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, fight_id: int | None = None, token: str = "", **kwargs: Any
+    ) -> HttpResponseBase:
+        if token:
+            assert request.resolver_match is not None
+            viewer = Viewer.of(working_link(token, request.resolver_match.namespace))
+            fights = fights_of(viewer)
+            fight = get_object_or_404(fights if fight_id is None else fights.filter(pk=fight_id))
+        elif request.user.is_authenticated:
+            user = signed_in(request)
+            fight = get_object_or_404(
+                Fight.objects.select_related("campaign"), pk=fight_id, campaign__gms=user
+            )
+            viewer = Viewer.gm(fight.campaign, user)
+        else:
+            return redirect_to_login(request.get_full_path())
+        return view(request, viewer, fight, **kwargs)
+
+    return guarded
+
+
+def started(view: View) -> View:
+    """`in_fight`, for pages that mean nothing during the set-up."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, viewer: Viewer, fight: Fight, **kwargs: Any) -> HttpResponseBase:
+        if fight.status == Fight.Status.SETUP:
+            raise Http404
+        return view(request, viewer, fight, **kwargs)
+
+    return in_fight(guarded)
+
+
+def fight_url(viewer: Viewer, fight: Fight, name: str, *args: object) -> str:
+    """The address of a fight's page that several roles share, under this viewer's own link."""
+    if viewer.link is None:
+        return reverse(name, args=[fight.pk, *args])
+    own = [] if viewer.role == Role.SPECTATOR else [fight.pk]
+    return reverse(f"{viewer.role}:{name}", args=[viewer.link.token, *own, *args])

@@ -1,0 +1,180 @@
+"""Fights and their history. Entries and publications are only ever added."""
+
+import secrets
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Campaign, Character, Document, Link
+from combat.rules.dice import fingerprint
+from combat.rules.registry import RULESETS
+from combat.rules.ruleset import Ruleset
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def new_address() -> str:
+    return secrets.token_hex(8)
+
+
+class Fight(Document):
+    class Status(models.TextChoices):
+        SETUP = "setup", _("being set up")
+        RUNNING = "running", _("running")
+        FINISHED = "finished", _("finished")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fights")
+    name = models.CharField(_("Name"), max_length=60)
+    status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
+    setup = models.JSONField(default=dict)
+    round = models.PositiveIntegerField(default=0)  # the open one
+    version = models.PositiveIntegerField(default=0)  # rises with every change, for live pages
+    address = models.CharField(max_length=32, unique=True, default=new_address)  # of its public record
+    watch = models.OneToOneField(Link, models.SET_NULL, null=True, blank=True, related_name="fight")
+    cast = models.ManyToManyField(Character, related_name="fights", blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    round_hours = models.PositiveIntegerField(
+        _("Hours for a round"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(24 * 60)],
+        help_text=_("Sets each new round's deadline. Leave it empty for none."),
+    )
+    self_publishing = models.BooleanField(
+        _("Publishes itself"),
+        default=False,
+        help_text=_("When everyone has declared or the deadline passes, with the default rulings."),
+    )
+    paused = models.BooleanField(default=False)
+    secret_declarations = models.BooleanField(_("Players' declarations are secret"), default=False)
+    show_odds = models.BooleanField(_("Players see their odds"), default=True)
+    notes = models.TextField(_("GM's notes"), blank=True, max_length=20_000)
+    closing = models.TextField(blank=True)  # the closing post's narration
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [models.Index(fields=["self_publishing", "status"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("fight", args=[self.pk])
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return RULESETS[self.campaign.ruleset]
+
+    @property
+    def running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+    @property
+    def finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+
+class SavedSetup(Document):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="setups")
+    name = models.CharField(max_length=60)
+    setup = models.JSONField()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_setup_of_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Round(models.Model):
+    """Round 0 is the opening. A round keeps its secret when it is reopened, and so its dice."""
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    secret = models.CharField(max_length=64, default=new_secret)
+    # The fingerprint that was announced before the fight moved to this server without its secret.
+    replaces = models.CharField(max_length=64, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True)
+    narration = models.TextField(blank=True)
+    publication = models.OneToOneField(
+        "Publication", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["fight", "number"], name="one_round_of_a_number")]
+
+    def __str__(self) -> str:
+        return f"round {self.number}"
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.secret)
+
+
+class Publication(Document):
+    """A round as it was published. It is never recomputed; publishing again adds another."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="publications")
+    at = models.DateTimeField(default=timezone.now)
+    declarations = models.JSONField(default=list)
+    steps = models.JSONField(default=list)  # of the opening: the joins
+    events = models.JSONField()
+    state = models.JSONField()  # after the round
+    marks = models.JSONField(default=list)  # public: see `combat.plan.marks`
+    narration = models.TextField(blank=True)  # as it first stood
+    amended = models.BooleanField(default=False)
+    imported = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"publication {self.pk}"
+
+
+class Entry(Document):
+    """One change to a fight: who, when and what. The open round is what its entries add up to."""
+
+    class Kind(models.TextChoices):
+        START = "start"
+        DECLARE = "declare"  # {"declarations": [...]}
+        WITHDRAW = "withdraw"  # {"who": name}
+        ORDER = "order"  # {"names": [...]}
+        STEPS = "steps"  # {"steps": [...]}
+        LOCK = "lock"
+        UNLOCK = "unlock"
+        ADMIT = "admit"  # {"who": name}
+        NARRATE = "narrate"  # {"number": round, "text": ...}
+        PUBLISH = "publish"
+        SETTINGS = "settings"  # {field: new value}
+        PAUSE = "pause"
+        END = "end"  # {"sheets": {character key: [before, after]}}
+        UNDO = "undo"
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="entries")
+    round = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    actor = models.CharField(max_length=150, blank=True)  # empty when the fight ran itself
+    at = models.DateTimeField(default=timezone.now)
+    data = models.JSONField(default=dict)
+    subjects = models.JSONField(default=list)  # the things that it changed, for telling stale edits
+    request = models.CharField(max_length=64, blank=True)  # the same for a request that is sent twice
+    undoable = models.BooleanField(default=False)
+    reverts = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
+    imported = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["fight", "round"])]
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return f"{self.kind} in round {self.round}"

@@ -1,0 +1,1 @@
+"""The one way in: pages and the API change fights only through these modules."""

@@ -1,0 +1,175 @@
+"""Declarations: by players for their own characters, and by the GM for anyone."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from characters.access import Viewer
+from combat.models import Entry, Fight
+from combat.rules import engine
+from combat.rules.audience import Audience, known_state
+from combat.rules.declarations import Declaration
+from combat.services import journal, rounds
+from combat.table import DRAFT, Table, audience_of
+from core.errors import Refusal, Stale
+from core.shapes import Shape, asked, gm_only, parse
+
+Kind = Entry.Kind
+
+
+def subject(name: str) -> str:
+    return f"declaration:{name}"
+
+
+def declare(
+    viewer: Viewer, fight: Fight, declaration: Declaration, seen: str | None = None, also: Sequence[str] = ()
+) -> None:
+    """Make or replace a declaration. The GM can give the same one to those named in `also`."""
+    with journal.at_table(fight) as table:
+        key = journal.request_key(viewer, seen, declaration.dump(), also)
+        if not journal.repeated(table, key):
+            _check_right(viewer, table, declaration.who)
+            journal.check_fresh(table, subject(declaration.who), seen)
+            copies = [
+                declaration.model_copy(update={"who": name}) for name in also if name != declaration.who
+            ]
+            _store(viewer, table, [declaration, *copies], key)
+
+
+def attack(viewer: Viewer, fight: Fight, names: Sequence[str], target: str, seen: str | None = None) -> None:
+    """Give each of `names` their usual attack on `target`. `seen` need only be of this round."""
+    journal.require_gm(viewer)
+    with journal.at_table(fight) as table:
+        journal.check_round(table, seen)
+        ruleset, orders = table.ruleset, []
+        for name in names:
+            _check_right(viewer, table, name)
+            if name != target:
+                order = {"who": name, "actions": ruleset.usual_attack(table.state, name, target)}
+                kept = table.plan.declarations.get(name, {})
+                orders.append(parse(ruleset.declaration_shape, kept | order))
+        _store(viewer, table, orders)
+
+
+def repeat(viewer: Viewer, fight: Fight, names: Sequence[str], seen: str | None = None) -> list[str]:
+    """Declare last round's actions for those of `names` who have not declared. Returns who was left out."""
+    with journal.at_table(fight) as table:
+        journal.check_round(table, seen)
+        for name in names:
+            _check_right(viewer, table, name)
+        audience = audience_of(viewer, fight)
+        found = {
+            name: last_again(table, audience, name) for name in names if name not in table.plan.declarations
+        }
+        _store(viewer, table, [declaration for declaration in found.values() if declaration])
+        return [name for name, declaration in found.items() if not declaration]
+
+
+def last_again(table: Table, audience: Audience, name: str) -> Declaration | None:
+    """Last round's declaration without its dice and link, if it still makes sense."""
+    ruleset, state = table.ruleset, known_state(audience, table.state)
+    old = next((each for each in table.last.declarations if each["who"] == name), None)
+    if old is None:
+        return None
+    actions = [_players_part(ruleset.action_shapes[action["do"]], action) for action in old["actions"]]
+    try:
+        declaration = parse(ruleset.declaration_shape, {"who": name, "actions": actions})
+        engine.check(ruleset, state, declaration)
+    except Refusal:
+        return None
+    targets = [state.combatants[target] for _where, target in declaration.named()]
+    standing = all(not one.left and ruleset.is_fighting(state.conditions[one.name]) for one in targets)
+    return declaration if standing else None
+
+
+def withdraw(viewer: Viewer, fight: Fight, name: str, seen: str | None = None) -> None:
+    with journal.at_table(fight) as table:
+        _check_right(viewer, table, name)
+        if name in table.plan.declarations:
+            journal.check_fresh(table, subject(name), seen)
+            journal.write(
+                table, viewer, Kind.WITHDRAW, {"who": name}, [subject(name), DRAFT], undoable=viewer.is_gm
+            )
+
+
+def reorder(viewer: Viewer, fight: Fight, names: Sequence[str], seen: str | None = None) -> None:
+    """Put these declarations first, in this order. Any others follow as they stood."""
+    journal.require_gm(viewer)
+    with journal.at_table(fight) as table:
+        for index, name in enumerate(names):
+            table.state.find(name, "names", index)
+        if list(names) != list(table.plan.declarations):
+            journal.check_fresh(table, "order", seen)
+            journal.write(table, viewer, Kind.ORDER, {"names": list(names)}, ["order", DRAFT], undoable=True)
+
+
+def _check_right(viewer: Viewer, table: Table, name: str) -> None:
+    audience = audience_of(viewer, table.fight)
+    combatant = known_state(audience, table.state).find(name, "who")
+    if not (audience.gm or audience.plays(combatant)):
+        raise PermissionDenied
+    if combatant.left:
+        raise Refusal(_("%(name)s has left the fight.") % {"name": name}, "who")
+    if not (audience.gm or table.open_to(name)):
+        raise Stale(_("The GM is resolving this round. Ask them to let you in late."))
+
+
+def _store(viewer: Viewer, table: Table, declarations: Sequence[Declaration], key: str = "") -> None:
+    state = known_state(audience_of(viewer, table.fight), table.state)
+    changed = []
+    for declaration in declarations:
+        _check_right(viewer, table, declaration.who)
+        if not viewer.is_gm and (where := next(gm_only(declaration), None)):
+            raise Refusal(_("Only the GM can set this."), *where)
+        engine.check(table.ruleset, state, declaration)
+        stored = _with_ids(table, declaration, keep_gms_part=not viewer.is_gm)
+        if stored != table.plan.declarations.get(declaration.who):
+            changed.append(stored)
+    if not changed:
+        return
+    names = [each["who"] for each in changed]
+    # Undo never takes a player's declaration away, even one that the GM typed for them.
+    undoable = all(state.combatants[name].npc for name in names)
+    subjects = [*map(subject, names), DRAFT]
+    journal.write(
+        table, viewer, Kind.DECLARE, {"declarations": changed}, subjects, request=key, undoable=undoable
+    )
+    rounds.resume(table)
+    rounds.publish_if_due(table)
+
+
+def _with_ids(table: Table, declaration: Declaration, keep_gms_part: bool) -> dict[str, Any]:
+    """An action that is still the same deed at the same target keeps its id, and so its rulings."""
+    stored = declaration.dump()
+    earlier = list(table.plan.declarations.get(declaration.who, {}).get("actions", ()))
+    every = (each for entry in table.entries for each in entry.data.get("declarations", ()))
+    used = [action["id"] for each in every if each["who"] == declaration.who for action in each["actions"]]
+    newest = max(used, default=0)
+    claimed = {action["id"] for action in stored["actions"]}
+    for action in stored["actions"]:
+        alike = [old for old in earlier if _deed(old) == _deed(action)]
+        match = next((old for old in alike if old["id"] == action["id"]), None)
+        match = match or next((old for old in alike if old["id"] not in claimed), None)
+        if match is None:
+            newest = action["id"] = newest + 1
+            continue
+        earlier.remove(match)
+        action["id"] = match["id"]
+        if keep_gms_part:
+            action |= {
+                key: match[key]
+                for key, ask in asked(table.ruleset.action_shapes[action["do"]]).items()
+                if ask.gm
+            }
+    return stored
+
+
+def _deed(action: dict[str, Any]) -> tuple[object, ...]:
+    return action["do"], action.get("target"), action.get("targets")
+
+
+def _players_part(shape: type[Shape], action: dict[str, Any]) -> dict[str, Any]:
+    asks = asked(shape)
+    return {key: value for key, value in action.items() if key != "id" and not (key in asks and asks[key].gm)}

@@ -1,0 +1,105 @@
+"""How a change to a fight is made: under its row lock, once, on fresh knowledge, as an entry."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from characters.access import Viewer
+from combat.live import wake
+from combat.models import Entry, Fight
+from combat.table import Table
+from core.errors import Refusal, Stale
+
+MAX_ENTRIES = 5000  # in one round
+
+
+@contextmanager
+def locked(fight: Fight) -> Iterator[Fight]:
+    """One transaction under the fight's row lock. `fight` is read again, and saved if its version rises."""
+    with transaction.atomic():
+        row = Fight.objects.select_for_update(no_key=True).filter(pk=fight.pk).values().first()
+        if row is None:
+            raise Http404
+        vars(fight).update(row)
+        try:
+            yield fight
+        except BaseException:
+            vars(fight).update(row)
+            raise
+        if fight.version != row["version"]:
+            fight.save(update_fields=[name for name, old in row.items() if getattr(fight, name) != old])
+            transaction.on_commit(wake)
+
+
+@contextmanager
+def at_table(fight: Fight, *, finished_too: bool = False) -> Iterator[Table]:
+    with locked(fight):
+        if not (fight.running or (finished_too and fight.finished)):
+            raise Stale(_("This fight is over.") if fight.finished else _("This fight has not started."))
+        yield Table(fight)
+
+
+def require_gm(viewer: Viewer) -> None:
+    if not viewer.is_gm:
+        raise PermissionDenied
+
+
+def request_key(viewer: Viewer, seen: str | None, *what: object) -> str:
+    """Two requests are one when the same person asks the same thing of the same revision."""
+    if seen is None:
+        return ""
+    asked = json.dumps([viewer.role, viewer.name, seen, *what], sort_keys=True, default=str)
+    return hashlib.sha256(asked.encode()).hexdigest()
+
+
+def repeated(table: Table, key: str) -> bool:
+    recent = table.fight.entries.filter(round__range=(table.number - 1, table.number + 1))
+    return bool(key) and recent.filter(request=key, undone_by=None).exists()
+
+
+def check_round(table: Table, seen: str | None) -> None:
+    if seen is not None and seen.partition(".")[0] != str(table.number):
+        why = _("The fight has moved to round %(round)s since you began. Check this and send it again.")
+        raise Stale(why % {"round": table.number})
+
+
+def check_fresh(table: Table, subject: str, seen: str | None) -> None:
+    """`seen` is the revision that the editor began from. None skips the check."""
+    check_round(table, seen)
+    if seen is not None and seen != table.revision(subject):
+        raise Stale(_("Someone changed this since you saw it. Check it and send it again."))
+
+
+def write(
+    table: Table,
+    viewer: Viewer | None,
+    kind: Entry.Kind,
+    data: dict[str, Any] | None = None,
+    subjects: Sequence[str] = (),
+    **fields: Any,
+) -> Entry:
+    if len(table.entries) >= MAX_ENTRIES and kind not in (
+        Entry.Kind.LOCK,
+        Entry.Kind.PUBLISH,
+        Entry.Kind.END,
+    ):
+        raise Refusal(_("This round has been changed too many times. Publish it first."))
+    entry = Entry.objects.create(
+        fight=table.fight,
+        round=table.number,
+        kind=kind,
+        actor=viewer.name if viewer else "",
+        data=data or {},
+        subjects=list(subjects),
+        **fields,
+    )
+    table.add(entry)
+    table.fight.version += 1
+    return entry

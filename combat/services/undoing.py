@@ -1,0 +1,38 @@
+"""Undo: one more entry, which sets an earlier one aside."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from characters.access import Viewer
+from combat.models import Entry, Fight
+from combat.services import ending, journal
+from combat.table import Table
+from core.errors import Stale
+
+
+def undoable(fight: Fight) -> QuerySet[Entry]:
+    """What undo would revert, newest first."""
+    return fight.entries.filter(undoable=True, undone_by=None).order_by("-round", "-pk")
+
+
+def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, reason: str = "") -> None:
+    """Revert the entry `back_to` and all that can be undone after it.
+
+    `newest` is the last undoable entry that the GM was shown, so that nothing unseen is reverted.
+    """
+    journal.require_gm(viewer)
+    with journal.at_table(fight, finished_too=True) as table:
+        if fight.entries.filter(reverts=back_to).exists():
+            return
+        target = undoable(fight).filter(pk=back_to).first()
+        entries = list(undoable(fight).filter(round__gte=target.round)) if target else []
+        if target is None or newest not in (None, entries[0].pk):
+            raise Stale(_("The fight has changed since you saw this list. Check it again."))
+        for entry in entries[: entries.index(target) + 1]:
+            if entry.kind == Entry.Kind.PUBLISH:
+                fight.round = entry.round
+                fight.rounds.filter(number=entry.round).update(publication=None)
+                table = Table(fight)
+            elif entry.kind == Entry.Kind.END:
+                ending.take_back(fight, entry)
+            journal.write(table, viewer, Entry.Kind.UNDO, {"reason": reason}, entry.subjects, reverts=entry)
