@@ -57,6 +57,7 @@ WEAPON_KINDS = {"melee": _("melee"), "shoot": _("shooting"), "throw": _("throwin
 POWER_KINDS = {"ability": _("ability"), "spell": _("spell"), "potion": _("potion")}
 POWER_EFFECTS = {"shadow_dance": _("shadow dance")}
 WORST_WOUND = 7
+MAX_WOUNDS = 200
 
 
 class Wound(Shape):
@@ -74,7 +75,7 @@ def _spelled_out(wounds: Any) -> Any:
     return wounds
 
 
-Wounds = Annotated[tuple[Wound, ...], Field(max_length=200), BeforeValidator(_spelled_out)]
+Wounds = Annotated[tuple[Wound, ...], Field(max_length=MAX_WOUNDS), BeforeValidator(_spelled_out)]
 
 
 class Weapon(Shape):

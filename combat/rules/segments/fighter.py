@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from characters.sheets.segments import SegmentsSheet, Wound
+from characters.sheets.segments import MAX_WOUNDS, SegmentsSheet, Wound
 from combat.rules.segments.actions import Attack, SegmentsDeclaration
 from combat.rules.segments.condition import Condition, SegmentsState, pain, status_for
 from combat.rules.segments.tables import FAINTED
@@ -86,7 +86,8 @@ class Fighter:
 
     def hurt(self, severity: int, note: str) -> bool:
         """Take a wound, and say whether it ended their fight."""
-        self.wounds = (*self.wounds, _wound(severity, note))
+        if len(self.wounds) < MAX_WOUNDS:  # far past any pain limit, and all that a correction can hold
+            self.wounds = (*self.wounds, _wound(severity, note))
         if self.status != "fighting" or pain(self.wounds) < self.sheet.pain_limit:
             return False
         self.status = "out"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.combat.rules.fights import CLEAN, GLANCING, MISS, answer, attack, fight, post, ruling
+from tests.combat.rules.fights import CLEAN, GLANCING, MISS, answer, attack, correct, fight, post, ruling
 
 FAST = {"speed": "legendary"}
 PARRY = {"how": "parry"}
@@ -271,3 +271,9 @@ def test_on_honour_the_defender_says_whether_and_how_badly():
     played = struck(answer("hit", "glancing"), answer("wound", "1"), options=honour)
     assert (played.blows("harm"), played.rolls) == ([1], [])
     assert struck(answer("hit", "miss"), options=honour, dice=CLEAN).blows("result") == ["miss"]
+
+
+def test_someone_struck_without_end_can_still_be_corrected():
+    blows = post("Ada", attack(dice=CLEAN), attack(dice=CLEAN))
+    played = fight([blows], [correct("Bor", fatigue=1)], bor={"start": {"wounds": [1] * 199}})
+    assert (len(played.state.conditions["Bor"].wounds), played["Bor"]["fatigue"]) == (200, 1)
