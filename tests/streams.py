@@ -25,7 +25,10 @@ class Reader:
         return None
 
     def html(self):
-        name, data = self.event()
+        """The next message, which must come before the stream ends."""
+        name = "ping"
+        while name == "ping":
+            name, data = self.event()
         assert name == "message"
         return data
 

@@ -134,7 +134,8 @@ class Poller:
             if versions.get(feed.fight) != channel.version and now >= channel.retry_at
         }
         # Grants are checked after versions are read, so a change made after a revocation is never sent.
-        if changed or now - self._grants_checked >= CHECK_GRANTS:
+        sending = changed or any(newcomers for _, _, newcomers in channels)
+        if sending or now - self._grants_checked >= CHECK_GRANTS:
             await self._end_revoked()
         for feed, channel, newcomers in channels:
             if feed.fight not in versions:
