@@ -72,9 +72,9 @@ class Ruleset(ABC):
     @abstractmethod
     def is_dying(self, condition: Any) -> bool: ...
 
+    @abstractmethod
     def tactics(self, state: State, dice: Dice) -> list[Any]:
-        """Sensible declarations for everyone, for a forecast."""
-        raise NotImplementedError
+        """Sensible declarations for everyone, for a forecast, which decides their posting order."""
 
     # Showing
 
@@ -113,8 +113,9 @@ class Ruleset(ABC):
         """What the opening post must say beyond the options, such as the house figures in use."""
         return []
 
+    @abstractmethod
     def reference(self, house: Any) -> list[RuleSection]:
-        raise NotImplementedError
+        """The rules for readers, with a section for every `Working.rule`."""
 
     # Forms
 
