@@ -2,4 +2,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("combat.urls.fights")),
+    path("", include("combat.urls.files")),
 ]
