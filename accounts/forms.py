@@ -13,6 +13,7 @@ class SignUpForm(UserCreationForm[User]):
     class Meta(UserCreationForm.Meta):
         model = User
         fields = ("username", "email")
+        labels = {"email": _("E-mail address")}
         help_texts = {"username": _("Letters and digits, with no spaces."), "email": EMAIL_HELP}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
