@@ -9,13 +9,14 @@ JOINER = "\u2060"
 _TRIGGERS = re.compile(
     r"""
       [\[@]                         # tags, SMF's bullets, mentions
-    | [:;<](?!\ )                   # smilies, emoji, schemes, HTML
+    | [;<](?!\ )                    # smilies, HTML
+    | :(?!\ |\d\d\ )                # smilies, emoji and schemes, but no time of day
     | /(?![\ \d])                   # /me, closing tags
     | \((?=[A-Za-z]{1,3}\))         # (c), (tm)
     | &(?=\#|\w+;)                  # entities
     | \#(?=\w)                      # channels and tags
     | 8(?=[)-]) | \?(?=\?\?) | \^(?=-) | =(?=[()])  # smilies without a colon
-    | -(?=-)                        # dashes that a forum would join
+    | -(?=-) | \.(?=\.\.)           # dashes and dots that a forum would join
     | \w(?=@|\.[^\W\d])             # e-mail addresses and bare links
     | [^\W\d](?=\.\d)
     """,

@@ -1,6 +1,5 @@
 """Writing a document out, in as many parts as the forum's limit calls for."""
 
-import html
 import re
 import unicodedata
 from bisect import bisect_right
@@ -53,7 +52,7 @@ def write(document: Document, format: str, language: str, limit: int | None = No
 def preview(document: Document, language: str) -> str:
     """How the post will look: an HTML fragment in which all text is escaped."""
     (post,) = write(document, "html", language)
-    return f'<div class="post-preview" lang="{html.escape(language)}">\n{post}\n</div>'
+    return post
 
 
 def _passages(document: Document, markup: Format) -> Iterator[_Passage]:

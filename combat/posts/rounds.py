@@ -73,7 +73,9 @@ def _notices(report: Report) -> Iterator[Message]:
 def _line_up(scene: Scene) -> Iterator[Block]:
     sides = [labelled(Strong(side), joined(map(_entrant, cards))) for side, cards in scene.sides.items()]
     yield Block([bullet(side) for side in sides], title=_("Who fights"))
-    yield Block([bullet(rule) for rule in (*_options(scene), *scene.rules_in_use)], title=_("Rules in use"))
+    # A ruleset may spell out an option itself, so each is kept once.
+    rules = {str(rule): rule for rule in (*_options(scene), *scene.rules_in_use)}
+    yield Block([bullet(rule) for rule in rules.values()], title=_("Rules in use"))
 
 
 def _entrant(card: Card) -> object:
@@ -157,7 +159,7 @@ def _ahead(report: Report) -> Iterator[Block]:
     scene = report.scene
     effects = [(card, joined(card.effects, "; ")) for card in scene.cards if card.effects]
     yield Block([bullet(labelled(Name(card.name), borne)) for card, borne in effects], title=_("Effects"))
-    acting = [card for card in scene.cards if card.standing.fighting]
+    acting = [card for card in scene.cards if card.standing.fighting or card.standing.acts]
     lines: list[object] = []
     if scene.by_initiative and acting:
         lines.append(_("Order of initiative: {names}", names=joined([card.name for card in acting], " → ")))

@@ -9,11 +9,13 @@ from core.messages import Message, Name, joined, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Shape, asked, worded
 
+DERIVED = _("Derived figures")
+
 
 def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
     lines: list[object] = [labelled(_("Name"), Name(name))]
     lists = []
-    derived = [labelled(*figure) for figure in sheet.derived(house)]
+    derived = [_derived(DERIVED, sheet, house)]
     for ask, value in _fields(sheet):
         if rows := _rows(value):
             title = Strong(verbatim("{label}:", label=ask.label))
@@ -21,9 +23,14 @@ def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
         else:
             lines.append(labelled(ask.label, worded(value, ask)))
         if isinstance(value, Derives):
-            figures = (verbatim("{label} {value}", label=label, value=n) for label, n in value.derived(house))
-            derived.append(verbatim("{label} – {figures}", label=ask.label, figures=joined(figures)))
-    return Document([Block(lines), *lists, Block(derived, "small", _("Derived figures"))])
+            derived.append(_derived(verbatim("{title} ({of})", title=DERIVED, of=ask.label), value, house))
+    return Document([Block(lines), *lists, Block(derived, "small")])
+
+
+def _derived(title: Message, shape: Derives, house: object) -> Message:
+    """All on one line, where the importer cannot take a figure for a field of the same name."""
+    figures = (verbatim("{label} {value}", label=label, value=value) for label, value in shape.derived(house))
+    return labelled(title, joined(figures, " · "))
 
 
 def _fields(shape: Shape) -> Iterator[tuple[Ask, object]]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from combat.rules import dice
 from combat.rules.audience import Scene
@@ -33,6 +33,8 @@ class _Roll(Shape):
 
 
 class _Record(Shape):
+    model_config = ConfigDict(extra="ignore")  # a download may add the fight's title and the like
+
     version: Literal[1]
     round: Annotated[Whole, Field(ge=1, le=999_999)]
     secret: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]

@@ -1,5 +1,8 @@
 """Fights to write posts about."""
 
+import json
+from pathlib import Path
+
 from combat.posts import Report
 from combat.rules import script
 from combat.rules.audience import PUBLIC, show
@@ -7,6 +10,12 @@ from combat.rules.dice import fingerprint
 
 HIT = {"attack": [10, 10], "defence": [1, 1]}
 MISS = {"attack": [1, 1], "defence": [6, 6]}
+
+
+def cases():
+    """The rules' own worked examples, in every ruleset."""
+    files = sorted((Path(__file__).parents[1] / "rules/cases").glob("*/*.json"))
+    return [json.loads(file.read_bytes()) for file in files]
 
 
 def duel(*rounds, first="Ada", second="Bor", others=(), **more):

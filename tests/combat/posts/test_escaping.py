@@ -1,15 +1,14 @@
-import json
 import re
-from pathlib import Path
+from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from combat.posts import Document, declaration_post, preview, round_post, together, write
 from combat.posts.document import Narration
 from core.messages import LANGUAGES
-from tests.combat.posts.fights import HIT, duel, reports, strike
+from tests.combat.posts.fights import HIT, cases, duel, reports, strike
 from tests.combat.posts.forums import BBCODE, JOINER, MARKDOWN, Page, rendered, traps
 
 MARKED_UP = (*BBCODE, *MARKDOWN, "html")
@@ -34,6 +33,8 @@ def fight_with(name):
 
 @settings(derandomize=True, max_examples=80, deadline=None)
 @given(names)
+@example("[b]Bob[/quote] @everyone :)")
+@example("...")
 def test_any_name_shows_as_typed_and_changes_no_markup(name):
     tame, wild = fight_with("Zed"), fight_with(name)
     for format in MARKED_UP:
@@ -63,8 +64,7 @@ def test_narration_makes_nothing_but_emphasis_and_paragraphs(lines):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_our_own_wording_triggers_nothing(language):
-    cases = sorted((Path(__file__).parents[1] / "rules/cases").glob("*/*.json"))
-    fights = [reports(json.loads(case.read_bytes())) for case in cases]
+    fights = [reports(case, deadline=datetime(2027, 8, 8, 8, 8, tzinfo=UTC)) for case in cases()]
     assert len(fights) > 20
     document = together(round_post(report, working=True) for fight in fights for report in fight[:3])
     for format in (*BBCODE, *MARKDOWN):
@@ -105,5 +105,5 @@ def test_only_web_addresses_become_links():
 
 def test_the_preview_needs_no_inline_style_or_script():
     markup = preview(fight_with("<script>alert(1)</script>"), "en")
-    assert set(Page(markup).tags) <= {"div", "h3", "h4", "p", "strong", "em", "small", "details", "summary"}
+    assert set(Page(markup).tags) <= {"h3", "h4", "p", "strong", "em", "small", "details", "summary"}
     assert "style=" not in markup

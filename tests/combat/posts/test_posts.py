@@ -85,6 +85,29 @@ def test_only_those_harmed_in_this_round_are_listed():
     assert [line.partition(":")[0] for line in section(post, "Harmed this round")] == ["• Ada"]
 
 
+def test_harm_to_a_mount_and_by_an_effect_counts():
+    rider = {"name": "Jan", "side": "guards", "sheet": {"mount": {"name": "Kasztan"}}}
+    blow = {"do": "attack", "target": "Jan", "at_mount": True, "dice": {"hit": [100], "damage": [200]}}
+    round_one = [{"gm": "effect", "who": "Ada", "name": "bleeding"}, {"who": "Bor", "actions": [blow]}]
+    post = text(round_post(reports(duel(round_one, others=[rider], ruleset="fallathan"))[1]))
+    assert sorted(section(post, "Harmed this round")) == [
+        "• Ada: 1950/2000 HP",
+        "• Jan: 2000/2000 HP; Kasztan: 2800/3000 HP",
+    ]
+
+
+def test_what_follows_from_a_blow_stands_under_it():
+    post = text(round_post(reports(duel([strike("Ada", "Bor", HIT, severity=7)]))[1]))
+    assert "\n↳ Bor is overcome by pain" in post
+    assert section(post, "Ready for round 2") == ["• Ada: 5 segments (reserve +1)"]
+
+
+def test_the_opening_names_each_rule_once():
+    opening = reports(duel(ruleset="fallathan", options={"mode": "full", "endurance": "all"}))[0]
+    rules = section(text(round_post(opening)), "Rules in use")
+    assert rules.count("• Who tests Endurance when hit: everyone") == 1
+
+
 def test_secret_figures_show_as_words():
     ogre = {"name": "Ogre", "side": "thieves", "npc": True, "veiled": True}
     report = reports(duel([strike("Ada", "Ogre", HIT, severity=2)], others=[ogre]))[1]
@@ -165,7 +188,7 @@ def test_a_sheet_has_a_line_for_each_field_and_an_item_for_each_row():
     assert post.startswith("Name: Ada\nSpeed: very good\n")
     assert "\nArmour covers: –\n" in post
     assert section(post, "Weapons") == ["• Name: Mace, Used for: melee, Blunt: yes"]
-    assert "Segments a round: 5" in section(post, "Derived figures")
+    assert "\nDerived figures: Segments a round 5 · Stamina 7" in post
 
 
 def test_a_declaration_is_a_short_block():

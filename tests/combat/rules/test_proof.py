@@ -10,7 +10,7 @@ import pytest
 from combat.rules import proof
 from combat.rules.dice import KeyedDice, fingerprint
 from core.errors import Refusal
-from tests.combat.posts.fights import duel, reports, strike
+from tests.combat.posts.fights import cases, duel, reports, strike
 
 ROOT = Path(__file__).parents[3]
 
@@ -37,6 +37,30 @@ def test_a_true_record_is_sound(record):
     verdict = proof.verify(record)
     assert (verdict.ok, verdict.checked, verdict.entered) == (True, 9, 1)
     assert [roll["number"] for roll in record["rolls"]] == ["0.1", "0.2", "1.1", "1.2", "1.3", "1.4"]
+
+
+@pytest.mark.parametrize("veiled", [False, True])
+def test_every_worked_example_leaves_a_sound_record(veiled):
+    checked = 0
+    for case in cases():
+        case["combatants"][0]["veiled"] = veiled
+        for report in reports(case):
+            secret, scenes = report.secret, {report.number: report.scene}
+            verdict = proof.verify(proof.record(report.number or 1, secret, fingerprint(secret), scenes))
+            assert verdict.ok
+            checked += verdict.checked
+    assert checked > 50
+
+
+def test_a_draw_from_a_secret_range_is_checked_as_a_d1000():
+    blow = {"do": "attack", "target": "Bor", "dice": {"hit": [100]}}
+    data = duel([{"who": "Ada", "actions": [blow]}], ruleset="fallathan")
+    for veiled in (False, True):
+        data["combatants"][0]["veiled"] = veiled
+        record = record_of(data)
+        (damage,) = (roll for roll in record["rolls"] if roll["purpose"] == "damage")
+        assert ((damage["low"], damage["sides"]) == (1, 1000)) == veiled
+        assert proof.verify(record).ok
 
 
 def test_an_altered_face_is_named(record):
