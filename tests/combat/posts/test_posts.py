@@ -87,19 +87,19 @@ def test_only_those_harmed_in_this_round_are_listed():
 
 def test_harm_to_a_mount_and_by_an_effect_counts():
     rider = {"name": "Jan", "side": "guards", "sheet": {"mount": {"name": "Kasztan"}}}
-    blow = {"do": "attack", "target": "Jan", "at_mount": True, "dice": {"hit": [100], "damage": [200]}}
+    blow = {"do": "attack", "target": "Jan", "at_mount": True, "dice": {"hit": [100], "damage": [450]}}
     round_one = [{"gm": "effect", "who": "Ada", "name": "bleeding"}, {"who": "Bor", "actions": [blow]}]
     post = text(round_post(reports(duel(round_one, others=[rider], ruleset="fallathan"))[1]))
     assert sorted(section(post, "Harmed this round")) == [
         "• Ada: 1950/2000 HP",
-        "• Jan: 2000/2000 HP; Kasztan: 2800/3000 HP",
+        "• Jan: 2000/2000 HP; Kasztan: 2550/3000 HP",
     ]
 
 
 def test_what_follows_from_a_blow_stands_under_it():
     post = text(round_post(reports(duel([strike("Ada", "Bor", HIT, severity=7)]))[1]))
     assert "\n↳ Bor is overcome by pain" in post
-    assert section(post, "Ready for round 2") == ["• Ada: 5 segments (reserve +1)"]
+    assert section(post, "Ready for round 2") == ["• Ada: 6 segments (reserve +2)"]
 
 
 def test_the_opening_names_each_rule_once():

@@ -44,6 +44,9 @@ def test_every_worked_example_leaves_a_sound_record(veiled):
     checked = 0
     for case in cases():
         case["combatants"][0]["veiled"] = veiled
+        for item in (item for items in case["rounds"] for item in items):
+            for action in item.get("actions", ()):
+                action.pop("dice", None)
         for report in reports(case):
             secret, scenes = report.secret, {report.number: report.scene}
             verdict = proof.verify(proof.record(report.number or 1, secret, fingerprint(secret), scenes))
