@@ -1,4 +1,4 @@
-"""The figures of an attack, before any die falls. The engine plays them, and the odds are counted from them."""
+"""The figures of an attack, before any die falls. The engine and the odds both start from them."""
 
 from typing import Any
 

@@ -10,7 +10,7 @@ from characters.sheets.fallathan.house import LOST_TURNS, effect_label
 from combat.rules.declarations import Rulings
 from combat.rules.dice import Cup, Dice
 from combat.rules.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
-from combat.rules.fallathan import called, limits, odds, offers, reference, standing, tactics, words
+from combat.rules.fallathan import called, limits, odds, offers, standing, tactics, words
 from combat.rules.fallathan.actions import ROLL_NAMES, FallathanDeclaration, FallathanRuling, Shooting
 from combat.rules.fallathan.condition import (
     CONSCIOUS,
@@ -26,6 +26,7 @@ from combat.rules.fallathan.condition import (
     mount_score,
     status_for,
 )
+from combat.rules.fallathan.reference.contents import sections
 from combat.rules.fallathan.tables import SIDES
 from combat.rules.fallathan.turn import Turn
 from combat.rules.ruleset import Ruleset
@@ -169,7 +170,7 @@ class Fallathan(Ruleset):
         return list(standing.describe_rules(state))
 
     def reference(self, house: FallathanHouse) -> list[RuleSection]:
-        return reference.sections(house)
+        return sections(house)
 
     def offers(self, state: FallathanState, name: str) -> list[Offer]:
         return offers.offers(state, name)

@@ -34,7 +34,7 @@ def declarations(state: FallathanState, dice: Dice) -> list[FallathanDeclaration
         if view not in enemies:
             enemies[view] = _enemies(each, fighting)
         if foes := enemies[view]:
-            # The weaker of two picked at random: pressure on the wounded, and no favour to any place in the list.
+            # The weaker of two picked at random: this presses the wounded and favours no place.
             first, second = divmod(dice.face(f"{each.id}/tactics", len(foes) ** 2) - 1, len(foes))
             one, other = foes[first], foes[second]
             target = other if conditions[other].hp < conditions[one].hp else one

@@ -78,7 +78,9 @@ def tested(event: Event, purpose: str) -> Iterator[Working]:
     name, test = ROLL_NAMES[purpose], (event.figures or {}).get(purpose, {})
     if "outcome" in test:
         score = verbatim("{name} {score}", name=ATTRIBUTE_NAMES[test["of"]], score=test["score"])
-        sums = joined((score, *(term(*each) for each in test["terms"])))
+        sums = joined(
+            (test["score"] if purpose == test["of"] else score, *(term(*each) for each in test["terms"]))
+        )
         told = result(Outcome(*test["outcome"]))
         yield Working(verbatim("{name} ({sums}): {told}", name=name, sums=sums, told=told), RULES[purpose])
         return
