@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "config",
     "accounts",
     "characters",
+    "characters.api",
     "combat",
     "django.contrib.auth",
     "django.contrib.contenttypes",

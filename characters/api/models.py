@@ -1,0 +1,49 @@
+"""API tokens, and the replies that are kept for requests which may be sent again."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Link
+
+
+class Token(models.Model):
+    """Lets a program act as a GM, or as the holder of one link. Its text is never stored."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="tokens")
+    link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="tokens")
+    link_digest = models.CharField(max_length=64, blank=True)  # of the link's address when this was made
+    digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(_("Name"), max_length=60)
+    created = models.DateTimeField(default=timezone.now)
+    used = models.DateTimeField(null=True)  # to the nearest hour
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(user__isnull=True, link__isnull=False)
+                | models.Q(user__isnull=False, link__isnull=True),
+                name="token_has_one_holder",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Receipt(models.Model):
+    """The reply to a request that came with an `Idempotency-Key`."""
+
+    token = models.ForeignKey(Token, models.CASCADE, related_name="receipts")
+    key = models.CharField(max_length=255)
+    request = models.CharField(max_length=64)  # a digest of its method, address and body
+    reply = models.TextField()  # JSON, as text because PostgreSQL would reorder the keys
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["token", "key"], name="one_receipt_of_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
