@@ -1,0 +1,64 @@
+"""The choices that turn a document into a post."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Campaign
+from combat.models import Fight
+from combat.posts import FORMATS
+from core.messages import LANGUAGES
+
+
+def format_choices() -> list[tuple[str, str]]:
+    return [(key, str(markup.label)) for key, markup in FORMATS.items()]
+
+
+def round_title(number: int) -> str:
+    return _("Round %(number)s") % {"number": number} if number else str(_("Opening"))
+
+
+class PostForm(forms.Form):
+    """Always bound: what the address leaves out is the campaign's own choice."""
+
+    format = forms.ChoiceField(label=_("Format"), choices=format_choices)
+    language = forms.ChoiceField(label=_("Language"), choices=LANGUAGES)
+
+    def __init__(self, campaign: Campaign, query: QueryDict, key: str = "post", **defaults: Any) -> None:
+        """`key` starts every id, and so must differ between two panels on one page."""
+        usual = {"format": campaign.post_format, "language": campaign.language, "detail": "brief"}
+        super().__init__(usual | defaults | query.dict(), auto_id=f"{key}-%s")
+        self.campaign, self.key = campaign, key
+
+    @property
+    def limit(self) -> int | None:
+        """A campaign's own limit is that of its forum, and says nothing of any other."""
+        return self.campaign.post_limit if self.cleaned_data["format"] == self.campaign.post_format else None
+
+
+class RoundPostForm(PostForm):
+    detail = forms.ChoiceField(label=_("Detail"), choices={"brief": _("Brief"), "working": _("With working")})
+    field_order = ["format", "detail", "language"]
+
+    @property
+    def working(self) -> bool:
+        return bool(self.cleaned_data["detail"] == "working")
+
+
+class ExportForm(RoundPostForm):
+    field_order = ["first", "last", *RoundPostForm.field_order]
+
+    def __init__(self, fight: Fight, query: QueryDict) -> None:
+        posts = [(number, round_title(number)) for number in range(fight.round)]
+        if fight.finished:
+            posts.append((fight.round, str(_("Closing summary"))))
+        super().__init__(fight.campaign, query, first=0, last=posts[-1][0])
+        for name, label in (("first", _("From")), ("last", _("To"))):
+            self.fields[name] = forms.TypedChoiceField(label=label, choices=posts, coerce=int)
+        self.order_fields(self.field_order)
+
+    @property
+    def span(self) -> list[int]:
+        return sorted((self.cleaned_data["first"], self.cleaned_data["last"]))

@@ -1,0 +1,62 @@
+"""A campaign's house rules. Fights that have started keep the ones that they began with."""
+
+import json
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from characters import services as sheets
+from characters.access import Viewer
+from characters.models import Campaign
+from characters.sheets.base import Derives, House
+from combat.rules.dice import fingerprint
+from combat.services import journal
+from core.errors import Problem, Refusal, Stale
+
+
+def revision(house: House) -> str:
+    """What an editor sends back as `seen`."""
+    return fingerprint(json.dumps(house.dump(), sort_keys=True))[:12]
+
+
+@transaction.atomic
+def save(viewer: Viewer, house: House, seen: str | None = None) -> None:
+    journal.require_gm(viewer)
+    campaign = viewer.campaign
+    sheets.lock(campaign)
+    campaign.refresh_from_db(fields=["house_rules"])
+    vars(campaign).pop("house", None)
+    if revision(house) == revision(campaign.house):
+        return
+    if seen not in (None, revision(campaign.house)):
+        raise Stale(_("Someone changed this while you were editing. Save again to replace their version."))
+    if problems := list(_broken_sheets(campaign, house)):
+        raise Refusal.of(problems)
+    campaign.house_rules = {} if revision(house) == revision(type(house)()) else house.dump()
+    campaign.save(update_fields=["house_rules"])
+    del campaign.house
+
+
+def reset(viewer: Viewer, seen: str | None = None) -> None:
+    """Go back to our defaults."""
+    save(viewer, viewer.campaign.sheet_shape.house_shape(), seen)
+
+
+def _broken_sheets(campaign: Campaign, house: House) -> Iterator[Problem]:
+    """Each sheet that is sound today and would not be under `house`. A rider answers for their mount."""
+    riders_and_others = campaign.characters.select_related("mount")
+    stored = [(each.name, each.read_sheet()) for each in riders_and_others]
+    spare = [(str(each), each.read_sheet()) for each in campaign.mounts.filter(rider=None)]
+    for name, sheet in (*stored, *spare):
+        if (why := _objection(sheet, house)) and not _objection(sheet, campaign.house):
+            message = _("This would break a sheet, so change that first: %(name)s. %(why)s")
+            yield Problem((), message % {"name": name, "why": why})
+
+
+def _objection(sheet: Derives, house: House) -> str:
+    try:
+        sheet.check(house)
+    except Refusal as refusal:
+        return refusal.message
+    return ""

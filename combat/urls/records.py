@@ -1,0 +1,33 @@
+from django.urls import include, path
+
+from combat.views import moderating, posts, record
+
+# GMs and moderators share these, each under their own address.
+of_fight = [
+    path("export/", posts.export, name="export"),
+    path("audit/", moderating.audit, name="audit"),
+    path("rolls.csv", moderating.rolls_csv, name="rolls_csv"),
+]
+
+moderator = [
+    path("", moderating.home, name="home"),
+    path("fights/<int:fight_id>/", include(of_fight)),
+]
+
+public = [
+    path("", record.contents, name="record"),
+    path("dice.json", record.all_dice, name="record_all_dice"),
+    path("<int:number>/", record.one_round, name="record_round"),
+    path("<int:number>/dice.json", record.dice, name="record_dice"),
+    path("<int:number>/v<int:version>/", record.one_round, name="record_version"),
+    path("<int:number>/v<int:version>/dice.json", record.dice, name="record_version_dice"),
+]
+
+urlpatterns = [
+    path("fights/<int:fight_id>/", include(of_fight)),
+    path("fights/<int:fight_id>/posts/<int:number>/", posts.round_panel, name="post_panel"),
+    path("characters/<int:pk>/post/", posts.sheet, name="sheet_post"),
+    path("p/<slug:token>/sheets/<int:pk>/post/", posts.players_sheet, name="player_sheet_post"),
+    path("m/<slug:token>/", include((moderator, "moderator"))),
+    path("r/<slug:address>/", include(public)),
+]

@@ -1,0 +1,49 @@
+"""The moderator's pages. GMs read the same ones, and so know what a moderator sees."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from characters.access import Viewer, for_link
+from characters.models import Role
+from combat import record
+from combat.access import fight_url, fights_of, started
+from combat.models import Fight
+from combat.views.downloads import download
+
+
+def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
+    """What `record/fight_base.html` needs."""
+    return {
+        "base": "campaign_base.html" if viewer.is_gm else "guest_base.html",
+        "campaign": fight.campaign,
+        "link": viewer.link,
+        "fight": fight,
+        "urls": {name: fight_url(viewer, fight, name) for name in ("export", "audit", "rolls_csv")},
+    }
+
+
+@require_safe
+@for_link(Role.MODERATOR)
+def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    fights = fights_of(viewer).defer("setup", "notes", "closing")
+    return render(request, "record/moderator.html", {"link": viewer.link, "fights": fights})
+
+
+@require_safe
+@started
+def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    versions = record.versions(fight)
+    context = {
+        "interventions": record.interventions(fight, versions),
+        "tallies": record.tallies(fight, versions),
+    }
+    return render(request, "record/audit.html", fight_context(viewer, fight) | context)
+
+
+@require_safe
+@started
+def rolls_csv(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    return download(record.rolls_csv(fight), f"{fight.name} rolls", "csv", "text/csv")

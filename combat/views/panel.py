@@ -1,0 +1,53 @@
+"""The panel in which any document is previewed, copied and downloaded: `combat/post_panel.html`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+
+from combat.forms.posts import PostForm
+from combat.posts import FORMATS, Document, preview, write
+from combat.views.downloads import download
+
+TEMPLATE = "combat/post_panel.html"
+
+
+@dataclass
+class Panel:
+    form: PostForm
+    document: Document | None  # None while the form is not valid
+    url: str  # of a view that answers with `respond`
+    name: str  # of the file
+    draft: bool = False  # to be read, and not yet to be posted
+
+    @cached_property
+    def parts(self) -> list[str]:
+        if self.document is None or self.draft:
+            return []
+        chosen = self.form.cleaned_data
+        return write(self.document, chosen["format"], chosen["language"], self.form.limit)
+
+    @property
+    def preview(self) -> str:
+        if self.document is None:
+            return ""
+        return SafeString(preview(self.document, self.form.cleaned_data["language"]))
+
+    @property
+    def download_url(self) -> str:
+        return f"{self.url}?{urlencode({**self.form.cleaned_data, 'download': 1})}"
+
+
+def respond(request: HttpRequest, panel: Panel, page: str = TEMPLATE, **context: Any) -> HttpResponse:
+    """The post as a file, the panel alone for its own controls, or else the `page` that includes it."""
+    if "download" in request.GET and panel.parts:
+        extension = FORMATS[panel.form.cleaned_data["format"]].extension
+        # A browser that opens a saved page has no header to tell it the encoding.
+        start = '<meta charset="utf-8">\n' if extension == "html" else ""
+        return download(start + "\n\n\n".join(panel.parts) + "\n", panel.name, extension)
+    template = TEMPLATE if "HX-Request" in request.headers else page
+    return render(request, template, {"panel": panel, **context}, status=422 if panel.form.errors else 200)

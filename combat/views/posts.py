@@ -1,0 +1,78 @@
+"""Posts to copy: a round's, any stretch of a fight, and a sheet."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from characters.access import Viewer, for_link
+from characters.models import Character, Role
+from characters.views.roster import own_character
+from combat import reports
+from combat.access import started
+from combat.forms.posts import ExportForm, PostForm, RoundPostForm
+from combat.models import Fight
+from combat.posts import round_post, sheet_post, together
+from combat.table import Table
+from combat.views.moderating import fight_context
+from combat.views.panel import Panel, respond
+
+
+@require_safe
+@started
+def round_panel(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) -> HttpResponse:
+    if number > fight.round:
+        raise Http404
+    form = RoundPostForm(fight.campaign, request.GET)
+    panel = Panel(form, None, request.path, f"{fight.name} {number}")
+    if fight.running and number == fight.round:
+        table = Table(fight)
+        if not table.locked:
+            return render(request, "combat/post_panel.html#waiting")
+        panel.draft = True
+        if form.is_valid():
+            panel.document = round_post(reports.draft_report(table), form.working)
+    elif form.is_valid():
+        panel.document = together(reports.posts(fight, number, number, form.working))
+    return respond(request, panel)
+
+
+@require_safe
+@started
+def export(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    form = ExportForm(fight, request.GET)
+    panel = Panel(form, None, request.path, fight.name)
+    if form.is_valid():
+        first, last = form.span
+        panel.document = together(reports.posts(fight, first, last, form.working))
+        panel.name += f" {first}" if first == last else f" {first}-{last}"
+    return respond(request, panel, "combat/post_export.html", **fight_context(viewer, fight))
+
+
+@require_safe
+@login_required
+def sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    return _sheet(request, character, base="campaign_base.html", back=character.get_absolute_url())
+
+
+@require_safe
+@for_link(Role.PLAYER)
+def players_sheet(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    assert viewer.link is not None
+    character = get_object_or_404(viewer.link.characters, pk=pk, npc=False)
+    return _sheet(
+        request, character, base="guest_base.html", back=viewer.link.get_absolute_url(), link=viewer.link
+    )
+
+
+def _sheet(request: HttpRequest, character: Character, **context: Any) -> HttpResponse:
+    campaign = character.campaign
+    form = PostForm(campaign, request.GET)
+    document = sheet_post(character.name, character.read_sheet(), campaign.house) if form.is_valid() else None
+    panel = Panel(form, document, request.path, character.name)
+    return respond(
+        request, panel, "combat/post_sheet.html", campaign=campaign, character=character, **context
+    )

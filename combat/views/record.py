@@ -1,0 +1,100 @@
+"""A fight's permanent, public, read-only pages. Whoever is signed in, they show what the public may know."""
+
+import json
+from typing import Any
+
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+
+from combat import record, reports
+from combat.forms.posts import round_title
+from combat.models import Fight
+from combat.posts import Document, preview
+from combat.posts.document import Narration
+from combat.rules import proof
+from combat.rules.state import MAX_ROUNDS
+from combat.views.downloads import download
+
+
+def fight_at(address: str) -> Fight:
+    started = Fight.objects.exclude(status=Fight.Status.SETUP)
+    return get_object_or_404(started.select_related("campaign"), address=address)
+
+
+@require_safe
+def contents(request: HttpRequest, address: str) -> HttpResponse:
+    fight = fight_at(address)
+    rounds = (
+        fight.rounds.alias(versions=Count("publications"))
+        .filter(versions__gt=0)
+        .values("number", "publication__at", "publication__amended", "publication__imported")
+        .order_by("number")
+    )
+    context = {
+        "fight": fight,
+        "rounds": [{**each, "title": round_title(each["number"])} for each in rounds],
+        "closing": fight.finished and SafeString(preview(reports.closing(fight), get_language())),
+    }
+    return render(request, "record/contents.html", context)
+
+
+@require_safe
+def one_round(request: HttpRequest, address: str, number: int, version: int | None = None) -> HttpResponse:
+    fight = fight_at(address)
+    versions, shown = _version(fight, number, version)
+    narration = Document([Narration(shown.narration)])
+    following = fight.rounds.filter(number=number + 1).annotate(versions=Count("publications")).first()
+    context = {
+        "fight": fight,
+        "number": number,
+        "title": round_title(number),
+        "shown": shown,
+        "versions": versions,
+        "following": following,
+        "narration": shown.narration and SafeString(preview(narration, fight.campaign.language)),
+        "notices": [*reports.notices(shown.publication.marks), *reports.new_fingerprint(shown.round)],
+        "rolls": list(record.rolls(shown)),
+        "rules_url": reverse("record_rules", args=[address]),
+    }
+    if dice_record := record.dice_record(shown):
+        context |= _check(dice_record, request.GET.get("fingerprint", "").strip())
+    return render(request, "record/round.html", context)
+
+
+def _check(dice_record: dict[str, Any], pasted: str) -> dict[str, Any]:
+    """The faces and the reader's fingerprint are judged apart, so that a typing slip accuses nobody."""
+    verdict = proof.verify(dice_record)
+    mismatch = proof.verify({**dice_record, "rolls": []}, pasted).problems
+    return {"dice": dice_record, "verdict": verdict, "pasted": pasted, "mismatch": mismatch}
+
+
+@require_safe
+def dice(request: HttpRequest, address: str, number: int, version: int | None = None) -> HttpResponse:
+    fight = fight_at(address)
+    return _json(record.dice_record(_version(fight, number, version)[1]), f"{fight.name} dice {number}")
+
+
+@require_safe
+def all_dice(request: HttpRequest, address: str) -> HttpResponse:
+    fight = fight_at(address)
+    return _json(record.dice_records(fight), f"{fight.name} dice")
+
+
+def _json(data: object, name: str) -> HttpResponse:
+    if not data:
+        raise Http404
+    return download(json.dumps(data, ensure_ascii=False, indent=1), name, "json", "application/json")
+
+
+def _version(fight: Fight, number: int, version: int | None) -> tuple[list[record.Version], record.Version]:
+    """All versions of a round, and the one asked for or else the newest."""
+    versions = record.versions(fight, number) if number <= MAX_ROUNDS else []
+    wanted = [each for each in versions if version in (None, each.ordinal)]
+    if not wanted:
+        raise Http404
+    return versions, wanted[-1]
