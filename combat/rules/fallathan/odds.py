@@ -43,9 +43,11 @@ class Spread:
         self.landed = Fraction(sum(landings.values()), SIDES * SIDES)
         first, weights, scale = _draws(landings, figures["power"], figures["by_margin"])
         self._first, self._throws = first, SIDES**3 * scale
-        self._cuts = figures["bonus"], figures["share"], figures["stops"]
+        self._cuts: tuple[int, int, int] = figures["bonus"], figures["share"], figures["stops"]
         self.most = max(1, before_endurance(first + len(weights) - 1, *self._cuts))
-        self._from_draw = list(accumulate(reversed(weights)))[::-1]  # the weight of this draw or a higher one
+        self._from_draw: list[int] = list(accumulate(reversed(weights)))[
+            ::-1
+        ]  # the weight of this draw or a higher one
         threshold = figures["endurance"]["threshold"] if "endurance" in figures else 0
         helps = max(0, min(passes(threshold, criticals), threshold - 1))
         self._margins = range(threshold - helps, threshold)  # those above 0 come from one roll each
