@@ -48,19 +48,22 @@ def report(fight: Fight, played: Round, following: Round, publication: Publicati
     publication = publication or played.publication
     assert publication is not None
     deadline = following.deadline and following.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
+    last = fight.finished and following.number == fight.round and played.number > 0
+    moved = (*new_fingerprint(played), *(() if last else new_fingerprint(following)))
     return Report(
         fight.name,
         played.number,
         published_scene(fight, publication, audience_of(None, fight)),
         narration=played.narration if current else publication.narration,
         secret=played.secret,
-        next_fingerprint=following.fingerprint,
+        # A post from before the move keeps the fingerprint that it first gave.
+        next_fingerprint=(publication.imported and following.replaces) or following.fingerprint,
         deadline=deadline,
         url=permanent_url(fight, played.number),
         amended=publication.amended,
         imported=publication.imported,
-        notices=(*notices(publication.marks), *new_fingerprint(played), *new_fingerprint(following)),
-        last=fight.finished and following.number == fight.round and played.number > 0,
+        notices=(*notices(publication.marks), *moved),
+        last=last,
     )
 
 

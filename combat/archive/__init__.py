@@ -1,22 +1,8 @@
-"""Campaigns and fights as files that can leave this server and come back."""
+"""Campaigns and fights as files that can leave this server and come back. Each refuses with `Refusal`."""
 
-from accounts.models import User
-from characters.access import Viewer
-from characters.models import Campaign
-from combat.models import Fight
+from combat.archive.exporting import export_campaign
+from combat.archive.packing import MAX_BYTES as MAX_CAMPAIGN_BYTES
+from combat.archive.restoring import restore_campaign
+from combat.archive.scripts import export_script, import_script
 
-
-def export_campaign(campaign: Campaign) -> bytes:
-    raise NotImplementedError
-
-
-def restore_campaign(owner: User, content: bytes) -> Campaign:
-    raise NotImplementedError
-
-
-def export_script(viewer: Viewer, fight: Fight) -> bytes:
-    raise NotImplementedError
-
-
-def import_script(viewer: Viewer, content: bytes) -> Fight:
-    raise NotImplementedError
+__all__ = ["MAX_CAMPAIGN_BYTES", "export_campaign", "export_script", "import_script", "restore_campaign"]

@@ -17,7 +17,7 @@ from combat.rules.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State
 from combat.rules.steps import Entrant
 from core.errors import Refusal, Where, within
 from core.messages import gettext_lazy as _
-from core.shapes import S, Shape, Words, parse
+from core.shapes import Flag, S, Shape, Words, parse
 
 MAX_BYTES = 5_000_000
 Secret = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
@@ -33,6 +33,7 @@ class _Document(Shape):
     rounds: Annotated[list[list[Any]], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
     secrets: Annotated[list[Secret], Field(max_length=MAX_ROUNDS + 1)] = Field(default_factory=list)
     narration: Annotated[list[Narration], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    strict: Flag = True
     about: Any = None
     expect: Any = None
 
@@ -47,6 +48,7 @@ class Script:
     rounds: list[list[Any]]  # declarations and the GM's steps
     secrets: list[str]  # of the first rounds; the seed gives the rest
     narration: list[str]  # of the first rounds
+    strict: bool = True  # if not, what cannot be done is played as the tracker would, and not refused
 
     def secret(self, number: int, seed: int) -> str:
         given = number <= len(self.secrets)
@@ -92,6 +94,7 @@ def load(data: object) -> Script:
         ],
         document.secrets,
         document.narration,
+        document.strict,
     )
 
 
@@ -102,9 +105,7 @@ def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
     yield PlayedRound(0, events, state)
     for index, items in enumerate(script.rounds):
         with within("rounds", index):
-            events, state = _play_round(
-                script.ruleset, state, items, KeyedDice(script.secret(index + 1, seed))
-            )
+            events, state = _play_round(script, state, items, KeyedDice(script.secret(index + 1, seed)))
         yield PlayedRound(index + 1, events, state)
 
 
@@ -147,7 +148,8 @@ def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
         return parse(ruleset.declaration_shape, item)
 
 
-def _play_round(ruleset: Ruleset, state: State, items: list[Any], dice: KeyedDice) -> engine.Played:
+def _play_round(script: Script, state: State, items: list[Any], dice: KeyedDice) -> engine.Played:
+    ruleset = script.ruleset
     events: list[Event] = []
     taken: Counter[str] = Counter()
     for place, item in enumerate(items):
@@ -163,11 +165,14 @@ def _play_round(ruleset: Ruleset, state: State, items: list[Any], dice: KeyedDic
             with within(place):
                 if places.setdefault(item.who, place) != place:
                     raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
-                engine.check(ruleset, state, item)
+                state.find(item.who, "who")
+                if script.strict:
+                    engine.check(ruleset, state, item)
     _check_rulings(items, places)
     declarations = [items[place] for place in places.values()]
     resolved, state = engine.resolve(ruleset, state, declarations, Rulings(ruleset.no_ruling, items), dice)
-    _check_dice(resolved, items, places)
+    if script.strict:
+        _check_dice(resolved, items, places)
     return events + resolved, state
 
 

@@ -1,5 +1,9 @@
 """Downloading and uploading campaign files and fight scripts."""
 
+import secrets
+from collections.abc import Callable
+from functools import partial
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -21,22 +25,44 @@ from core.errors import Refusal
 
 class UploadForm(forms.Form):
     file = forms.FileField(label=_("File"))
+    seen = forms.CharField(widget=forms.HiddenInput, required=False, initial=secrets.token_hex)
+
+    def content(self) -> bytes:
+        """Enough of the file to tell that it is too long."""
+        content: bytes = self.cleaned_data["file"].read(archive.MAX_CAMPAIGN_BYTES + 1)
+        return content
+
+    def refuse(self, refusal: Refusal) -> None:
+        for problem in refusal.problems[:10]:
+            self.add_error("file", str(problem))
 
 
 def _upload(request: HttpRequest) -> UploadForm:
     return UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
 
 
-def _attachment(content: bytes, content_type: str, name: str, ending: str) -> HttpResponse:
-    filename = f"{slugify(name, allow_unicode=True) or 'roundpost'}-{timezone.now():%Y-%m-%d}{ending}"
-    disposition = content_disposition_header(as_attachment=True, filename=filename)
+def _download(
+    request: HttpRequest,
+    source: Campaign | Fight,
+    export: Callable[[], bytes],
+    ending: str,
+    content_type: str,
+) -> HttpResponse:
+    try:
+        content = export()
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(source)
+    name = f"{slugify(source.name, allow_unicode=True) or 'roundpost'}-{timezone.now():%Y-%m-%d}{ending}"
+    disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 @require_safe
 @for_gm
 def download_campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return _attachment(archive.export_campaign(campaign), "application/gzip", campaign.name, ".roundpost")
+    export = partial(archive.export_campaign, campaign)
+    return _download(request, campaign, export, ".roundpost", "application/octet-stream")
 
 
 @login_required
@@ -44,11 +70,11 @@ def restore_campaign(request: HttpRequest) -> HttpResponse:
     form = _upload(request)
     if form.is_valid():
         try:
-            campaign = archive.restore_campaign(signed_in(request), form.cleaned_data["file"].read())
+            campaign = archive.restore_campaign(signed_in(request), form.content())
         except Refusal as refusal:
-            form.add_error("file", str(refusal))
+            form.refuse(refusal)
         else:
-            messages.success(request, _("Restored. Give your players their new links."))
+            messages.success(request, _("Restored. Send your players their new links."))
             return redirect(campaign)
     return render(request, "files/restore.html", {"form": form}, status=422 if form.errors else 200)
 
@@ -56,7 +82,8 @@ def restore_campaign(request: HttpRequest) -> HttpResponse:
 @require_safe
 @started
 def download_script(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    return _attachment(archive.export_script(viewer, fight), "application/json", fight.name, ".json")
+    export = partial(archive.export_script, viewer, fight)
+    return _download(request, fight, export, ".json", "application/json")
 
 
 @for_gm
@@ -65,8 +92,8 @@ def upload_script(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         viewer = Viewer.gm(campaign, signed_in(request))
         try:
-            return redirect(archive.import_script(viewer, form.cleaned_data["file"].read()))
+            return redirect(archive.import_script(viewer, form.content(), form.cleaned_data["seen"] or None))
         except Refusal as refusal:
-            form.add_error("file", str(refusal))
+            form.refuse(refusal)
     context = {"form": form, "campaign": campaign}
     return render(request, "files/script.html", context, status=422 if form.errors else 200)

@@ -1,0 +1,65 @@
+"""Writing a campaign's file. Only what `layout` names gets in, so no link or account can."""
+
+from django.db import transaction
+from pydantic_core import to_jsonable_python
+
+from characters import services as people
+from characters.models import Campaign, Role
+from combat.archive import layout, packing
+from combat.archive.layout import Json, fields_of
+from combat.models import Fight, Round
+
+
+def export_campaign(campaign: Campaign) -> bytes:
+    with transaction.atomic():
+        # Locked as the services lock them, so that no fight is caught halfway through a change.
+        fights = campaign.fights.select_for_update(no_key=True).order_by("pk")
+        fights_held = list(fights.prefetch_related("cast", "entries", "rounds__publications"))
+        people.lock(campaign)
+        players = list(campaign.links.working().filter(role=Role.PLAYER))
+        mounts, characters = list(campaign.mounts.all()), list(campaign.characters.all())
+        setups = list(campaign.setups.all())
+    mount_places = {mount.pk: place for place, mount in enumerate(mounts)}
+    player_places = {player.pk: place for place, player in enumerate(players)}
+    filed = fields_of(campaign, layout.CampaignSettings) | {
+        "players": [player.name for player in players],
+        "mounts": [mount.sheet for mount in mounts],
+        "characters": [
+            fields_of(each, layout.FiledCharacter, "mount", "player")
+            | {
+                "mount": mount_places.get(each.mount_id or 0),
+                "player": player_places.get(each.player_id or 0),
+            }
+            for each in characters
+        ],
+        "setups": [fields_of(setup, layout.FiledSetup) for setup in setups],
+        "fights": [_fight(fight) for fight in fights_held],
+    }
+    return packing.pack(to_jsonable_python(filed))
+
+
+def _fight(fight: Fight) -> Json:
+    entries = fight.entries.all()
+    places = {entry.pk: place for place, entry in enumerate(entries)}
+    return fields_of(fight, layout.FightSettings) | {
+        "setup": fight.setup,
+        "cast": [character.key for character in fight.cast.all()],
+        "rounds": [_round(each) for each in fight.rounds.all()],
+        "entries": [
+            fields_of(entry, layout.FiledEntry, "reverts") | {"reverts": places.get(entry.reverts_id or 0)}
+            for entry in entries
+        ],
+    }
+
+
+def _round(played: Round) -> Json:
+    publications = [fields_of(each, layout.FiledPublication) for each in played.publications.all()]
+    withheld = "" if publications else played.fingerprint
+    return {
+        "secret": played.secret if publications and played.number else None,
+        # After a second move, the earlier post still shows the very first fingerprint.
+        "replaces": played.replaces or withheld or None,
+        "deadline": played.deadline,
+        "narration": played.narration,
+        "publications": publications,
+    }

@@ -1,0 +1,143 @@
+"""What a campaign file holds. Files of this layout must open in every later release."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
+
+from combat.models import Entry, Fight
+from combat.posts import FORMATS, MIN_LIMIT
+from combat.rules.registry import RULESETS
+from combat.rules.script import Narration, Secret
+from combat.rules.state import MAX_COMBATANTS, MAX_ROUNDS
+from combat.setup import Setup
+from core.errors import Refusal
+from core.messages import LANGUAGES
+from core.shapes import Flag, Shape, Title, Whole
+
+
+def _one_of(choices: Any) -> AfterValidator:
+    def check(value: str) -> str:
+        if value not in choices:
+            raise Refusal(_("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)})
+        return value
+
+    return AfterValidator(check)
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (LookupError, OSError, ValueError):
+        raise Refusal(_("This server does not know that time zone.")) from None
+
+
+Json = dict[str, Any]
+Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{1,32}$")]
+Fingerprint = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Number = Annotated[Whole, Field(ge=0, le=MAX_ROUNDS + 1)]
+Place = Annotated[Whole, Field(ge=0)]  # in a list, counted from 0
+Names = Annotated[list[Title], Field(max_length=MAX_COMBATANTS)]
+# Clear of the calendar's ends, where a change of time zone overflows.
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(1, 1, 3, tzinfo=UTC), le=datetime(9999, 12, 29, tzinfo=UTC))
+]
+
+
+class Mark(Shape):
+    kind: Literal["draft_seen", "dice_known", "reroll_withdrawn"]
+    names: Names
+
+
+class FiledPublication(Shape):
+    at: Moment
+    declarations: list[Json]
+    steps: list[Json]
+    events: list[Json]
+    state: Json
+    marks: list[Mark]
+    narration: Narration
+    amended: Flag
+
+
+class FiledRound(Shape):
+    """A round's number is its place in the list."""
+
+    secret: Secret | None  # only once it has been revealed
+    replaces: Fingerprint | None  # what was first announced, if that secret stayed behind
+    deadline: Moment | None
+    narration: Narration
+    publications: list[FiledPublication]  # oldest first; the last stands unless the round was reopened
+
+
+class FiledEntry(Shape):
+    round: Number
+    kind: Entry.Kind
+    actor: Annotated[str, StringConstraints(max_length=150)]
+    at: Moment
+    data: Json
+    subjects: list[Annotated[str, StringConstraints(max_length=300)]]
+    undoable: Flag
+    reverts: Place | None  # among the fight's entries
+
+
+class FightSettings(Shape):
+    name: Title
+    status: Fight.Status
+    round: Number
+    address: Key
+    created: Moment
+    round_hours: Annotated[Whole, Field(ge=1, le=24 * 60)] | None
+    self_publishing: Flag
+    secret_declarations: Flag
+    show_odds: Flag
+    notes: str
+    closing: Narration
+
+
+class FiledFight(FightSettings):
+    setup: Setup
+    cast: list[Key]
+    rounds: Annotated[list[FiledRound], Field(max_length=MAX_ROUNDS + 2)]
+    entries: list[FiledEntry]
+
+
+class FiledCharacter(Shape):
+    key: Key
+    name: Title
+    npc: Flag
+    sheet: Json
+    notes: str
+    mount: Place | None
+    player: Place | None
+
+
+class FiledSetup(Shape):
+    name: Title
+    setup: Setup
+
+
+class CampaignSettings(Shape):
+    name: Title
+    ruleset: Annotated[str, _one_of(RULESETS)]
+    language: Annotated[str, _one_of(LANGUAGES)]
+    post_format: Annotated[str, _one_of(FORMATS)]
+    post_limit: Annotated[Whole, Field(ge=MIN_LIMIT, le=2**31 - 1)] | None
+    time_zone: Annotated[str, StringConstraints(max_length=64), AfterValidator(_known_zone)]
+    house_rules: Json
+    created: Moment
+
+
+class FiledCampaign(CampaignSettings):
+    players: list[Title]  # their names alone
+    mounts: list[Json]
+    characters: list[FiledCharacter]
+    setups: list[FiledSetup]
+    fights: list[FiledFight]
+
+
+def fields_of(source: object, shape: type[Shape], *without: str) -> Json:
+    """The attributes that a row and its place in the file have in common."""
+    return {name: getattr(source, name) for name in shape.model_fields if name not in without}

@@ -1,0 +1,81 @@
+"""A campaign file's wrapping: gzipped JSON, with a format version and a checksum."""
+
+import gzip
+import hashlib
+import io
+import json
+import zlib
+from typing import Any
+
+from django.utils.translation import gettext as _
+from pydantic_core import from_json
+
+from core.errors import Refusal
+
+FORMAT = "roundpost-campaign"
+VERSION = 1
+MAX_BYTES = 50_000_000  # unpacked
+MAX_CONTAINERS = 4_000_000  # far above a full file's; an empty list costs 20 times its bytes in memory
+GZIP = b"\x1f\x8b"
+
+
+def pack(campaign: dict[str, Any]) -> bytes:
+    whole = {"format": FORMAT, "version": VERSION, "checksum": _checksum(campaign), "campaign": campaign}
+    text = json.dumps(whole, ensure_ascii=False, separators=(",", ":")).encode()
+    if len(text) > MAX_BYTES:
+        raise Refusal(_("This campaign is over the 50 MB that a file holds. Ask for a backup of the server."))
+    return gzip.compress(text, compresslevel=6, mtime=0)
+
+
+def unpack(content: bytes) -> object:
+    """The campaign in a file, packed or not: some browsers unpack what they download."""
+    whole = _decoded(_unzipped(content))
+    if not isinstance(whole, dict) or whole.get("format") != FORMAT:
+        raise _foreign()
+    version = whole.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise Refusal(_("This file comes from a newer Roundpost. Update this server to restore it."))
+    try:
+        sound = version == VERSION and whole["checksum"] == _checksum(whole["campaign"])
+    except (KeyError, ValueError):
+        sound = False
+    if not sound:
+        raise damaged()
+    return whole["campaign"]
+
+
+def damaged() -> Refusal:
+    return Refusal(_("This file is damaged or incomplete. Download it again."))
+
+
+def _foreign() -> Refusal:
+    return Refusal(_("This is not a campaign file. Its name should end in .roundpost."))
+
+
+def _unzipped(content: bytes) -> bytes:
+    if content.startswith(GZIP) and len(content) <= MAX_BYTES:
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise damaged() from None
+    if len(content) > MAX_BYTES:
+        raise Refusal(_("A campaign file holds at most 50 MB, once unpacked."))
+    return content.removeprefix(b"\xef\xbb\xbf")
+
+
+def _decoded(text: bytes) -> object:
+    # PostgreSQL cannot store a NUL, and we never write one.
+    if text.count(b"[") + text.count(b"{") > MAX_CONTAINERS or rb"\u0000" in text.replace(rb"\\", b""):
+        raise damaged()
+    try:
+        # Unlike `json`, this refuses lone surrogates, and stops at 200 levels.
+        return from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        if "recursion" in str(error):
+            raise Refusal(_("This file is nested too deeply.")) from None
+        raise (damaged() if FORMAT.encode() in text[:200] else _foreign()) from None
+
+
+def _checksum(campaign: object) -> str:
+    text = json.dumps(campaign, sort_keys=True, separators=(",", ":"), allow_nan=False)
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,214 @@
+"""Reading a campaign file, and trying all that pages will ask of it, before anything is stored."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from characters.sheets.base import Derives, House
+from combat import plan as plans
+from combat.archive import documents
+from combat.archive.documents import each, require
+from combat.archive.layout import (
+    FiledCampaign,
+    FiledCharacter,
+    FiledEntry,
+    FiledFight,
+    FiledPublication,
+    FiledRound,
+    Json,
+)
+from combat.archive.packing import damaged
+from combat.models import Entry, Fight
+from combat.posts import Report, round_post, write
+from combat.rules import engine
+from combat.rules.audience import GM, PUBLIC, show
+from combat.rules.declarations import Declaration, Rulings
+from combat.rules.dice import KeyedDice
+from combat.rules.registry import RULESETS
+from combat.rules.ruleset import Ruleset
+from combat.rules.state import MAX_COMBATANTS, Event, State
+from combat.setup import Seat, Setup
+from core.errors import Refusal, within
+from core.shapes import parse
+
+Kind = Entry.Kind
+
+
+@contextmanager
+def _tried(*where: str | int) -> Iterator[None]:
+    """The rules trust stored documents, so one that they trip over in any way is damaged."""
+    with within(*where):
+        try:
+            yield
+        except Refusal:
+            raise
+        except Exception as error:
+            raise damaged() from error
+
+
+def read(data: object) -> FiledCampaign:
+    """The campaign, with every document in it filled out to its stored form."""
+    filed = parse(FiledCampaign, data)
+    ruleset = RULESETS[filed.ruleset]
+    with _tried("house_rules"):
+        house = parse(ruleset.sheet_shape.house_shape, filed.house_rules)
+        ruleset.reference(house)
+    mounts = each(partial(_mount, ruleset, house), filed.mounts, "mounts")
+    characters = each(partial(_character, ruleset, house, filed), filed.characters, "characters")
+    for field in ("key", "name", "mount"):
+        given = [value for one in characters if (value := getattr(one, field)) is not None]
+        require(len(set(given)) == len(given), "characters")
+    require(len({saved.name for saved in filed.setups}) == len(filed.setups), "setups")
+    each(lambda saved: _setup(ruleset, saved.setup), filed.setups, "setups")
+    fights = each(partial(_fight, ruleset, {one.key for one in characters}), filed.fights, "fights")
+    return filed.model_copy(update={"mounts": mounts, "characters": characters, "fights": fights})
+
+
+def _sheet(shape: type[Derives], house: House, data: Json) -> Json:
+    with _tried("sheet"):
+        sheet = parse(shape, data)
+        _word(*sheet.derived(house))
+        return sheet.dump()
+
+
+def _mount(ruleset: Ruleset, house: House, data: Json) -> Json:
+    if ruleset.sheet_shape.mount_shape is None:
+        raise damaged()
+    return _sheet(ruleset.sheet_shape.mount_shape, house, data)
+
+
+def _character(ruleset: Ruleset, house: House, filed: FiledCampaign, one: FiledCharacter) -> FiledCharacter:
+    require(one.player is None or one.player < len(filed.players), "player")
+    require(one.mount is None or one.mount < len(filed.mounts), "mount")
+    mounted = {} if one.mount is None else {"mount": filed.mounts[one.mount]}
+    sheet = _sheet(ruleset.sheet_shape, house, one.sheet | mounted)
+    sheet.pop("mount", None)
+    return one.model_copy(update={"sheet": sheet})
+
+
+def _setup(ruleset: Ruleset, setup: Setup) -> None:
+    def check(seat: Seat) -> None:
+        require(seat.id, "id")
+        parse(ruleset.start_shape, seat.start)
+        parse(ruleset.sheet_shape, seat.base)
+        parse(ruleset.sheet_shape, seat.base | seat.sheet)
+
+    with within("setup"):
+        parse(ruleset.options_shape, setup.options)
+        require(len(setup.seats) <= MAX_COMBATANTS, "seats")
+        each(check, setup.seats, "seats")
+
+
+def _fight(ruleset: Ruleset, characters: set[str], fight: FiledFight) -> FiledFight:
+    _setup(ruleset, fight.setup)
+    require(characters.issuperset(fight.cast), "cast")
+    if fight.status == Fight.Status.SETUP:
+        require(not (fight.round or fight.rounds or fight.entries), "status")
+        return fight
+    require(0 < fight.round < len(fight.rounds), "round")
+    entries = each(partial(_entry, ruleset, len(fight.rounds)), fight.entries, "entries")
+    history = _history(fight, entries)
+    rounds: list[FiledRound] = []
+    state = None
+    for number, played in enumerate(fight.rounds):
+        with _tried("rounds", number):
+            if state and number <= fight.round:  # undo can open any of these again
+                _replay(ruleset, state, history[number])
+            if number < fight.round:
+                require(played.publications, "publications")
+            require(bool(played.secret) == bool(number and played.publications), "secret")
+            require(played.publications or played.replaces, "replaces")
+            published = each(partial(_publication, ruleset, number), played.publications, "publications")
+        state = published[-1][1] if published else None
+        rounds.append(played.model_copy(update={"publications": [pair[0] for pair in published]}))
+    return fight.model_copy(update={"rounds": rounds, "entries": entries})
+
+
+def _entry(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> FiledEntry:
+    require(entry.round < rounds and (entry.round == 0) == (entry.kind == Kind.START), "round")
+    require((entry.reverts is not None) == (entry.kind == Kind.UNDO), "reverts")
+    with within("data"):
+        data = documents.entry_data(ruleset, entry.kind, entry.data)
+    # Undo peels these off in order, so one that stayed would be left standing on nothing.
+    builds = any(step["gm"] not in plans.ABOUT_A_BLOW for step in data.get("steps", ()))
+    require(entry.undoable or not (builds or entry.kind in (Kind.PUBLISH, Kind.END)), "undoable")
+    require(not (entry.undoable and entry.kind in (Kind.START, Kind.UNDO)), "undoable")
+    return entry.model_copy(update={"data": data})
+
+
+def _history(fight: FiledFight, entries: list[FiledEntry]) -> dict[int, list[Entry]]:
+    """Each round's entries, once it is clear that they lead to where the fight stands."""
+    history: dict[int, list[Entry]] = defaultdict(list)
+    undoable: dict[int, list[int]] = defaultdict(list)
+    for place, entry in enumerate(entries):
+        stack = undoable[entry.round]
+        if entry.reverts is not None:
+            require(stack and stack.pop() == entry.reverts, "entries", place, "reverts")
+        elif entry.undoable:
+            stack.append(place)
+        reverts = None if entry.reverts is None else entry.reverts + 1
+        history[entry.round].append(Entry(pk=place + 1, kind=entry.kind, data=entry.data, reverts_id=reverts))
+    for number in range(1, len(fight.rounds)):
+        kinds = [entries[place].kind for place in undoable[number]]
+        if number < fight.round or (number == fight.round and fight.status == Fight.Status.FINISHED):
+            require(kinds and kinds.pop() == (Kind.PUBLISH if number < fight.round else Kind.END), "entries")
+        require(not kinds if number > fight.round else {Kind.PUBLISH, Kind.END}.isdisjoint(kinds), "entries")
+    return history
+
+
+def _replay(ruleset: Ruleset, state: State, entries: list[Entry]) -> None:
+    """The round's draft, as the tracker would make it. Any dice will do."""
+    plan, dice = plans.fold(entries), KeyedDice("trial")
+    steps = [ruleset.parse_step(step) for step in plan.steps_in_force()]
+    _events, state = engine.take_steps(
+        ruleset, state, [step for step in steps if step.gm not in plans.ABOUT_A_BLOW], dice
+    )
+    present = {combatant.name for combatant in state.present()}
+    declared = [
+        parse(ruleset.declaration_shape, one) for who, one in plan.declarations.items() if who in present
+    ]
+    _word_cards(ruleset, state, declared)
+    engine.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, steps), dice)
+
+
+def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tuple[FiledPublication, State]:
+    with _tried("state"):
+        state = documents.state(ruleset, filed.state)
+        require(state.round == number + 1, "round")
+    with _tried():
+        events = each(partial(documents.event, ruleset), filed.events, "events")
+    with _tried("events"):
+        _word_events(ruleset, state, events)
+        write(
+            round_post(Report("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
+        )
+    stored = {
+        "declarations": documents.declarations(ruleset, filed.declarations),
+        "steps": documents.steps(ruleset, filed.steps),
+        "events": [event.dump() for event in events],
+        "state": ruleset.dump_state(state),
+    }
+    require(number or {step["gm"] for step in stored["steps"]} == {"join"}, "steps")
+    return filed.model_copy(update=stored), state
+
+
+def _word_events(ruleset: Ruleset, state: State, events: list[Event]) -> None:
+    for line in show(ruleset, GM, state, events).lines:
+        text, outcome, _tone, working, flags, _quick = line.wording
+        _word(text, outcome, *working, *flags, *line.marks, *map(ruleset.pose, line.event.questions))
+        _word(line.chance, line.odds and line.odds.assumes)
+
+
+def _word_cards(ruleset: Ruleset, state: State, declared: Sequence[Declaration]) -> None:
+    for card in show(ruleset, GM, state, declarations=declared).cards:
+        standing = card.standing
+        _word(standing.words, standing.summary, standing.budget, *standing.details, *card.effects, *card.plan)
+        _word(*ruleset.losses(state, card.name))
+
+
+def _word(*things: object) -> None:
+    """Messages are worded only when they are shown, and that is when a bad parameter fails."""
+    for thing in things:
+        for part in thing if isinstance(thing, tuple) else [thing]:
+            str(part)

@@ -1,0 +1,121 @@
+"""Storing a campaign file as a new campaign, a table at a time."""
+
+from django.db import transaction
+
+from accounts.models import User
+from characters import services as people
+from characters.models import Campaign, Character, Link, Mount, Role
+from combat.archive import layout, packing, proving
+from combat.archive.layout import FiledCampaign, FiledFight, fields_of
+from combat.models import Entry, Fight, Publication, Round, SavedSetup, new_address, new_secret
+
+BATCH = 500
+
+
+def restore_campaign(owner: User, content: bytes) -> Campaign:
+    # Proved first, so that the slow part holds no lock.
+    filed = proving.read(packing.unpack(content))
+    with transaction.atomic():
+        # Two restores of one file at once must not both find its addresses free.
+        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+        campaign = people.create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
+        characters = _characters(campaign, filed)
+        SavedSetup.objects.bulk_create(
+            SavedSetup(campaign=campaign, name=saved.name, setup=saved.setup.dump()) for saved in filed.setups
+        )
+        fights = list(zip(_fights(campaign, filed.fights), filed.fights, strict=True))
+        Fight.cast.through.objects.bulk_create(
+            Fight.cast.through(fight=fight, character=characters[key])
+            for fight, source in fights
+            for key in set(source.cast)
+        )
+        _rounds(fights)
+        _entries(fights)
+    return campaign
+
+
+def _characters(campaign: Campaign, filed: FiledCampaign) -> dict[str, Character]:
+    players = Link.objects.bulk_create(
+        Link(campaign=campaign, role=Role.PLAYER, name=name) for name in filed.players
+    )
+    mounts = Mount.objects.bulk_create(Mount(campaign=campaign, sheet=sheet) for sheet in filed.mounts)
+    characters = Character.objects.bulk_create(
+        Character(
+            campaign=campaign,
+            mount=None if one.mount is None else mounts[one.mount],
+            player=None if one.player is None else players[one.player],
+            **fields_of(one, layout.FiledCharacter, "mount", "player"),
+        )
+        for one in filed.characters
+    )
+    return {character.key: character for character in characters}
+
+
+def _fights(campaign: Campaign, filed: list[FiledFight]) -> list[Fight]:
+    taken = set(Fight.objects.only("address").in_bulk([one.address for one in filed], field_name="address"))
+    fights = []
+    for source in filed:
+        fight = Fight(campaign=campaign, setup=source.setup.dump(), **fields_of(source, layout.FightSettings))
+        if fight.address in taken:
+            fight.address = new_address()
+        taken.add(fight.address)
+        if fight.status != Fight.Status.SETUP:
+            fight.watch = Link(campaign=campaign, role=Role.SPECTATOR, name=fight.name)
+            # Its deadline may be long past, and its players have yet to get their links.
+            fight.paused = fight.self_publishing
+        fights.append(fight)
+    Link.objects.bulk_create(fight.watch for fight in fights if fight.watch)
+    return Fight.objects.bulk_create(fights, BATCH)
+
+
+def _rounds(fights: list[tuple[Fight, FiledFight]]) -> None:
+    rounds, publications, standing = [], [], []
+    for fight, filed in fights:
+        for number, source in enumerate(filed.rounds):
+            played = Round(
+                fight=fight,
+                number=number,
+                secret=(source.secret or new_secret()) if number else "",
+                replaces=source.replaces or "",
+                deadline=source.deadline,
+                narration=source.narration,
+            )
+            rounds.append(played)
+            publications += [
+                Publication(
+                    round=played,
+                    imported=True,
+                    marks=[mark.dump() for mark in one.marks],
+                    **fields_of(one, layout.FiledPublication, "marks"),
+                )
+                for one in source.publications
+            ]
+            if number < fight.round:
+                standing.append(publications[-1])
+    store_rounds(rounds, publications, standing)
+
+
+def store_rounds(rounds: list[Round], publications: list[Publication], standing: list[Publication]) -> None:
+    """Rounds and publications point at each other, so it takes three steps."""
+    Round.objects.bulk_create(rounds, BATCH)
+    Publication.objects.bulk_create(publications, BATCH)
+    for publication in standing:
+        publication.round.publication = publication
+    Round.objects.bulk_update([each.round for each in standing], ["publication"], BATCH)
+
+
+def _entries(fights: list[tuple[Fight, FiledFight]]) -> None:
+    entries: list[Entry] = []
+    undos = []
+    for fight, filed in fights:
+        first = len(entries)
+        for source in filed.entries:
+            entries.append(
+                Entry(fight=fight, imported=True, **fields_of(source, layout.FiledEntry, "reverts"))
+            )
+            if source.reverts is not None:
+                undos.append((entries[-1], entries[first + source.reverts]))
+    Entry.objects.bulk_create(entries, BATCH)
+    for undo, reverted in undos:
+        undo.reverts = reverted
+    Entry.objects.bulk_update([undo for undo, _reverted in undos], ["reverts"], BATCH)
