@@ -22,6 +22,7 @@ def revision(house: House) -> str:
 
 @transaction.atomic
 def save(viewer: Viewer, house: House, seen: str | None = None) -> None:
+    """Replace the house rules of the viewer's campaign. To reset them, give the shape's defaults."""
     journal.require_gm(viewer)
     campaign = viewer.campaign
     sheets.lock(campaign)
@@ -38,15 +39,9 @@ def save(viewer: Viewer, house: House, seen: str | None = None) -> None:
     del campaign.house
 
 
-def reset(viewer: Viewer, seen: str | None = None) -> None:
-    """Go back to our defaults."""
-    save(viewer, viewer.campaign.sheet_shape.house_shape(), seen)
-
-
 def _broken_sheets(campaign: Campaign, house: House) -> Iterator[Problem]:
     """Each sheet that is sound today and would not be under `house`. A rider answers for their mount."""
-    riders_and_others = campaign.characters.select_related("mount")
-    stored = [(each.name, each.read_sheet()) for each in riders_and_others]
+    stored = [(each.name, each.read_sheet()) for each in campaign.characters.select_related("mount")]
     spare = [(str(each), each.read_sheet()) for each in campaign.mounts.filter(rider=None)]
     for name, sheet in (*stored, *spare):
         if (why := _objection(sheet, house)) and not _objection(sheet, campaign.house):

@@ -1,5 +1,7 @@
 """The rules reference, and the house rules that fill its gaps."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_gm, signed_in
-from characters.forms.shapes import ShapeForm, status_of
+from characters.forms.shapes import ShapeForm, posted, status_of
 from characters.models import Campaign
 from combat.models import Publication
 from combat.rules.registry import RULESETS
@@ -38,35 +40,22 @@ def fights_reference(request: HttpRequest, address: str) -> HttpResponse:
 def house_rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if not campaign.has_house_rules:
         raise Http404
-    viewer, resetting = Viewer.gm(campaign, signed_in(request)), "reset" in request.POST
-    seen = request.POST.get("seen", house.revision(campaign.house))
-    form = _form(campaign, request if request.method == "POST" and not resetting else None)
-    refusal, changes = None, None
-    try:
-        if resetting:
-            house.reset(viewer, seen)
-        elif form.is_valid():
-            house.save(viewer, form.result, seen)
-        if resetting or form.is_valid():
-            messages.success(
-                request, _("Saved. Fights that have started keep the figures that they began with.")
-            )
+    rules, resetting = campaign.house, "reset" in request.POST
+    data = None if resetting else posted(request)
+    form = ShapeForm(type(rules), data, start=rules.dump(), picks=rules.picks())
+    seen = request.POST.get("seen", "") if request.method == "POST" else house.revision(rules)
+    context: dict[str, Any] = {"campaign": campaign, "form": form, "seen": seen}
+    refusal = None
+    if resetting or form.is_valid():
+        wanted = type(rules)() if resetting else form.result
+        try:
+            house.save(Viewer.gm(campaign, signed_in(request)), wanted, seen)
+        except Refusal as error:
+            refusal, context["problems"] = error, error.problems
+        else:
+            messages.success(request, _("Saved. Fights that have started keep their own figures."))
             return redirect("house_rules", campaign.pk)
-    except Refusal as error:
-        refusal = error
-    if isinstance(refusal, Stale):
-        seen = house.revision(campaign.house)
-        changes = None if resetting else differences(campaign.house, form.result)
-    context = {
-        "campaign": campaign,
-        "form": form,
-        "seen": seen,
-        "problems": refusal.problems if refusal else (),
-        "differences": changes,
-    }
+        if isinstance(refusal, Stale):
+            context["seen"] = house.revision(campaign.house)
+            context["differences"] = differences(campaign.house, wanted)
     return render(request, "rules/house.html", context, status=status_of(request, refusal))
-
-
-def _form(campaign: Campaign, request: HttpRequest | None) -> ShapeForm:
-    rules = campaign.house
-    return ShapeForm(type(rules), request and request.POST, start=rules.dump(), picks=rules.picks())
