@@ -26,7 +26,7 @@ def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
         return (cast(Gun, weapon),)
     if second:
         return ("pistol", "off_hand") if sheet.weapon == "pistol" else ("off_hand",)
-    return owned_guns(sheet)[:1]
+    return (cast(Gun, sheet.weapon),) if sheet.weapon in SHOOTING else owned_guns(sheet)[:1]
 
 
 def owned_guns(sheet: FallathanSheet) -> tuple[Gun, ...]:

@@ -28,6 +28,7 @@ def threshold_of(score: int, terms: Sequence[Term]) -> int:
     return min(SIDES, score)
 
 
+@lru_cache(maxsize=16_384)
 def judge(roll: int, threshold: int, criticals: Criticals) -> Outcome:
     critical = LUCK if roll <= criticals[0] else BAD_LUCK if roll >= criticals[1] else 0
     margin = threshold - roll

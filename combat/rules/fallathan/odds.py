@@ -3,12 +3,12 @@
 Every throw of the hit test, the dodge, the damage and Endurance is counted, in whole numbers.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from combat.rules.display import Odds
@@ -39,39 +39,37 @@ class Spread:
     """The harm of some of the ways to land a blow."""
 
     def __init__(self, landings: Landings, figures: Figures) -> None:
-        criticals = tuple(figures["criticals"])
         self.landed = Fraction(sum(landings.values()), SIDES * SIDES)
-        first, weights, scale = _draws(landings, figures["power"], figures["by_margin"])
-        self._first, self._throws = first, SIDES**3 * scale
+        self._first, weights, scale = _draws(landings, figures["power"], figures["by_margin"])
+        self._throws = SIDES**3 * scale
         self._cuts: tuple[int, int, int] = figures["bonus"], figures["share"], figures["stops"]
-        self.most = max(1, before_endurance(first + len(weights) - 1, *self._cuts))
-        self._from_draw: list[int] = list(accumulate(reversed(weights)))[
-            ::-1
-        ]  # the weight of this draw or a higher one
+        self.most = max(1, before_endurance(self._first + len(weights) - 1, *self._cuts))
+        self._from_draw = list(accumulate(reversed(weights)))[::-1]  # the weight of a draw or a higher one
         threshold = figures["endurance"]["threshold"] if "endurance" in figures else 0
-        helps = max(0, min(passes(threshold, criticals), threshold - 1))
-        self._margins = range(threshold - helps, threshold)  # those above 0 come from one roll each
-        # The weight of each damage before Endurance, or a higher one, from 1 up.
-        self._from_damage = self._by_damage() if self._margins else []
-
-    def _reaching(self, damage: int) -> int:
-        bonus, share, stops = self._cuts
-        place = max(0, (damage + stops - 1) * 100 // share + 1 - bonus - self._first)
-        return self._from_draw[place] if place < len(self._from_draw) else 0
-
-    def _by_damage(self) -> list[int]:
-        bonus, share, stops = self._cuts
-        if share < 100:
-            return [self._reaching(damage) for damage in range(1, self.most + 1)]
-        start = 1 + stops - bonus - self._first
-        return self._from_draw[:1] * -start + self._from_draw[max(0, start) :]
+        helps = max(0, min(passes(threshold, tuple(figures["criticals"])), threshold - 1))
+        self._margins = range(threshold - helps, threshold)  # of Endurance above 0, from one roll each
 
     def at_least(self, harm: int) -> Fraction:
         if harm <= 1:
             return self.landed
         margins = self._margins
-        endured = sum(self._from_damage[harm - 1 + margins.start : harm - 1 + margins.stop]) if margins else 0
-        return Fraction(self._reaching(harm) * (SIDES - len(margins)) + endured, self._throws)
+        unhelped = self._reaching(range(harm, harm + 1)) * (SIDES - len(margins))
+        helped = self._reaching(range(harm + margins.start, harm + margins.stop))
+        return Fraction(unhelped + helped, self._throws)
+
+    def _reaching(self, damages: range) -> int:
+        """The weight of the draws that do a damage or more before Endurance, summed over these damages."""
+        bonus, share, stops = self._cuts
+        # Every `period` points of damage need exactly `stride` more of the draw, so slices can be summed.
+        period, stride = share // gcd(share, 100), 100 // gcd(share, 100)
+        total, weights = 0, self._from_draw
+        for offset, damage in enumerate(damages[:period]):
+            count = len(damages[offset::period])
+            place = (damage + stops - 1) * 100 // share + 1 - bonus - self._first
+            certain = min(count, len(range(place, 0, stride)))  # even the lowest draw reaches these
+            total += certain * weights[0]
+            total += sum(weights[place + certain * stride : place + count * stride : stride])
+        return total
 
 
 def _draws(landings: Landings, power: int, by_margin: bool) -> tuple[int, list[int], int]:
@@ -79,7 +77,8 @@ def _draws(landings: Landings, power: int, by_margin: bool) -> tuple[int, list[i
     if by_margin:
         above_0, weight = max(0, min(SIDES, power) - 1), sum(landings.values())
         return 0, [weight * (SIDES - above_0), *[weight] * above_0], SIDES
-    most, starts = max(1, power), Counter[int]()
+    most = max(1, power)
+    starts: defaultdict[int, int] = defaultdict(int)
     for (success, _lucky), throws in landings.items():
         starts[least_damage(success, power)] += throws
     first, scale = min(starts, default=most), lcm(*(most - least + 1 for least in starts))
@@ -106,7 +105,7 @@ def of_blow(facts: Mapping[str, Any], figures: Figures) -> Odds:
 
 def _ranges(spread: Spread) -> tuple[tuple[int, int, Fraction], ...]:
     """Round steps, wide enough to cover the greatest harm in a few."""
-    widths = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
+    widths = (digit * 10**power for power in range(7) for digit in (1, 2, 3, 5))
     width = next(width for width in widths if width * RANGES >= spread.most)
     edges = [*range(1, spread.most + 1, width), spread.most + 1]
     tails = [(edge, spread.at_least(edge)) for edge in edges]

@@ -37,7 +37,8 @@ class Turn:
         for name, plan in self.plans.items():
             self._take_guard(field.fighters[name], plan)
         for name, who in field.fighters.items():
-            self._act(who, self.plans.get(name, []))
+            if name in self.plans or who.stunned or who.panicked:
+                self._act(who, self.plans.get(name, []))
         for who in field.fighters.values():
             if who.effects:
                 self._bear_effects(who)

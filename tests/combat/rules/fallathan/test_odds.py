@@ -13,6 +13,7 @@ from tests.combat.rules.fallathan.arena import FULL, MAGE, RIDER, RULES, Fight, 
 LOW = 8  # no threshold but the hit test's is higher, so higher rolls differ only by critical bad luck
 HOUSE = {
     "critical_luck": 2,
+    "area_share": 60,
     "one_handed": {"damage": 3},
     "light_armour": {"stops": 2, "dodge": -1},
     "manoeuvres": [
@@ -117,6 +118,13 @@ CASES = {
         orc(hp=800),
         FULL,
         {"do": "kick", "modifiers": [{"name": "mud", "value": -497}]},
+        False,
+    ),
+    "charge and endurance": (
+        jan(dexterity=204, strength=4, **RIDER),
+        orc(hp=505, endurance=8),
+        ALL,
+        {"do": "charge"},
         False,
     ),
     "no mage": (jan(), orc(), {}, {"do": "cast"}, False),
