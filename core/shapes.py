@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from types import NoneType, UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Strict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
@@ -75,6 +76,19 @@ def asked(shape: type[Shape]) -> dict[str, Ask]:
         for ask in info.metadata
         if isinstance(ask, Ask)
     }
+
+
+def unwrap(annotation: Any) -> tuple[Any, bool, bool]:
+    """The type of one value, whether the field may be None, and whether it holds several."""
+    if get_origin(annotation) is Annotated:
+        return unwrap(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        members = [member for member in get_args(annotation) if member is not NoneType]
+        kind, _optional, several = unwrap(members[0])
+        return kind, NoneType in get_args(annotation), several
+    if get_origin(annotation) is tuple:
+        return unwrap(get_args(annotation)[0])[0], False, True
+    return annotation, False, False
 
 
 def gm_only(value: Shape) -> Iterator[Where]:

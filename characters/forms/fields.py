@@ -2,28 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 from pydantic.fields import FieldInfo
 
 from characters.sheets.base import Picks
-from core.shapes import Ask
-
-
-def unwrap(annotation: Any) -> tuple[Any, bool, bool]:
-    """The type of one value, whether the field may be None, and whether it holds several."""
-    if get_origin(annotation) is Annotated:
-        return unwrap(get_args(annotation)[0])
-    if get_origin(annotation) in (Union, UnionType):
-        members = [member for member in get_args(annotation) if member is not NoneType]
-        kind, _optional, several = unwrap(members[0])
-        return kind, NoneType in get_args(annotation), several
-    if get_origin(annotation) is tuple:
-        return unwrap(get_args(annotation)[0])[0], False, True
-    return annotation, False, False
+from core.shapes import Ask, unwrap
 
 
 class FacesField(forms.CharField):

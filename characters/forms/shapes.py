@@ -9,10 +9,10 @@ from django import forms
 from django.forms.boundfield import BoundField
 from django.http import HttpRequest, QueryDict
 
-from characters.forms.fields import FacesField, field_for, unwrap
+from characters.forms.fields import FacesField, field_for
 from characters.sheets.base import Picks
 from core.errors import Refusal, Stale, Where
-from core.shapes import Ask, Shape, asked, parse
+from core.shapes import Ask, Shape, asked, parse, unwrap
 
 NEW_ROW = "__row__"  # the page puts a number in its place
 MAX_ROWS = 250

@@ -15,6 +15,13 @@ class Figure(NamedTuple):
     value: object
 
 
+class Vocabulary(NamedTuple):
+    """Other words that the importer accepts, with commas between. Case, accents and spacing never matter."""
+
+    fields: Mapping[str, str] = {}  # by a field's key, at any depth
+    values: Mapping[str, str] = {}  # by a choice's value, or by `field.value` for one field alone
+
+
 class House(Shape):
     """A campaign's own figures. A ruleset without any uses this as it is."""
 
@@ -34,6 +41,7 @@ class Derives(Shape):
 
 class Sheet(Derives):
     game: ClassVar[Message]
+    vocabulary: ClassVar[Vocabulary] = Vocabulary()
     house_shape: ClassVar[type[House]] = House
     # A sheet with a mount shape has the field `mount`, and that shape has the field `name`.
     mount_shape: ClassVar[type[Derives] | None] = None

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from characters.sheets.base import Figure, House, Sheet
+from characters.sheets.segments_vocabulary import VOCABULARY
 from core.messages import Message, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, Words
@@ -105,6 +106,7 @@ GEAR = _("Gear")
 
 class SegmentsSheet(Sheet):
     game = _("Segment system")
+    vocabulary = VOCABULARY
 
     character_class: Annotated[Words, Ask(_("Class"))] = ""
     speed: Annotated[Grade, _graded(pgettext_lazy("segments", "Speed"))] = "average"

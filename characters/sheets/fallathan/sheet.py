@@ -19,6 +19,7 @@ from characters.sheets.fallathan.terms import (
     Score,
     Weapon,
 )
+from characters.sheets.fallathan.vocabulary import VOCABULARY
 from core.errors import Refusal, within
 from core.messages import Message, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
@@ -42,6 +43,7 @@ def _attribute(key: str) -> Ask:
 
 class FallathanSheet(Sheet):
     game = verbatim("Kroniki Fallathanu")
+    vocabulary = VOCABULARY
     house_shape = FallathanHouse
     mount_shape = Mount
 
