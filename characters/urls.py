@@ -1,10 +1,13 @@
 from django.urls import include, path
 
-from characters.views import links, proposals, roster
+from characters.views import importing, links, proposals, roster
 
 of_campaign = [
     path("characters/", roster.roster, name="roster"),
     path("characters/new/", roster.new_character, name="new_character"),
+    path("characters/import/", importing.import_sheets, name="import_sheets"),
+    path("characters/import/confirm/", importing.confirm, name="confirm_import"),
+    path("characters/export.<slug:format>", importing.export, name="export_roster"),
     path("mounts/", roster.mounts, name="mounts"),
     path("mounts/new/", roster.new_mount, name="new_mount"),
     path("links/", links.links, name="links"),
@@ -23,5 +26,6 @@ urlpatterns = [
     path("proposals/<int:pk>/decline/", proposals.decline, name="decline"),
     path("invite/<slug:token>/", links.invitation, name="invitation"),
     path("p/<slug:token>/sheets/new/", proposals.propose, name="propose_new"),
+    path("p/<slug:token>/sheets/paste/", importing.paste, name="propose_pasted"),
     path("p/<slug:token>/sheets/<int:pk>/", proposals.propose, name="propose"),
 ]

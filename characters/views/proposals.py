@@ -15,6 +15,7 @@ from characters.forms.shapes import posted
 from characters.models import Proposal, Role
 from characters.sheets.base import Sheet
 from characters.views.editor import edit_sheet
+from characters.views.importing import pasted_sheet
 from core.errors import Refusal
 from core.shapes import differences, parse
 
@@ -23,9 +24,8 @@ def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResp
     player = working_link(token, Role.PLAYER)
     character = None if pk is None else get_object_or_404(player.characters, pk=pk, npc=False)
     waiting = player.proposals.filter(character=character).first() if character else None
-    draft = waiting or Proposal(
-        player=player, character=character, name=character.name if character else "", changes={}
-    )
+    name, changes = (character.name, {}) if character else pasted_sheet(request, player)
+    draft = waiting or Proposal(player=player, character=character, name=name, changes=changes)
     form = ProposalForm(posted(request), initial={"name": draft.name, "note": draft.note})
 
     def save(sheet: Sheet, seen: int | None) -> str:

@@ -1,0 +1,137 @@
+"""Importing into a campaign, and exporting from one. Pages and the API both come through here."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from characters.importing import Entry, Reading, read, write
+from characters.importing.reading import MAX_PROBLEMS
+from characters.models import Campaign, Character, Mount
+from characters.services import lock
+from characters.sheets.base import Sheet
+from core.errors import Problem, Refusal, Stale
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A character as the import would leave them."""
+
+    entry: Entry
+    npc: bool
+    sheet: Sheet
+    stored: Character | None = None
+    before: Sheet | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    new: list[Arrival]
+    changed: list[Arrival]  # already there, with other values
+    same: list[Arrival]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when any of these characters is added, edited or removed, as by this very import."""
+        arrivals = (*self.new, *self.changed, *self.same)
+        state = [(one.entry.name, one.stored and (one.stored.pk, one.stored.version)) for one in arrivals]
+        return hashlib.sha256(json.dumps(state).encode()).hexdigest()
+
+
+class Outcome(NamedTuple):
+    added: int
+    updated: int
+    skipped: int
+
+
+def read_for(campaign: Campaign, source: bytes | str) -> Reading:
+    return read(source, campaign.sheet_shape, campaign.house)
+
+
+def preview(campaign: Campaign, entries: Sequence[Entry], *, npc: bool = False) -> Preview:
+    """What importing would do. `npc` is for new characters whose sheets do not say."""
+    shape = campaign.sheet_shape
+    roster = {character.name: character for character in campaign.characters.select_related("mount")}
+    result = Preview([], [], [])
+    problems: list[Problem] = []
+    for entry in entries:
+        stored = roster.get(entry.name)
+        before = stored.read_sheet() if stored else None
+        try:
+            sheet = entry.sheet(shape, before.dump() if before else None)
+            sheet.check(campaign.house)
+        except Refusal as refusal:
+            problems += entry.locate(refusal, shape)
+            if len(problems) >= MAX_PROBLEMS:
+                break
+            continue
+        is_npc = entry.npc if entry.npc is not None else stored.npc if stored else npc
+        arrival = Arrival(entry, is_npc, sheet, stored, before)
+        if stored is None or before is None:
+            result.new.append(arrival)
+        elif (is_npc, sheet.dump()) == (stored.npc, before.dump()):
+            result.same.append(arrival)
+        else:
+            result.changed.append(arrival)
+    if problems:
+        raise Refusal.of(problems)
+    return result
+
+
+@transaction.atomic
+def import_sheets(
+    campaign: Campaign,
+    entries: Sequence[Entry],
+    *,
+    npc: bool = False,
+    update: bool = False,
+    seen: str | None = None,
+) -> Outcome:
+    """All or nothing. `seen` is the fingerprint of the preview that was agreed to."""
+    lock(campaign)
+    plan = preview(campaign, entries, npc=npc)
+    changed = plan.changed if update else []
+    # A request that is sent again finds nothing left to do, which is no conflict.
+    if (plan.new or changed) and seen not in (None, plan.fingerprint):
+        raise Stale(_("The characters have changed since this preview. Check it again."))
+    _store(campaign, [*plan.new, *changed])
+    return Outcome(len(plan.new), len(changed), len(entries) - len(plan.new) - len(changed))
+
+
+def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:
+    """What `save_character` does for one, in a few statements for all."""
+    characters, mounts = [], []
+    for arrival in arrivals:
+        character = arrival.stored or Character(campaign=campaign, name=arrival.entry.name, version=0)
+        character.sheet, character.npc = arrival.sheet.dump(), arrival.npc
+        character.version += 1
+        if character.npc:
+            character.player = None
+        if (ridden := character.sheet.pop("mount", None)) is None:
+            character.mount = None
+        elif (mount := character.mount or Mount(campaign=campaign, version=0)).sheet != ridden:
+            mount.sheet, mount.version = ridden, mount.version + 1
+            character.mount = mount
+            mounts.append(mount)
+        characters.append(character)
+    # An upsert, because `bulk_update` spends most of a second on every thousand rows.
+    Mount.objects.bulk_create(
+        mounts, update_conflicts=True, unique_fields=["pk"], update_fields=["sheet", "version"]
+    )
+    Character.objects.bulk_create(
+        characters,
+        update_conflicts=True,
+        unique_fields=["pk"],
+        update_fields=["sheet", "npc", "player", "mount", "version"],
+    )
+
+
+def export_roster(campaign: Campaign, format: str) -> bytes:
+    """`format` is a key of `CONTENT_TYPES`."""
+    characters = campaign.characters.select_related("mount").order_by("npc", "name")
+    roster = ((character.name, character.npc, character.read_sheet()) for character in characters)
+    return write(roster, campaign.sheet_shape, campaign.house, format)

@@ -1,0 +1,162 @@
+"""Rosters: a header that names the fields, and a row for each character."""
+
+import csv
+import re
+from itertools import islice, zip_longest
+
+from characters.importing.files import SPARE_ROWS, Row
+from characters.importing.lexicon import Lexicon, Slot, fold, folded
+from characters.importing.reading import Collector
+from characters.importing.values import excerpt
+from core.errors import Refusal
+from core.messages import Message, verbatim
+from core.messages import gettext_lazy as _
+from core.spreadsheets import typed_cell
+
+DELIMITERS = "\t;,|"
+TOTALS = folded("total", "totals", "sum", "összesen", "összeg", "razem", "suma")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_RULE = re.compile(r"[-=:+\s]*")
+
+
+def _slot(lexicon: Lexicon, cell: str) -> Slot | None:
+    return lexicon.labels.get(cell) or lexicon.labels.get(_REMARK.sub("", cell[:200]))
+
+
+def _header_score(lexicon: Lexicon, cells: list[str]) -> int:
+    """How many fields these cells name, if they make a header."""
+    slots = [_slot(lexicon, cell) for cell in cells if cell.strip()]
+    known = {slot.path for slot in slots if slot}
+    in_pairs = len(slots) % 2 == 0 and all(slots[::2]) and not any(slots[1::2])  # label, value, label, value
+    return len(known) if len(known) >= (2 if ("name",) in known else 3) and not in_pairs else 0
+
+
+def delimiter_of(text: str, lexicon: Lexicon) -> str | None:
+    """What parts the cells, if the text is a table at all."""
+    lines = [found[0][:20_000] for found in islice(re.finditer(r"[^\s,;][^\r\n]*", text), SPARE_ROWS)]
+    scores = {}
+    for delimiter in DELIMITERS:
+        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+        scores[delimiter] = max((_header_score(lexicon, cells) for cells in rows), default=0)
+        if not scores[delimiter] and _on_its_side(lexicon, rows):
+            scores[delimiter] = 1
+    best = max(scores, key=scores.__getitem__)
+    if scores[best]:
+        return best
+    only_names = lines and (slot := lexicon.labels.get(lines[0])) and slot.path == ("name",)
+    return "\t" if only_names and not any(lexicon.labels.at(line) for line in lines[1:]) else None
+
+
+def _on_its_side(lexicon: Lexicon, rows: list[list[str]]) -> bool:
+    """Labels down the first column, each once, and a column for each character."""
+    labelled = [(slot.path, cells) for cells in rows if len(cells) > 1 and (slot := _slot(lexicon, cells[0]))]
+    paths = [path for path, _cells in labelled]
+    more_labels = any(
+        cells[3:] and cells[1].strip().isdigit() and _slot(lexicon, cells[2]) for _path, cells in labelled
+    )
+    return ("name",) in paths and len(set(paths)) == len(paths) > max(1, len(rows) / 2) and not more_labels
+
+
+def read_table(rows: list[Row], into: Collector, title: str = "") -> bool:
+    """Collect the characters, unless these rows have no header."""
+    lexicon = into.lexicon
+    scores = [_header_score(lexicon, row.cells) for row in rows[:SPARE_ROWS]]
+    if any(scores):
+        # The first that is nearly as good as the best: a title may name a field or two.
+        top = next(index for index, score in enumerate(scores) if score * 2 > max(scores))
+        _Table(into, rows[top], title).read(rows[:top], rows[top + 1 :])
+    elif _on_its_side(lexicon, [row.cells for row in rows[:SPARE_ROWS]]):
+        columns = zip_longest(*(row.cells for row in rows), fillvalue="")
+        header, *body = (Row(number, list(cells)) for number, cells in enumerate(columns, 1))
+        _Table(into, header, title, [row.number for row in rows]).read([], [r for r in body if any(r.cells)])
+    elif rows and [slot and slot.path for slot in (_slot(lexicon, c) for c in rows[0].cells)] == [("name",)]:
+        _Table(into, rows[0], title).read([], rows[1:])
+    else:
+        return False
+    return True
+
+
+def _letters(column: int) -> str:
+    rest, last = divmod(column - 1, 26)
+    return (_letters(rest) if rest else "") + chr(ord("A") + last)
+
+
+class _Table:
+    def __init__(self, into: Collector, header: Row, title: str, turned: list[int] | None = None) -> None:
+        """`turned` has the file's row for each of our columns, if the table lay on its side."""
+        self.into, self.title, self.turned = into, title, turned
+        self._set_header(header)
+
+    def _set_header(self, header: Row) -> None:
+        self.header = header
+        self.headings = [excerpt(cell) for cell in header.cells]
+        self.slots = [_slot(self.into.lexicon, cell) for cell in header.cells]
+        self.unknown: set[int] = set()
+        names = [index for index, slot in enumerate(self.slots) if slot and slot.path == ("name",)]
+        if not names:
+            why = _("The header has no column for the name.")
+            raise Refusal(verbatim("{place}: {why}", place=self._place(header.number), why=why))
+        self.name_at = names[0]
+
+    def _place(self, row: int, index: int | None = None) -> Message:
+        if index is None and not self.turned:
+            place = _("Row {row}", row=row)
+        else:
+            index = self.name_at if index is None else index
+            row, column = (self.turned[index], row) if self.turned else (row, index + 1)
+            place = _("Row {row}, column {column}", row=row, column=_letters(column))
+            if heading := "".join(self.headings[index : index + 1]):
+                place = verbatim("{place} ({heading})", place=place, heading=heading)
+        return verbatim("{title} · {place}", title=self.title, place=place) if self.title else place
+
+    def read(self, above: list[Row], body: list[Row]) -> None:
+        for row in above:
+            self._ignore(row)
+        for row in body:
+            said = [cell for cell in row.cells if cell.strip()]
+            if _RULE.fullmatch("".join(said)) and len(said) > 1:
+                continue
+            if self._is_header(row):
+                self._set_header(row)
+            elif self._is_remark(row, said, row is body[-1]):
+                self._ignore(row)
+            else:
+                self._read_row(row)
+
+    def _ignore(self, row: Row) -> None:
+        self.into.ignore(" ".join(row.cells), self._place(row.number))
+
+    def _is_header(self, row: Row) -> bool:
+        """Two rosters, one below the other."""
+        lexicon = self.into.lexicon
+        if not any(map(lexicon.labels.get, row.cells[:3])):
+            return False
+        return _header_score(lexicon, row.cells) * 2 > sum(bool(cell.strip()) for cell in row.cells)
+
+    def _is_remark(self, row: Row, said: list[str], last: bool) -> bool:
+        """A subheading, a footnote or a total."""
+        fields = sum(map(bool, self.slots))
+        first = said[0].strip() if said else ""
+        if len(said) == 1 and row.cells.index(said[0]) <= self.name_at:
+            return fields > 3 or len(row.cells) < fields
+        if first.startswith(("# ", "//")) and len(row.cells) < fields:
+            return True
+        return last and fold(first) in TOTALS and not any(cell.strip()[:1].isalpha() for cell in said[1:])
+
+    def _read_row(self, row: Row) -> None:
+        into = self.into
+        into.begin(self._place(row.number))
+        for index, cell in enumerate(row.cells):
+            if not cell.strip():
+                continue
+            if index >= len(self.slots):
+                why = _("This row has more cells than the header. Does a value need quotation marks?")
+                into.refuse(why, self._place(row.number, index))
+                break
+            if slot := self.slots[index]:
+                into.give(slot, typed_cell(cell.strip()), self._place(row.number, index))
+            elif index not in self.unknown:
+                self.unknown.add(index)
+                into.warn(_("This column is ignored."), self._place(self.header.number, index))
+        if any(self.slots[len(row.cells) :]):
+            into.warn(_("This row has fewer cells than the header."), self._place(row.number))

@@ -1,0 +1,58 @@
+"""Read character sheets from a roster or a forum post, and print them as JSON."""
+
+import argparse
+import json
+from typing import Any
+
+from characters.importing import MAX_BYTES, Reading, defaulted, read
+from characters.importing.reading import MAX_PROBLEMS
+from characters.sheets import SHEETS
+from characters.sheets.base import Sheet
+from config.commands.console import read_file, say
+from core.errors import Problem, Refusal
+from core.messages import LANGUAGES, speaking
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    shape = SHEETS[options.ruleset]
+    with speaking(options.language):
+        try:
+            reading = read(read_file(options.file, MAX_BYTES), shape, shape.house_shape())
+            combatants, doubts = _combatants(reading, shape)
+        except Refusal as refusal:
+            say("\n".join(map(str, refusal.problems)), error=True)
+            return 2
+        for warning in (*reading.warnings, *doubts[:MAX_PROBLEMS], *defaulted(reading.entries, shape)):
+            say(str(warning), error=True)
+    say(json.dumps(combatants, ensure_ascii=False, indent=2))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="roundpost sheets", description=__doc__)
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, XLSX or text, or - for standard input")
+    parser.add_argument("--ruleset", choices=SHEETS, required=True)
+    parser.add_argument("--language", choices=LANGUAGES, default="en", help="of the messages; default: en")
+    return parser
+
+
+def _combatants(reading: Reading, shape: type[Sheet]) -> tuple[list[dict[str, Any]], list[Problem]]:
+    """The sheets, and what the usual house rules have against them, which a campaign's own may allow."""
+    house = shape.house_shape()
+    combatants: list[dict[str, Any]] = []
+    problems: list[Problem] = []
+    doubts: list[Problem] = []
+    for entry in reading.entries:
+        sheet = None
+        try:
+            sheet = entry.sheet(shape)
+            combatants.append(
+                {"name": entry.name, "sheet": sheet.brief(), **({"npc": True} if entry.npc else {})}
+            )
+            sheet.check(house)
+        except Refusal as refusal:
+            (doubts if sheet else problems).extend(entry.locate(refusal, shape))
+    if problems:
+        raise Refusal.of(problems[:MAX_PROBLEMS])
+    return combatants, doubts
