@@ -138,12 +138,12 @@ def _cell(value: object) -> object:
 
 
 def dice_record(version: Version) -> dict[str, Any] | None:
-    """What `roundpost verify` reads. None where the secret is not, or not yet, the public's."""
+    """What `roundpost verify` reads. The opening has none: its dice and their secret are round 1's."""
     played = version.round
-    # A round that moved here while reopened got a new secret, which its old versions never revealed.
-    if not played.number or (played.replaces and version.publication.imported and not version.current):
+    if not played.number:
         return None
     scenes = {played.number: version.scene}
+    # If the fight moved here before round 1 was published, the opening's secret stayed behind.
     if played.number == 1 and not played.replaces:
         scenes[0] = versions(version.fight, 0)[0].scene
     return {"fight": version.fight.name} | proof.record(

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from combat.views import moderating, posts, record
 
@@ -9,7 +9,7 @@ of_fight = [
     path("rolls.csv", moderating.rolls_csv, name="rolls_csv"),
 ]
 
-moderator = [
+moderator: list[URLPattern | URLResolver] = [
     path("", moderating.home, name="home"),
     path("fights/<int:fight_id>/", include(of_fight)),
 ]

@@ -8,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from combat import record, reports
@@ -19,6 +18,7 @@ from combat.posts.document import Narration
 from combat.rules import proof
 from combat.rules.state import MAX_ROUNDS
 from combat.views.downloads import download
+from core.messages import current_language
 
 
 def fight_at(address: str) -> Fight:
@@ -38,7 +38,7 @@ def contents(request: HttpRequest, address: str) -> HttpResponse:
     context = {
         "fight": fight,
         "rounds": [{**each, "title": round_title(each["number"])} for each in rounds],
-        "closing": fight.finished and SafeString(preview(reports.closing(fight), get_language())),
+        "closing": fight.finished and SafeString(preview(reports.closing(fight), current_language())),
     }
     return render(request, "record/contents.html", context)
 
