@@ -38,6 +38,15 @@ def create_campaign(owner: User, **fields: Any) -> Campaign:
     return campaign
 
 
+def update_campaign(campaign: Campaign, **changes: Any) -> None:
+    """Save only these fields, so that another GM's edit of the others stands."""
+    if "name" in changes:
+        changes["name"] = clean_name(changes["name"])
+    for name, value in changes.items():
+        setattr(campaign, name, value)
+    campaign.save(update_fields=list(changes))
+
+
 @transaction.atomic
 def save_character(character: Character, sheet: Sheet, seen: int | None = None) -> Character:
     """Store a new or edited character. `seen` is the version that the editor began from."""

@@ -11,7 +11,7 @@ from characters.models import Campaign
 from combat.rules.dice import fingerprint
 from combat.rules.registry import RULESETS
 from combat.rules.steps import Entrant
-from core.errors import within
+from core.errors import Refusal
 from core.shapes import Shape, parse
 
 
@@ -46,8 +46,12 @@ def entrants(campaign: Campaign, seats: Iterable[Seat]) -> list[Entrant]:
     stored = {character.key: character.read_sheet().dump() for character in characters}
     found = []
     for seat in seats:
-        with within("sheet"):
-            sheet = parse(ruleset.sheet_shape, stored.get(seat.character, seat.base) | seat.sheet)
+        base = stored.get(seat.character, seat.base)
+        try:
+            sheet = parse(ruleset.sheet_shape, base | seat.sheet)
+        except Refusal:
+            # The GM's changes clash with a later edit of the character, so they go on the older sheet.
+            sheet = parse(ruleset.sheet_shape, seat.base | seat.sheet)
         entrant = seat.model_dump(exclude={"base"}) | {
             "sheet": sheet,
             "start": ruleset.start_for(sheet) | seat.start,

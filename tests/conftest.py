@@ -6,6 +6,8 @@ from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.cast"]
+
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )

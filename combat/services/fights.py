@@ -132,6 +132,7 @@ def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str 
             entrant.sheet.check(fight.campaign.house)
         (plain,) = setups.entrants(fight.campaign, [seat.model_copy(update={"sheet": {}, "start": {}})])
         edited = {name: getattr(entrant, name) for name in ("name", "side", "hidden", "veiled")}
+        edited["base"] = plain.sheet.dump()
         edited["sheet"] = setups.changed(plain.sheet.dump(), entrant.sheet.dump())
         edited["start"] = setups.changed(plain.start.dump(), entrant.start.dump())
         seats = tuple(other.model_copy(update=edited) if other is seat else other for other in setup.seats)

@@ -1,3 +1,61 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern] = []
+from combat.views import campaigns, declaring, ending, players, rounds, setup, steps, tracker
+
+# Under the GM's own sign-in and under a player's link alike.
+playing = [
+    path("stream/", tracker.stream, name="stream"),
+    path("declare/<slug:key>/", declaring.declare, name="declare"),
+    path("declare/<slug:key>/action/", declaring.new_action, name="new_action"),
+    path("declare/<slug:key>/preview/", declaring.preview, name="preview"),
+    path("declare/<slug:key>/withdraw/", declaring.withdraw, name="withdraw"),
+    path("answer/", steps.answer, name="answer"),
+]
+
+of_fight = [
+    path("", tracker.fight, name="fight"),
+    *playing,
+    path("as-players/", tracker.as_players, name="as_players"),
+    path("as-players/stream/", tracker.stream, {"public": True}, name="public_stream"),
+    path("settings/", setup.settings, name="fight_settings"),
+    path("options/", setup.options, name="options"),
+    path("add/", setup.add, name="add"),
+    path("seats/<slug:key>/", setup.seat, name="seat"),
+    path("seats/<slug:key>/remove/", setup.remove_seat, name="remove_seat"),
+    path("save/", setup.save, name="save_setup"),
+    path("start/", setup.start, name="start"),
+    path("delete/", setup.delete, name="delete_fight"),
+    path("orders/", declaring.orders, name="orders"),
+    path("order/", declaring.reorder, name="reorder"),
+    path("combatants/<slug:key>/", steps.combatant, name="combatant"),
+    path("combatants/<slug:key>/admit/", rounds.admit, name="admit"),
+    path("combatants/<slug:key>/correction/", steps.correct, name="correct"),
+    path("combatants/<slug:key>/steps/<slug:kind>/", steps.step, name="step"),
+    path("combatants/<slug:key>/rulings/<int:action>/<int:blow>/", steps.rule, name="rule"),
+    path("resolve/", rounds.resolve, name="resolve"),
+    path("unlock/", rounds.unlock, name="unlock"),
+    path("publish/", rounds.publish, name="publish"),
+    path("narration/<int:number>/", rounds.narrate, name="narrate"),
+    path("reminder/", rounds.reminder, name="reminder"),
+    path("undo/", ending.undo, name="undo"),
+    path("end/", ending.end, name="end"),
+]
+
+of_player: list[URLPattern | URLResolver] = [
+    path("", players.home, name="home"),
+    path("fights/<int:fight_id>/", include([path("", players.fight, name="fight"), *playing])),
+]
+of_spectator = [path("", tracker.watch, name="home"), path("stream/", tracker.stream, name="stream")]
+
+urlpatterns = [
+    path("", campaigns.home, name="home"),
+    path("fights/<int:fight_id>/", include(of_fight)),
+    path("p/<slug:token>/", include((of_player, "player"))),
+    path("w/<slug:token>/", include((of_spectator, "spectator"))),
+    path("campaigns/new/", campaigns.new, name="new_campaign"),
+    path("campaigns/sample/", campaigns.sample, name="sample"),
+    path("campaigns/<int:campaign_id>/", campaigns.campaign, name="campaign"),
+    path("campaigns/<int:campaign_id>/settings/", campaigns.settings, name="campaign_settings"),
+    path("campaigns/<int:campaign_id>/delete/", campaigns.delete, name="delete_campaign"),
+    path("campaigns/<int:campaign_id>/setups/<int:pk>/delete/", campaigns.delete_setup, name="delete_setup"),
+]

@@ -36,6 +36,7 @@ function show(html) {
     callbacks: { beforeNodeMorphed, beforeAttributeUpdated: (name) => name !== "open" },
   });
   htmx.process(live);
+  showLocalTimes();
   if (said() !== before) document.getElementById("announcer").textContent = said();
   if (focused && document.activeElement === document.body) {
     live.querySelector("[data-next]")?.focus({ preventScroll: true });

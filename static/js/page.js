@@ -24,15 +24,15 @@ function changed(element) {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-// Deadlines show in the reader's own time zone. The first page of a visit is corrected here.
-const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (!document.cookie.split("; ").includes(`tz=${zone}`)) {
-  document.cookie = `tz=${zone}; path=/; max-age=31536000; samesite=lax`;
-  for (const time of document.querySelectorAll("time[datetime]")) {
-    const style = { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" };
+// Forms read times in the zone that this cookie names. Shared fragments cannot, so they are set here.
+document.cookie = `tz=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+function showLocalTimes() {
+  const style = { weekday: "short", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+  for (const time of document.querySelectorAll("time[data-local]")) {
     time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
   }
 }
+showLocalTimes();
 
 // Fragments are shared between readers, so the CSRF token lives in the page alone.
 document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = text.csrf));
@@ -113,4 +113,18 @@ on("click", "[data-move]", (button) => {
   else row.nextElementSibling?.after(row);
   button.focus();
   changed(row);
+});
+
+// A plan's preview comes in one piece, and each part goes beside its action.
+on("htmx:afterSwap", ".outlook", (outlook) => {
+  for (const part of outlook.querySelectorAll("[data-beside]")) {
+    const place = document.getElementById(part.dataset.beside);
+    if (place?.querySelector("details[open]")) part.querySelector("details")?.setAttribute("open", "");
+    part.remove();
+    place?.replaceChildren(part);
+  }
+});
+on("htmx:afterSettle", ".actions", (actions) => {
+  actions.lastElementChild.scrollIntoView({ block: "nearest" });
+  changed(actions);
 });

@@ -1,0 +1,45 @@
+"""Sample campaigns. Each is played from a fight script in `samples/`, through the ordinary services."""
+
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils import translation
+
+from accounts.models import User
+from characters import services as people
+from characters.access import Viewer
+from characters.models import Character, Role
+from combat.models import Fight
+from combat.rules import script as scripts
+from combat.services import declaring, fights, rounds
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+@transaction.atomic
+def make_sample(user: User, ruleset: str) -> Fight:
+    """A campaign whose fight has one round published, and all players but the first declared for the next."""
+    script = scripts.read((SAMPLES / f"{ruleset}.json").read_bytes())
+    name = f"{script.ruleset.sheet_shape.game}: {translation.gettext('sample')}"
+    campaign = people.create_campaign(user, name=name, ruleset=ruleset, language=translation.get_language())
+    gm = Viewer.gm(campaign, user)
+    fight = fights.create(gm, script.title)
+    fights.set_options(gm, fight, script.options)
+    fights.configure(gm, fight, round_hours=48)
+    for entrant in script.combatants:
+        character = Character(campaign=campaign, name=entrant.name, npc=entrant.npc)
+        people.save_character(character, entrant.sheet)
+        if not entrant.npc:
+            people.create_link(campaign, Role.PLAYER, entrant.name, [character])
+        secrecy: dict[str, Any] = {"hidden": entrant.hidden, "veiled": entrant.veiled}
+        fights.add(gm, fight, [character], entrant.side, start=entrant.start.brief(), **secrecy)
+    fights.start(gm, fight, script.narration[0])
+    first, second = script.rounds
+    for declaration in first:
+        declaring.declare(gm, fight, declaration)
+    rounds.resolve(gm, fight)
+    rounds.publish(gm, fight, narration=script.narration[1])
+    for declaration in second:
+        declaring.declare(gm, fight, declaration)
+    return fight

@@ -1,0 +1,141 @@
+"""The form on which a player or the GM puts a declaration together."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import QueryDict
+
+from characters.forms.shapes import ShapeForm
+from characters.sheets.base import Picks
+from combat.rules.audience import Audience
+from combat.rules.declarations import Action, Declaration
+from combat.rules.state import MAX_ACTIONS, Combatant
+from combat.table import Table
+from core.errors import Refusal
+from core.messages import Message, verbatim
+from core.shapes import parse
+
+
+def picks_for(table: Table, audience: Audience, combatant: Combatant) -> Picks:
+    """The lists that a combatant's forms offer. The likeliest target comes first, and so is the default."""
+    state, ruleset = table.state, table.ruleset
+    old: dict[str, Any] = next(
+        (each for each in table.last.declarations if each["who"] == combatant.name), {}
+    )
+    aimed_at = {action.get("target") for action in old.get("actions", ())}
+    cards = sorted(
+        table.scene(audience).cards,
+        key=lambda card: (
+            card.name == combatant.name,
+            card.side == combatant.side,
+            not card.standing.fighting,
+            card.hidden,
+            card.name not in aimed_at,
+        ),
+    )
+    targets = {
+        card.name: card.name
+        if card.standing.fighting
+        else verbatim("{name} ({status})", name=card.name, status=card.standing.label)
+        for card in cards
+    }
+    borne = {effect.name: effect.name for effect in state.effects.get(combatant.name, ())}
+    return {
+        **state.house.picks(),
+        **ruleset.picks(state, combatant.name),
+        "combatants": targets,
+        "borne": borne,
+    }
+
+
+class ActionForm(ShapeForm):
+    shape: type[Action]
+
+    @property
+    def label(self) -> Message:
+        return self.shape.label
+
+
+class DeclarationForm:
+    """One form for each action, under a prefix of its own, and one for the rest of the declaration."""
+
+    def __init__(
+        self,
+        table: Table,
+        audience: Audience,
+        combatant: Combatant,
+        data: QueryDict | None = None,
+        start: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.ruleset, self.gm, self.who = table.ruleset, audience.gm, combatant.name
+        self.picks = picks_for(table, audience, combatant)
+        shape = self.ruleset.declaration_shape
+        self.rest = ShapeForm(
+            shape, data, start=start, picks=self.picks, gm=self.gm, partial=True, prefix=combatant.id
+        )
+        if data is None:
+            self.actions = [self.action(action) for action in (start or {}).get("actions", ())]
+        else:
+            prefixes = [prefix for prefix in data.getlist("action") if re.fullmatch("a[0-9a-f]{8}", prefix)]
+            known = [prefix for prefix in prefixes if data.get(f"{prefix}-do") in self.ruleset.action_shapes]
+            # One past the limit is enough for the shape to refuse it.
+            self.actions = [self._posted(prefix, data) for prefix in known[: MAX_ACTIONS + 1]]
+
+    def action(
+        self, action: Mapping[str, Any], data: QueryDict | None = None, prefix: str = ""
+    ) -> ActionForm:
+        return ActionForm(
+            self.ruleset.action_shapes[action["do"]],
+            data,
+            start=action,
+            fixed={"do": action["do"], "id": action.get("id")},
+            picks=self.picks,
+            gm=self.gm,
+            partial=True,
+            prefix=prefix or f"a{secrets.token_hex(4)}",
+        )
+
+    def _posted(self, prefix: str, data: QueryDict) -> ActionForm:
+        number = data.get(f"{prefix}-id", "")
+        action = {
+            "do": data[f"{prefix}-do"],
+            "id": int(number) if re.fullmatch("[0-9]{1,6}", number) else None,
+        }
+        return self.action(action, data, prefix)
+
+    def read(self) -> Declaration | None:
+        """The declaration, or None with the errors on the forms."""
+        if not all([form.is_valid() for form in (self.rest, *self.actions)]):  # noqa: C419 - validate every one
+            return None
+        # A new action has no id, and its place must not pass for another's.
+        spare = max([MAX_ACTIONS, *(form.fixed["id"] or 0 for form in self.actions)]) + 1
+        actions = [
+            {**form.values, **form.fixed, "id": form.fixed["id"] or spare + place}
+            for place, form in enumerate(self.actions)
+        ]
+        try:
+            return parse(
+                self.ruleset.declaration_shape, {**self.rest.values, "who": self.who, "actions": actions}
+            )
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return None
+
+    def refuse(self, refusal: Refusal) -> None:
+        for problem in refusal.problems:
+            match problem.where:
+                case ("actions", int(index), *_rest) if index < len(self.actions):
+                    self.actions[index].refuse(Refusal.of([problem]), skip=2)
+                case _:
+                    self.rest.refuse(Refusal.of([problem]))
+
+    @property
+    def problems(self) -> list[str]:
+        return [
+            str(error)
+            for form in (*self.actions, self.rest)
+            for errors in form.errors.values()
+            for error in errors
+        ]

@@ -1,0 +1,164 @@
+"""Forms about campaigns and fights as a whole."""
+
+from functools import cache
+from typing import Any, TypeVar
+from zoneinfo import available_timezones
+
+from django import forms
+from django.db.models import Model
+from django.utils.translation import gettext_lazy as _
+
+from characters.forms.people import NamedForm
+from characters.models import Campaign, Character, ruleset_choices
+from combat.models import Fight, SavedSetup
+from combat.posts import FORMATS, MIN_LIMIT
+from combat.rules.state import MAX_COMBATANTS
+from combat.services.rounds import MAX_NARRATION
+from core.errors import Stale
+
+M = TypeVar("M", bound=Model)
+
+
+class EditForm(forms.ModelForm[M]):
+    """Remembers what it showed, so that only what was edited is saved, and a clash is noticed."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def edits(self) -> dict[str, Any]:
+        clashes = [name for name in self.changed_data if self._changed_meanwhile(name)]
+        if clashes:
+            self.data = data = self.data.copy()  # type: ignore[attr-defined]
+            for name in clashes:
+                data[self[name].html_initial_name] = self.fields[name].prepare_value(self[name].initial) or ""
+            why = _("Someone changed this while you were editing. Save again to replace their version.")
+            raise Stale(why, clashes[0])
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+    def _changed_meanwhile(self, name: str) -> bool:
+        bound = self[name]
+        shown, now = self.data.get(bound.html_initial_name), bound.initial
+        if shown is None or isinstance(now, bool):
+            return False
+        if isinstance(now, str):
+            return now.split() not in (shown.split(), str(self.cleaned_data[name]).split())
+        return bound.field.has_changed(now, shown) and now != self.cleaned_data[name]
+
+
+def _formats() -> list[tuple[str, str]]:
+    return [(name, str(markup.label)) for name, markup in FORMATS.items()]
+
+
+def _zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+
+
+class CampaignForm(EditForm[Campaign]):
+    post_format = forms.ChoiceField(label=_("Forum"), choices=_formats)
+    post_limit = forms.IntegerField(
+        label=_("Longest post"),
+        help_text=_("In characters. Leave it empty for the forum's usual limit."),
+        required=False,
+        min_value=MIN_LIMIT,
+        max_value=1_000_000,
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone of posts"), choices=cache(_zones))
+
+    class Meta:
+        model = Campaign
+        fields = ["name", "language", "post_format", "post_limit", "time_zone"]
+
+
+class NewCampaignForm(CampaignForm):
+    post_limit = None  # type: ignore[assignment]
+    ruleset = forms.ChoiceField(label=_("Rules"), choices=ruleset_choices)
+
+    class Meta(CampaignForm.Meta):
+        fields = ["name", "ruleset", "language", "post_format", "time_zone"]
+
+
+class NewFightForm(NamedForm):
+    setup = forms.ModelChoiceField(
+        SavedSetup.objects.none(), label=_("Saved set-up"), required=False, empty_label="–"
+    )
+
+    def __init__(self, campaign: Campaign, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["setup"].queryset = campaign.setups.all()  # type: ignore[attr-defined]
+        if not campaign.setups.exists():
+            del self.fields["setup"]
+
+
+class FightSettingsForm(EditForm[Fight]):
+    deadline = forms.DateTimeField(
+        label=_("This round's deadline"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )
+
+    class Meta:
+        model = Fight
+        fields = [
+            "name",
+            "deadline",
+            "round_hours",
+            "self_publishing",
+            "secret_declarations",
+            "show_odds",
+            "notes",
+        ]
+        widgets = {"notes": forms.Textarea({"rows": 4})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.running:
+            del self.fields["deadline"]
+
+    def clean_deadline(self) -> Any:
+        deadline = self.cleaned_data["deadline"]
+        if deadline and not 2000 <= deadline.year <= 2200:
+            raise forms.ValidationError(_("Check the year."))
+        return deadline
+
+
+class AddForm(forms.Form):
+    heroes = forms.ModelMultipleChoiceField(
+        Character.objects.none(),
+        label=_("Players' characters"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    npcs = forms.ModelMultipleChoiceField(
+        Character.objects.none(), label=_("NPC library"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    name = forms.CharField(label=_("Or a new NPC, with an average sheet"), required=False, max_length=60)
+    count = forms.IntegerField(
+        label=_("How many of each NPC"), min_value=1, max_value=MAX_COMBATANTS, initial=1
+    )
+
+    def __init__(self, campaign: Campaign, there: set[str], *args: Any) -> None:
+        super().__init__(*args)
+        characters = campaign.characters.select_related("mount")
+        # A bound form keeps everyone, so that the service can tell a repeat from a mistake.
+        heroes = characters.filter(npc=False).exclude(key__in=() if self.is_bound else there)
+        for name, offered in (("heroes", heroes), ("npcs", characters.filter(npc=True))):
+            self.fields[name].queryset = offered  # type: ignore[attr-defined]
+            if not offered:
+                del self.fields[name]
+
+    @property
+    def who(self) -> list[Character | str]:
+        entered = self.cleaned_data
+        return [*entered.get("heroes", ()), *entered.get("npcs", ()), *filter(None, [entered["name"]])]
+
+
+class NarrationForm(forms.Form):
+    narration = forms.CharField(
+        label=_("Narration"),
+        help_text=_("Write *italics* and **bold** like this. An empty line starts a paragraph."),
+        required=False,
+        max_length=MAX_NARRATION,
+        widget=forms.Textarea({"rows": 6}),
+    )

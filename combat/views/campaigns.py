@@ -1,0 +1,123 @@
+"""A GM's inbox and campaigns."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from characters import services
+from characters.access import Viewer, for_gm, signed_in
+from characters.forms.shapes import posted, refuse, status_of
+from characters.models import Campaign, Proposal
+from combat import demo
+from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
+from combat.models import Fight
+from combat.rules.audience import GM
+from combat.rules.registry import RULESETS
+from combat.services import fights
+from combat.table import Table
+from core.errors import Refusal
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "combat/welcome.html")
+    user = signed_in(request)
+    running = Fight.objects.filter(campaign__gms=user, status=Fight.Status.RUNNING).select_related("campaign")
+    inbox = []
+    for fight in running:
+        table = Table(fight)
+        cards = [card for card in table.scene(GM).cards if card.standing.acts and not card.npc]
+        inbox.append(
+            {"fight": fight, "table": table, "cards": cards, "ready": all(card.declared for card in cards)}
+        )
+    context = {
+        "inbox": sorted(inbox, key=lambda row: not (row["ready"] or row["table"].overdue)),  # type: ignore[attr-defined]
+        "campaigns": Campaign.objects.run_by(user),
+        "proposals": Proposal.objects.filter(player__campaign__gms=user).select_related("player"),
+        "samples": {name: ruleset.sheet_shape.game for name, ruleset in RULESETS.items()},
+    }
+    return render(request, "combat/home.html", context)
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    initial = {"language": translation.get_language(), "time_zone": timezone.get_current_timezone_name()}
+    form = NewCampaignForm(posted(request), initial=initial)
+    if form.is_valid():
+        try:
+            return redirect(services.create_campaign(signed_in(request), **form.cleaned_data))
+        except Refusal as refusal:
+            refuse(refusal, form)
+    return render(request, "combat/new_campaign.html", {"form": form}, status=status_of(request))
+
+
+@login_required
+@require_POST
+def sample(request: HttpRequest) -> HttpResponse:
+    ruleset = request.POST.get("ruleset", "")
+    if ruleset not in RULESETS:
+        raise Http404
+    return redirect(demo.make_sample(signed_in(request), ruleset))
+
+
+@for_gm
+def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = NewFightForm(campaign, posted(request))
+    if form.is_valid():
+        saved = form.cleaned_data.get("setup")
+        try:
+            viewer = Viewer.gm(campaign, signed_in(request))
+            return redirect(fights.create(viewer, form.cleaned_data["name"], saved and saved.setup))
+        except Refusal as refusal:
+            refuse(refusal, form)
+    listed = list(campaign.fights.defer("setup", "notes", "closing"))
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "open": [fight for fight in listed if not fight.finished],
+        "finished": [fight for fight in listed if fight.finished],
+        "has_characters": campaign.characters.exists(),
+    }
+    return render(request, "combat/campaign.html", context, status=status_of(request))
+
+
+@for_gm
+def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form, refusal = CampaignForm(posted(request), instance=copy(campaign)), None
+    if form.is_valid():
+        try:
+            services.update_campaign(campaign, **form.edits())
+            messages.success(request, _("Saved."))
+            return redirect("campaign_settings", campaign.pk)
+        except Refusal as error:
+            refusal = error
+            refuse(error, form)
+    context = {"campaign": campaign, "form": form}
+    return render(request, "combat/campaign_settings.html", context, status=status_of(request, refusal))
+
+
+@for_gm
+@require_POST
+def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    if campaign.owner_id != request.user.pk:
+        messages.error(request, _("Only the campaign's owner can delete it."))
+    elif request.POST.get("name", "").strip() != campaign.name:
+        messages.error(request, _("Type the campaign's name exactly to delete it."))
+    else:
+        campaign.delete()
+        messages.success(request, _("Deleted: %(name)s.") % {"name": campaign.name})
+        return redirect("home")
+    return redirect("campaign_settings", campaign.pk)
+
+
+@for_gm
+@require_POST
+def delete_setup(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    get_object_or_404(campaign.setups, pk=pk).delete()
+    return redirect(campaign)

@@ -1,0 +1,75 @@
+"""Undoing, and ending a fight: the two steps that say first what they will do."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from characters.access import Viewer
+from characters.forms.shapes import posted
+from combat import history
+from combat.access import started
+from combat.forms.fights import NarrationForm
+from combat.models import Fight
+from combat.services import ending, undoing
+from combat.table import DRAFT, Table
+from combat.views.replies import dialog, seen
+
+UNDO_SHOWN = 40
+
+
+class UndoForm(forms.Form):
+    back_to = forms.IntegerField(min_value=1, max_value=2**62, widget=forms.HiddenInput)
+    reason = forms.CharField(
+        label=gettext_lazy("Reason, for the moderators' record"), required=False, max_length=300
+    )
+
+
+@started
+def undo(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    entries = list(undoing.undoable(fight)[:UNDO_SHOWN])
+    form = UndoForm(posted(request))
+
+    def save() -> str:
+        newest = seen(request) or ""
+        shown = int(newest) if newest.isdecimal() and len(newest) < 19 else None
+        undoing.undo(viewer, fight, form.cleaned_data["back_to"], shown, form.cleaned_data["reason"])
+        return _("Undone.")
+
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=save,
+        revision=str(entries[0].pk) if entries else "",
+        template="combat/undo.html",
+        title=_("Undo"),
+        button=_("Undo"),
+        entries=[(entry, history.describe(fight.ruleset, entry)) for entry in entries],
+    )
+
+
+@started
+def end(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    table, form = Table(fight), NarrationForm(posted(request), initial={"narration": fight.closing})
+    losses = ending.keepable(table)
+    keep = (
+        request.POST.getlist("keep")
+        if form.is_bound
+        else [each.key for each in losses if not each.character.npc]
+    )
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=lambda: ending.end(viewer, fight, keep, form.cleaned_data["narration"], seen(request)),
+        revision=table.revision(DRAFT),
+        template="combat/end.html",
+        title=_("End the fight"),
+        button=_("End the fight"),
+        losses=losses,
+        keep=keep,
+        unpublished=table.locked or table.declarations,
+    )

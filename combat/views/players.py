@@ -1,0 +1,55 @@
+"""The player's page: their fight as it stands, their sheets, and their other fights."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from characters.access import Viewer, for_link
+from characters.models import Character, Role
+from combat.access import fights_of, started
+from combat.models import Fight
+from combat.views.tracker import live_page
+from core.shapes import Shape, asked, worded
+
+
+@for_link(Role.PLAYER)
+def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Opens on the newest fight under way, since that is what a player comes for."""
+    return _page(request, viewer, fights_of(viewer).filter(status=Fight.Status.RUNNING).first())
+
+
+@started
+def fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    return _page(request, viewer, fight)
+
+
+def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResponse:
+    assert viewer.link is not None
+    others = [each for each in fights_of(viewer) if each != fight]
+    context = {
+        "link": viewer.link,
+        "sheets": [
+            _sheet(viewer, each) for each in viewer.link.characters.filter(npc=False).select_related("mount")
+        ],
+        "proposals": viewer.link.proposals.all(),
+        "running": [each for each in others if each.running],
+        "finished": [each for each in others if each.finished],
+    }
+    return render(request, "combat/player.html", context | (live_page(viewer, fight) if fight else {}))
+
+
+def _sheet(viewer: Viewer, character: Character) -> dict[str, Any]:
+    sheet, house = character.read_sheet(), viewer.campaign.house
+    mount = character.mount and character.mount.read_sheet()
+    return {
+        "character": character,
+        "entered": _entered(sheet),
+        "derived": sheet.derived(house),
+        "mount": mount and [*_entered(mount), *mount.derived(house)],
+    }
+
+
+def _entered(sheet: Shape) -> list[tuple[object, object]]:
+    values = ((ask, getattr(sheet, name)) for name, ask in asked(type(sheet)).items() if name != "mount")
+    return [(ask.label, worded(value, ask)) for ask, value in values if value]

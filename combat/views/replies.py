@@ -1,0 +1,107 @@
+"""How a fight's pages answer: with the page's live part, or with a dialog."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
+
+from characters.access import View, Viewer
+from characters.forms.shapes import ShapeForm, refuse, status_of
+from combat import pages
+from combat.access import fight_url, started
+from combat.models import Fight
+from combat.rules.state import Combatant
+from combat.table import Table, audience_of
+from core.errors import Refusal, Stale
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def seen(request: HttpRequest, name: str = "seen") -> str | None:
+    return request.POST.get(name) or None
+
+
+def combatant_or_404(table: Table, viewer: Viewer, key: str) -> Combatant:
+    """One whom the viewer may act for."""
+    audience = audience_of(viewer, table.fight)
+    combatant = table.combatant(key, audience)
+    if combatant is None or not (audience.gm or audience.plays(combatant)):
+        raise Http404
+    return combatant
+
+
+def done(
+    request: HttpRequest, viewer: Viewer, fight: Fight, note: str = "", status: int = 200
+) -> HttpResponse:
+    if not is_htmx(request) or fight.status == Fight.Status.SETUP:
+        if note:
+            messages.add_message(request, messages.SUCCESS if status == 200 else messages.ERROR, note)
+        return (
+            HttpResponseClientRefresh() if is_htmx(request) else redirect(fight_url(viewer, fight, "fight"))
+        )
+    response = retarget(HttpResponse(pages.live(viewer, fight), status=status), "#live")
+    if note:
+        trigger_client_event(response, "toast", {"value": note})
+    return trigger_client_event(response, "done")
+
+
+def one_click(view: Callable[..., str | None]) -> View:
+    """For a button with nothing typed to keep. The view may return a note, and a refusal becomes one."""
+
+    @started
+    @require_POST
+    @wraps(view)
+    def reply(request: HttpRequest, viewer: Viewer, fight: Fight, **kwargs: Any) -> HttpResponse:
+        try:
+            note = view(request, viewer, fight, **kwargs)
+        except Refusal as refusal:
+            return done(request, viewer, fight, refusal.message, status_of(request, refusal))
+        return done(request, viewer, fight, note or "")
+
+    return reply
+
+
+def show_dialog(
+    request: HttpRequest, fight: Fight, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """In the page's dialog, or as a page of its own when its address is opened directly."""
+    frame = "combat/dialog_frame.html" if is_htmx(request) else "combat/dialog_page.html"
+    context = {"action": request.path, **context, "frame": frame, "fight": fight, "campaign": fight.campaign}
+    return retarget(render(request, template, context, status=status), "#dialog")
+
+
+def dialog(
+    request: HttpRequest,
+    viewer: Viewer,
+    fight: Fight,
+    *,
+    form: forms.BaseForm,
+    save: Callable[[], str | None],
+    revision: str = "",
+    parts: dict[str, ShapeForm] | None = None,
+    others: Sequence[forms.BaseForm] = (),
+    template: str = "combat/dialog.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form, or save it. A refusal keeps what was typed; after a stale one, sending again goes through.
+
+    `parts` are forms under the keys by which refusals name them.
+    """
+    parts, refusal = parts or {}, None
+    if all(each.is_valid() for each in (form, *others, *parts.values())):
+        try:
+            return done(request, viewer, fight, save() or "")
+        except Refusal as error:
+            refusal = error
+            refuse(error, form, **parts)
+    context |= {"form": form, "others": others, "parts": parts}
+    context["seen"] = revision if isinstance(refusal, Stale) else seen(request) or revision
+    return show_dialog(request, fight, template, status_of(request, refusal), **context)

@@ -1,0 +1,87 @@
+"""Moving a round on: resolving, narrating and publishing."""
+
+from zoneinfo import ZoneInfo
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from characters.access import Viewer
+from characters.forms.shapes import posted, status_of
+from combat import posts
+from combat.access import started
+from combat.forms.fights import NarrationForm
+from combat.models import Fight
+from combat.services import rounds
+from combat.table import Table, audience_of
+from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
+from core.errors import Refusal
+
+
+@one_click
+def resolve(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
+    rounds.resolve(viewer, fight, seen(request))
+
+
+@one_click
+def unlock(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
+    rounds.unlock(viewer, fight, seen(request))
+
+
+@one_click
+def admit(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
+    rounds.admit(viewer, fight, combatant_or_404(Table(fight), viewer, key).name, seen(request))
+
+
+@started
+@require_POST
+def publish(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    try:
+        rounds.publish(
+            viewer, fight, seen(request), request.POST.get("narration"), seen(request, "narration_seen")
+        )
+    except Refusal as refusal:
+        if refusal.problems[0].where == ("narration",):
+            return _narration(request, viewer, fight, fight.round)
+        return done(request, viewer, fight, refusal.message, status_of(request, refusal))
+    return done(request, viewer, fight)
+
+
+@started
+def narrate(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) -> HttpResponse:
+    return _narration(request, viewer, fight, number)
+
+
+def _narration(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) -> HttpResponse:
+    closing = fight.finished and number == fight.round
+    told = fight.closing if closing else get_object_or_404(fight.rounds, number=number).narration
+    form = NarrationForm(posted(request), initial={"narration": told})
+
+    def save() -> None:
+        began_from = seen(request, "narration_seen") or seen(request)
+        rounds.narrate(viewer, fight, None if closing else number, form.cleaned_data["narration"], began_from)
+
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=save,
+        revision=rounds.narration_revision(told),
+        template="combat/narration.html",
+        title=_("Narration"),
+        action=reverse("narrate", args=[fight.pk, number]),
+        theirs=told,
+        number=number,
+    )
+
+
+@started
+def reminder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    table, campaign = Table(fight), viewer.campaign
+    deadline = table.round.deadline and table.round.deadline.astimezone(ZoneInfo(campaign.time_zone))
+    post = posts.reminder_post(fight.name, table.number, table.waiting(audience_of(None, fight)), deadline)
+    text = "\n".join(posts.write(post, campaign.post_format, campaign.language))
+    return show_dialog(request, fight, "combat/reminder.html", title=_("Reminder"), text=text)

@@ -1,0 +1,177 @@
+"""Setting a fight up, and the settings and arrivals that go on once it runs."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from characters.access import Viewer
+from characters.forms.people import NamedForm
+from characters.forms.shapes import ShapeForm, posted, refuse, status_of
+from combat import setup as setups
+from combat.access import in_fight
+from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
+from combat.models import Fight
+from combat.rules.steps import Entrant
+from combat.services import fights
+from combat.setup import Seat, Setup
+from combat.table import Table
+from combat.views.replies import dialog, done, seen
+from core.errors import Refusal
+from core.shapes import asked, differences, parse, worded
+
+
+def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) -> HttpResponse:
+    setup, ruleset = parse(Setup, fight.setup), fight.ruleset
+    chosen = parse(ruleset.options_shape, setup.options)
+    sides: dict[str, list[dict[str, object]]] = {}
+    for entrant in setups.entrants(fight.campaign, setup.seats):
+        start = [(label, value) for label, _usual, value in differences(ruleset.start_shape(), entrant.start)]
+        sides.setdefault(entrant.side, []).append({"entrant": entrant, "start": start})
+    values = ((ask, getattr(chosen, name)) for name, ask in asked(type(chosen)).items())
+    context = {
+        "campaign": fight.campaign,
+        "fight": fight,
+        "sides": sides,
+        "options": [(ask.label, ask.blank if value is None else worded(value, ask)) for ask, value in values],
+        "form": form or NarrationForm(),
+    }
+    return render(request, "combat/setup.html", context, status=status_of(request))
+
+
+@in_fight
+def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    form = ShapeForm(fight.ruleset.options_shape, posted(request), start=fight.setup["options"])
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=lambda: fights.set_options(viewer, fight, form.result),
+        title=_("Options"),
+    )
+
+
+@in_fight
+def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    table = Table(fight) if fight.running else None
+    there = table.state.present() if table else parse(Setup, fight.setup).seats
+    sides = {each.side: each.side for each in there}
+    data, ruleset = posted(request), fight.ruleset
+    form = AddForm(fight.campaign, {each.character for each in there}, data)
+    # The first to be added are usually the party, and the next their foes.
+    side = request.GET.get("side") or (
+        _("Party") if not sides else _("Foes") if len(sides) == 1 else [*sides][-1]
+    )
+    seat = ShapeForm(
+        Entrant, data, start={"side": side}, fixed={"name": "-"}, picks={"sides": sides}, prefix="seat"
+    )
+    start = ShapeForm(ruleset.start_shape, data, prefix="start")
+
+    def save() -> None:
+        given = setups.changed(ruleset.start_shape().dump(), start.result.dump())
+        count = form.cleaned_data["count"]
+        fights.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
+
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        others=[seat],
+        parts={"start": start},
+        save=save,
+        revision=fights.roster_revision(fight, table),
+        title=_("Add combatants"),
+        button=_("Add"),
+    )
+
+
+def _seat_or_404(fight: Fight, key: str) -> Seat:
+    seat = parse(Setup, fight.setup).seat(key)
+    if seat is None:
+        raise Http404
+    return seat
+
+
+@in_fight
+def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    seat, data, ruleset = _seat_or_404(fight, key), posted(request), fight.ruleset
+    (entrant,) = setups.entrants(fight.campaign, [seat])
+    picks = {
+        **fight.campaign.house.picks(),
+        "sides": {each["side"]: each["side"] for each in fight.setup["seats"]},
+    }
+    form = ShapeForm(Entrant, data, start=seat.dump(), picks=picks)
+    start = ShapeForm(ruleset.start_shape, data, start=entrant.start.dump(), prefix="start")
+    sheet = ShapeForm(ruleset.sheet_shape, data, start=entrant.sheet.dump(), picks=picks, prefix="sheet")
+
+    def save() -> None:
+        edited = form.result.model_copy(update={"start": start.result, "sheet": sheet.result})
+        fights.change_seat(viewer, fight, key, edited, seen(request))
+
+    parts = {"start": start, "sheet": sheet}
+    return dialog(
+        request, viewer, fight, form=form, parts=parts, save=save, revision=seat.revision, title=seat.name
+    )
+
+
+@in_fight
+@require_POST
+def remove_seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    try:
+        fights.remove_seat(viewer, fight, key)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    return redirect(fight)
+
+
+@in_fight
+def save(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    form = NamedForm(posted(request), initial={"name": fight.name})
+
+    def keep() -> str:
+        return _("Saved: %(name)s.") % {"name": fights.save_setup(viewer, fight, form.cleaned_data["name"])}
+
+    intro = _("Keeps who began this fight, and its options. Choose it when you make a new fight.")
+    return dialog(request, viewer, fight, form=form, save=keep, title=_("Save the set-up"), intro=intro)
+
+
+@in_fight
+@require_POST
+def start(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    form = NarrationForm(request.POST)
+    if form.is_valid():
+        try:
+            fights.start(viewer, fight, form.cleaned_data["narration"])
+            return done(request, viewer, fight)
+        except Refusal as refusal:
+            where = refusal.problems[0].where
+            whose = f"{fight.setup['seats'][where[1]]['name']}: " if where[:1] == ("combatants",) else ""
+            refuse(Refusal(whose + refusal.message), form)
+    return page(request, fight, form)
+
+
+@in_fight
+def settings(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    initial = {"deadline": Table(fight).round.deadline} if fight.running else {}
+    form = FightSettingsForm(posted(request), instance=copy(fight), initial=initial)
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=lambda: fights.configure(viewer, fight, **form.edits()),
+        title=_("Settings and notes"),
+    )
+
+
+@in_fight
+@require_POST
+def delete(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    fights.delete(viewer, fight)
+    messages.success(request, _("Deleted: %(name)s.") % {"name": fight.name})
+    return redirect(viewer.campaign)

@@ -1,0 +1,150 @@
+"""The GM's hand: steps about one combatant, rulings on the draft, and answers to its questions."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from characters.access import Viewer
+from characters.forms.shapes import ShapeForm, posted, status_of
+from combat import plan as plans
+from combat.access import started
+from combat.forms.declaring import picks_for
+from combat.models import Fight
+from combat.rules import engine, steps
+from combat.rules.audience import GM
+from combat.services import ruling
+from combat.setup import changed
+from combat.table import Table
+from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
+from core.errors import Refusal
+
+
+@started
+def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    """All that the GM can do about one combatant."""
+    table = Table(fight)
+    who = combatant_or_404(table, viewer, key)
+    offered: list[type[steps.Step]] = [
+        *table.ruleset.own_steps,
+        steps.PutEffect,
+        steps.Position,
+        steps.Veil,
+        steps.Leave,
+    ]
+    if who.name in table.state.effects:
+        offered.insert(-3, steps.LiftEffect)
+    return show_dialog(
+        request,
+        fight,
+        "combat/combatant.html",
+        title=who.name,
+        card=next(card for card in table.scene(GM).cards if card.id == key),
+        steps={shape.model_fields["gm"].default: shape.label for shape in offered},
+        figures=who.sheet.derived(table.state.house),
+        notes=fight.campaign.characters.filter(key=who.character).values_list("notes", flat=True).first(),
+    )
+
+
+@started
+def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str) -> HttpResponse:
+    table = Table(fight)
+    who, shape = combatant_or_404(table, viewer, key), table.ruleset.step_shapes.get(kind)
+    if shape is None or not issubclass(shape, steps.About):
+        raise Http404
+    start = {"position": who.position, "veiled": who.veiled}
+    form = ShapeForm(
+        shape, posted(request), start=start, fixed={"who": who.name}, picks=picks_for(table, GM, who)
+    )
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=lambda: ruling.take_step(viewer, fight, form.result, seen(request)),
+        revision=table.revision(plans.subject_of({"gm": kind, "who": who.name})),
+        title=f"{shape.label}: {who.name}",
+    )
+
+
+@started
+def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    table, data = Table(fight), posted(request)
+    who, ruleset = combatant_or_404(table, viewer, key), table.ruleset
+    picks = picks_for(table, GM, who)
+    before = {"figures": engine.figures_of(ruleset, table.state.conditions[who.name]), "sheet": who.sheet}
+    parts = {
+        name: ShapeForm(type(old), data, start=old.dump(), picks=picks, prefix=name)
+        for name, old in before.items()
+    }
+    form = ShapeForm(steps.Correction, data, fixed={"who": who.name})
+
+    def save() -> None:
+        changes = {name: changed(before[name].dump(), part.result.dump()) for name, part in parts.items()}
+        ruling.take_step(viewer, fight, form.result.model_copy(update=changes), seen(request))
+
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        parts=parts,
+        save=save,
+        revision=table.revision(plans.subject_of({"gm": "correction", "who": who.name})),
+        title=f"{steps.Correction.label}: {who.name}",
+        intro=_("These are the figures as this round begins."),
+    )
+
+
+@started
+def rule(
+    request: HttpRequest, viewer: Viewer, fight: Fight, key: str, action: int, blow: int
+) -> HttpResponse:
+    table = Table(fight)
+    who, ruleset = combatant_or_404(table, viewer, key), table.ruleset
+    about = {"who": who.name, "action": action, "blow": blow}
+    lines = table.draft_scene(GM).lines if table.locked else []
+    line = next(
+        (
+            each
+            for each in lines
+            if (each.event.who, each.event.action, each.event.blow) == (who.name, action, blow)
+        ),
+        None,
+    )
+    if line is None:
+        return done(request, viewer, fight, _("That action is no longer in the draft."), 409)
+    quick = request.POST.get("quick")
+    form = ShapeForm(
+        ruleset.ruling_shape,
+        posted(request),
+        start=table.rulings.on(who.name, action, blow).dump(),
+        only={quick} if quick else ruleset.ruling_fields(line.event) - (set() if who.hidden else {"unseen"}),
+        picks=picks_for(table, GM, who),
+        partial=True,
+    )
+
+    def save() -> None:
+        ruling.adjust(viewer, fight, about, form.values, seen(request))
+
+    if quick and form.is_valid():
+        try:
+            save()
+        except Refusal as refusal:
+            return done(request, viewer, fight, refusal.message, status_of(request, refusal))
+        return done(request, viewer, fight)
+    return dialog(
+        request,
+        viewer,
+        fight,
+        form=form,
+        save=save,
+        revision=table.revision(plans.subject_of({"gm": "ruling", **about})),
+        title=_("Ruling"),
+        line=line,
+    )
+
+
+@one_click
+def answer(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
+    question = request.POST.get("question", "")
+    value = request.POST.get("value", request.POST.get(f"value-{question}", ""))
+    ruling.answer(viewer, fight, question, value, seen(request))

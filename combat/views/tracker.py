@@ -1,0 +1,48 @@
+"""The GM's tracker, the spectators' page, and the streams that keep them live."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from characters.access import Viewer
+from combat import feeds, live, pages
+from combat.access import fight_url, in_fight, started
+from combat.models import Fight
+from combat.views import setup
+
+
+@in_fight
+def fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    if fight.status == Fight.Status.SETUP:
+        return setup.page(request, fight)
+    return render(request, "combat/tracker.html", live_page(viewer, fight))
+
+
+@started
+def watch(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    return render(request, "combat/watch.html", live_page(viewer, fight))
+
+
+@started
+def as_players(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    context = {
+        "fight": fight,
+        "live": pages.live(None, fight),
+        "stream": reverse("public_stream", args=[fight.pk]),
+    }
+    return render(request, "combat/watch.html", context)
+
+
+@started
+def stream(request: HttpRequest, viewer: Viewer, fight: Fight, public: bool = False) -> HttpResponse:
+    return live.stream(feeds.feed_for(None if public else viewer, fight), feeds.grant_for(request, viewer))
+
+
+def live_page(viewer: Viewer, fight: Fight) -> dict[str, object]:
+    return {
+        "campaign": viewer.campaign,
+        "link": viewer.link,
+        "fight": fight,
+        "live": pages.live(viewer, fight),
+        "stream": fight_url(viewer, fight, "stream"),
+    }
