@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import importing, links, proposals, roster
+from characters.views import importing, links, proposals, roster, tokens
 
 of_campaign = [
     path("characters/", roster.roster, name="roster"),
@@ -24,6 +24,9 @@ urlpatterns = [
     path("mounts/<int:pk>/delete/", roster.delete_mount, name="delete_mount"),
     path("proposals/<int:pk>/", proposals.review, name="review"),
     path("proposals/<int:pk>/decline/", proposals.decline, name="decline"),
+    path("account/tokens/", tokens.account_tokens, name="account_tokens"),
+    path("p/<slug:token>/tokens/", tokens.link_tokens, {"role": "player"}, name="link_tokens"),
+    path("m/<slug:token>/tokens/", tokens.link_tokens, {"role": "moderator"}, name="moderator_tokens"),
     path("invite/<slug:token>/", links.invitation, name="invitation"),
     path("p/<slug:token>/sheets/new/", proposals.propose, name="propose_new"),
     path("p/<slug:token>/sheets/paste/", importing.paste, name="propose_pasted"),

@@ -31,6 +31,13 @@ def flag(name: str, *, default: bool) -> bool:
     raise ImproperlyConfigured(f"{name} must be yes or no, not {text(name)!r}.")
 
 
+def number(name: str, *, default: int) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdecimal()):
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
 def address(name: str, *, schemes: tuple[str, ...], example: str) -> SplitResult | None:
     """A server's address: a scheme, a host, perhaps a port, and no path."""
     if not text(name):

@@ -160,6 +160,20 @@ EMAIL_USE_SSL = _mail.get("scheme") == "smtps"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text("ROUNDPOST_EMAIL_FROM", f"roundpost@{_public_host or 'localhost'}")
 
+# The REST API
+
+API_RATE = environment.number("ROUNDPOST_API_RATE", default=12_000)  # requests a minute; 0 for no limit
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Roundpost",
+    "DESCRIPTION": "Make a token on the site, and give it to Authorize. The manual walks through a round.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "DEFAULT_GENERATOR_CLASS": "config.api_schema.Generator",
+    "POSTPROCESSING_HOOKS": ["config.api_schema.add_shapes"],
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+}
+
 # Everything is logged to standard error, through the one formatter that hides private links.
 
 LOGGING = {

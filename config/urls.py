@@ -1,11 +1,14 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
+from characters.api.errors import unknown_path
 from config import views
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("language/", set_language, name="set_language"),
+    path("api/v1/", include("config.api")),
+    re_path(r"^api/", unknown_path),
     path("", include("accounts.urls")),
     path("", include("characters.urls")),
     path("", include("combat.urls")),

@@ -1,0 +1,89 @@
+"""A roster in, from a spreadsheet or from forum posts, and out."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typing_extensions import TypedDict
+
+from characters import importing
+from characters.api.operations import GM, Call, Download, operation
+from characters.api.shapes import AnySheet, Revision, Seen, doc
+from characters.importing import services
+from characters.models import Campaign
+from core.shapes import Shape
+
+if TYPE_CHECKING:
+    RosterFormat = str
+else:
+    RosterFormat = Literal[tuple(importing.CONTENT_TYPES)]
+
+
+class Export(Shape):
+    format: RosterFormat = "csv"
+
+
+class Reading(Shape):
+    npc: Annotated[bool, doc("New characters are NPCs, unless a sheet says otherwise.")] = False
+
+
+class Import(Reading, Seen):
+    update: Annotated[bool, doc("Change characters that are already there, instead of skipping them.")] = (
+        False
+    )
+
+
+class Arrival(TypedDict):
+    name: str
+    npc: bool
+    sheet: AnySheet
+
+
+class RosterPreview(TypedDict):
+    new: list[Arrival]
+    changed: Annotated[list[Arrival], doc("Already there, with other values.")]
+    same: list[str]
+    warnings: Annotated[list[str], doc("What was ignored, defaulted or less than certain.")]
+    revision: Revision
+
+
+class Imported(TypedDict):
+    added: int
+    updated: int
+    skipped: int
+    warnings: list[str]
+
+
+@operation(GM, files=tuple(kind.partition(";")[0] for kind in importing.CONTENT_TYPES.values()))
+def export_roster(call: Call, campaign: Campaign, query: Export) -> Download:
+    """Every character and NPC, as a spreadsheet that imports back."""
+    content = services.export_roster(campaign, query.format)
+    return Download(f"roster.{query.format}", importing.CONTENT_TYPES[query.format], content)
+
+
+@operation(GM, reads_only=True, limit=importing.MAX_BYTES)
+def preview_roster(call: Call, campaign: Campaign, body: bytes, query: Reading) -> RosterPreview:
+    """What importing a CSV, TSV or XLSX file, or sheets pasted from a forum, would do."""
+    reading = services.read_for(campaign, body)
+    plan = services.preview(campaign, reading.entries, npc=query.npc)
+    defaulted = importing.defaulted((each.entry for each in plan.new), campaign.sheet_shape)
+    new, changed = (
+        [Arrival(name=each.entry.name, npc=each.npc, sheet=each.sheet.dump()) for each in arrivals]
+        for arrivals in (plan.new, plan.changed)
+    )
+    return RosterPreview(
+        new=new,
+        changed=changed,
+        same=[each.entry.name for each in plan.same],
+        warnings=[str(warning) for warning in (*reading.warnings, *defaulted)],
+        revision=plan.fingerprint,
+    )
+
+
+@operation(GM, limit=importing.MAX_BYTES)
+def import_roster(call: Call, campaign: Campaign, body: bytes, query: Import) -> Imported:
+    """Import sheets, all or nothing."""
+    reading = services.read_for(campaign, body)
+    done = services.import_sheets(
+        campaign, reading.entries, npc=query.npc, update=query.update, seen=query.seen
+    )
+    warnings = [str(warning) for warning in reading.warnings]
+    return Imported(added=done.added, updated=done.updated, skipped=done.skipped, warnings=warnings)

@@ -1,0 +1,143 @@
+"""The links that let people in, and a campaign's GMs."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from accounts.models import User
+from characters import models, services
+from characters.access import site_address
+from characters.api import tokens
+from characters.api.operations import GM, Call, operation
+from characters.api.shapes import Id, Page, Paging, chosen, doc
+from characters.models import Campaign, Role
+from core.errors import Refusal
+from core.shapes import Sentence, Shape, Title
+
+SHOWN_ONCE = "A replayed reply has null here."
+
+
+class Link(TypedDict):
+    id: int
+    campaign: int
+    role: Annotated[str, doc("`player`, `moderator`, `spectator`, or `gm` for an invitation.")]
+    name: str
+    url: Annotated[str | None, doc(f"Null once the link has stopped working. {SHOWN_ONCE}")]
+    expires: datetime | None
+    characters: list[int]
+
+
+class NewLink(Shape):
+    role: Annotated[Literal["player", "moderator", "gm"], doc("`gm` makes an invitation for a co-GM.")]
+    name: Title
+    characters: Annotated[tuple[Id, ...], Field(max_length=200), doc("Those whom a player plays.")] = ()
+
+
+class NewToken(Shape):
+    name: Title
+
+
+class IssuedToken(TypedDict):
+    name: str
+    token: Annotated[str | None, doc(f"It is not shown again. {SHOWN_ONCE}")]
+
+
+class Invitation(Shape):
+    url: Sentence
+
+
+class Joined(TypedDict):
+    campaign: int
+
+
+class Gm(TypedDict):
+    id: int
+    name: str
+    owner: bool
+
+
+def find_link(call: Call, pk: int) -> models.Link:
+    if not call.is_gm:
+        raise Http404
+    return get_object_or_404(models.Link, pk=pk, campaign__in=call.campaigns())
+
+
+@operation(GM)
+def get_link(call: Call, link: models.Link) -> Link:
+    """A private link."""
+    return Link(
+        id=link.pk,
+        campaign=link.campaign_id,
+        role=link.role,
+        name=link.name,
+        url=site_address(call.request) + link.get_absolute_url() if link.works else None,
+        expires=link.expires,
+        characters=[character.pk for character in link.characters.all()],
+    )
+
+
+@operation(GM)
+def list_links(call: Call, campaign: Campaign, query: Paging) -> Page[Link]:
+    """A campaign's links, with each fight's link for spectators."""
+    return query.page(call, campaign.links.prefetch_related("characters"), lambda each: get_link(call, each))
+
+
+@operation(GM, created=True, secrets=("url",))
+def create_link(call: Call, campaign: Campaign, body: NewLink) -> Link:
+    """Make a link for a player or a moderator, or invite a co-GM."""
+    if body.characters and body.role != "player":
+        raise Refusal(_("Only a player has characters."), "characters")
+    heroes = campaign.characters.filter(npc=False)
+    characters = [chosen(heroes, pk, "characters", index) for index, pk in enumerate(body.characters)]
+    return get_link(call, services.create_link(campaign, body.role, body.name, characters))
+
+
+@operation(GM, secrets=("url",))
+def replace_link(call: Call, link: models.Link) -> Link:
+    """Give the same person a new address. The old one stops working, and so do its tokens."""
+    return get_link(call, services.replace_link(link))
+
+
+@operation(GM)
+def revoke_link(call: Call, link: models.Link) -> Link:
+    """Stop a link and its tokens from working."""
+    services.revoke_link(link)
+    return get_link(call, link)
+
+
+@operation(GM, created=True, secrets=("token",))
+def create_link_token(call: Call, link: models.Link, body: NewToken) -> IssuedToken:
+    """Make a token that acts as a link's player or moderator."""
+    return IssuedToken(name=body.name, token=tokens.issue(link, body.name))
+
+
+@operation(GM)
+def accept_invitation(call: Call, body: Invitation) -> Joined:
+    """Become a campaign's co-GM."""
+    token = body.url.rstrip("/").rpartition("/")[2]
+    invitation = models.Link.objects.working().filter(role=Role.GM, token=token).first()
+    if invitation is None:
+        raise Refusal(_("This link no longer works."), "url")
+    services.accept_invitation(invitation, call.user)
+    return Joined(campaign=invitation.campaign_id)
+
+
+@operation(GM)
+def list_gms(call: Call, campaign: Campaign, query: Paging) -> Page[Gm]:
+    """A campaign's owner and co-GMs."""
+
+    def show(user: User) -> Gm:
+        return Gm(id=user.pk, name=user.get_username(), owner=user.pk == campaign.owner_id)
+
+    return query.page(call, campaign.gms.order_by("pk"), show)
+
+
+@operation(GM)
+def remove_gm(call: Call, campaign: Campaign, gm: int) -> None:
+    """Remove a co-GM, as the campaign's owner, or leave the campaign."""
+    services.remove_gm(campaign, get_object_or_404(campaign.gms, pk=gm), by=call.user)

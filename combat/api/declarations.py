@@ -1,0 +1,177 @@
+"""What combatants mean to do in the open round."""
+
+from typing import Annotated, Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.utils.translation import gettext as _
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
+from characters.api.shapes import Seen, doc, read
+from combat import models
+from combat.api import scenes
+from combat.api.fights import Fight, card_revisions, get_fight, table_for
+from combat.api.shapes import AnyDeclaration, Names
+from combat.rules import display
+from combat.rules.audience import Card, Scene, known_state
+from combat.rules.state import MAX_COMBATANTS
+from combat.services import declaring
+from core.errors import Refusal
+from core.shapes import Shape, Title, gm_only
+
+
+class Declaring(Seen):
+    also: Annotated[
+        list[Title],
+        Field(default_factory=list, max_length=MAX_COMBATANTS),
+        doc("Others who get the same declaration."),
+    ]
+
+
+class Who(Shape):
+    who: Title
+
+
+class Group(Shape):
+    names: Names
+
+
+class GroupAttack(Group):
+    target: Title
+
+
+class Offer(TypedDict):
+    label: str
+    cost: str | None
+    action: Annotated[dict[str, Any], doc("An action to declare, without its target.")]
+
+
+class CombatantChoices(scenes.Declarer):
+    open: Annotated[bool, doc("Whether their player can declare now.")]
+    offers: list[Offer]
+
+
+class Harm(TypedDict):
+    low: int
+    high: int
+    chance: scenes.Chance
+
+
+class Outcome(TypedDict):
+    label: str
+    chance: scenes.Chance
+
+
+class Odds(TypedDict):
+    hit: scenes.Chance
+    harm: list[Harm]
+    outcomes: list[Outcome]
+    assumes: str | None
+
+
+class PlannedAction(TypedDict):
+    text: str
+    dropped: Annotated[bool, doc("It would not happen, as when there is no time left for it.")]
+    odds: Annotated[Odds | None, doc("Null without a roll, and where odds are turned off or secret.")]
+
+
+class Preview(TypedDict):
+    plan: list[str]
+    actions: list[PlannedAction]
+    outlook: Annotated[list[str], doc("What the plan costs and what it leaves.")]
+
+
+def own_card(scene: Scene, key: str) -> Card:
+    """A hidden combatant draws the same 404 as one that does not exist."""
+    card = next((card for card in scene.cards if card.id == key), None)
+    if card is None:
+        raise Http404
+    if not (scene.audience.gm or card.own):
+        raise PermissionDenied
+    return card
+
+
+@operation(GM_OR_PLAYER)
+def get_combatant(call: Call, fight: models.Fight, key: str) -> CombatantChoices:
+    """Someone whom you can declare for, and the actions on offer to them."""
+    table, audience = table_for(call, fight)
+    scene = table.scene(audience)
+    card = own_card(scene, key)
+    offers = fight.ruleset.offers(known_state(audience, table.state), card.name)
+    return {
+        **scenes.declarer(scene, card, card_revisions(table, audience, card)),
+        "open": table.open_to(card.name),
+        "offers": [
+            Offer(label=str(one.label), cost=scenes.maybe(one.cost), action=one.action) for one in offers
+        ],
+    }
+
+
+@operation(GM_OR_PLAYER, current=get_fight)
+def declare(call: Call, fight: models.Fight, body: AnyDeclaration, query: Declaring) -> Fight:
+    """Make or replace a declaration, in the shape that fight scripts use. It keeps its place in the order."""
+    declaration = read(fight.ruleset.declaration_shape, body)
+    declaring.declare(call.viewer(fight.campaign), fight, declaration, query.seen, query.also)
+    return get_fight(call, fight)
+
+
+@operation(GM_OR_PLAYER, reads_only=True)
+def preview_declaration(call: Call, fight: models.Fight, body: AnyDeclaration) -> Preview:
+    """The cost and odds of a declaration. Nothing is stored, and none of the round's dice are used."""
+    table, audience = table_for(call, fight)
+    declaration = read(fight.ruleset.declaration_shape, body)
+    if not audience.gm:
+        if not audience.plays(known_state(audience, table.state).find(declaration.who, "who")):
+            raise PermissionDenied
+        if where := next(gm_only(declaration), None):
+            raise Refusal(_("Only the GM can set this."), *where)
+    rehearsal = table.rehearse(audience, declaration)
+    actions = [
+        PlannedAction(
+            text=str(line.wording.text),
+            dropped=line.wording.tone == "dropped",
+            odds=_odds(line.odds) if line.odds else None,
+        )
+        for line in rehearsal.lines
+    ]
+    plan = fight.ruleset.describe_plan(declaration)
+    return Preview(plan=scenes.words(plan), actions=actions, outlook=scenes.words(rehearsal.outlook))
+
+
+def _odds(odds: display.Odds) -> Odds:
+    return Odds(
+        hit=scenes.chance(odds.hit),
+        harm=[Harm(low=low, high=high, chance=scenes.chance(share)) for low, high, share in odds.harm],
+        outcomes=[Outcome(label=str(label), chance=scenes.chance(share)) for label, share in odds.outcomes],
+        assumes=scenes.maybe(odds.assumes),
+    )
+
+
+@operation(GM_OR_PLAYER, current=get_fight)
+def repeat_declarations(call: Call, fight: models.Fight, body: Group, query: Seen) -> Fight:
+    """Declare last round's actions again. Anyone whose actions no longer make sense stays in `waiting`."""
+    declaring.repeat(call.viewer(fight.campaign), fight, body.names, query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM, current=get_fight)
+def declare_attack(call: Call, fight: models.Fight, body: GroupAttack, query: Seen) -> Fight:
+    """Give each of a group their usual attack on one target."""
+    declaring.attack(call.viewer(fight.campaign), fight, body.names, body.target, query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM_OR_PLAYER, current=get_fight)
+def withdraw_declaration(call: Call, fight: models.Fight, body: Who, query: Seen) -> Fight:
+    """Take a declaration back."""
+    declaring.withdraw(call.viewer(fight.campaign), fight, body.who, query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM, current=get_fight)
+def order_declarations(call: Call, fight: models.Fight, body: Group, query: Seen) -> Fight:
+    """Put these declarations first, in this order, to match the forum."""
+    declaring.reorder(call.viewer(fight.campaign), fight, body.names, query.seen)
+    return get_fight(call, fight)

@@ -1,0 +1,161 @@
+"""From locking a round to publishing it: the draft, the GM's steps, and questions."""
+
+from typing import Annotated
+
+from django.utils.translation import gettext as _
+from typing_extensions import TypedDict
+
+from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
+from characters.api.shapes import UNCHANGED, Page, Paging, Revision, Seen, doc
+from combat import models, reports
+from combat import plan as plans
+from combat.api import scenes
+from combat.api.declarations import Who
+from combat.api.fights import Fight, get_fight, table_for
+from combat.api.shapes import AnyRuling, AnyStep
+from combat.rules import audience
+from combat.rules.script import Narration
+from combat.services import rounds, ruling
+from combat.table import DRAFT, Asked, Table
+from core.errors import Stale
+from core.shapes import Sentence, Shape
+
+
+class Rulable(TypedDict):
+    ruling: Annotated[AnyRuling, doc("The ruling in force. Edit it and send it as a step.")]
+    fields: Annotated[list[str], doc("Those of a ruling that can change this line.")]
+    revision: Revision
+
+
+class DraftLine(scenes.Line):
+    flags: Annotated[list[str], doc("What the GM should look at, such as a player's own modifiers.")]
+    rulable: Rulable | None
+
+
+class Question(TypedDict):
+    key: str
+    of: Annotated[str | None, doc("Whose player is asked. Null asks the GM.")]
+    about: str
+    text: str
+    options: Annotated[dict[str, str], doc("Each answer and its label. With none, any text is an answer.")]
+    value: Annotated[str, doc("The answer, or the default while there is none.")]
+    answered: bool
+    revision: Revision
+
+
+class Draft(TypedDict):
+    round: int
+    lines: list[DraftLine]
+    combatants: Annotated[list[scenes.Combatant], doc("As they would stand after the round.")]
+    questions: list[Question]
+    notices: Annotated[list[str], doc("What the post will say was changed with the dice in sight.")]
+    narration: str
+    revision: Revision
+
+
+class Reply(Shape):
+    value: Sentence
+
+
+class Publishing(Shape):
+    narration: Annotated[Narration, doc("Replaces the round's narration.")] = UNCHANGED
+
+
+def drafted(fight: models.Fight) -> Table:
+    """Until the lock is in the history, a look at the dice would leave no public mark."""
+    table = Table(fight) if fight.running else None
+    if table is None or not table.locked:
+        raise Stale(_("Resolve the round first."))
+    return table
+
+
+@operation(GM, current=get_fight)
+def get_draft(call: Call, fight: models.Fight) -> Draft:
+    """The resolved round, as it would be published."""
+    table = drafted(fight)
+    scene = table.draft_scene(audience.GM)
+    return Draft(
+        round=table.number,
+        lines=[_draft_line(table, line) for line in scene.lines],
+        combatants=[scenes.combatant(card) for card in scene.cards],
+        questions=[_question(table, asked) for asked in table.questions(audience.GM)],
+        notices=scenes.words(reports.draft_report(table).notices),
+        narration=table.round.narration,
+        revision=table.revision(DRAFT),
+    )
+
+
+def _draft_line(table: Table, line: audience.Line) -> DraftLine:
+    event = line.event
+    rulable = None
+    if event.action and not event.aside and (fields := table.ruleset.ruling_fields(event)):
+        about = {"who": event.who, "action": event.action, "blow": event.blow}
+        in_force = table.rulings.on(event.who, event.action, event.blow).dump() | about
+        revision = table.revision(plans.subject_of(in_force))
+        rulable = Rulable(ruling=in_force, fields=sorted(fields), revision=revision)
+    return {**scenes.line(line), "flags": scenes.words(line.wording.flags), "rulable": rulable}
+
+
+def _question(table: Table, asked: Asked) -> Question:
+    return Question(
+        key=ruling.handle(table, asked),
+        of=asked.question.of,
+        about=str(asked.line.wording.text),
+        text=str(asked.choice.label),
+        options={value: str(label) for value, label in asked.choice.options.items()},
+        value=asked.question.value,
+        answered=asked.question.answered,
+        revision=table.revision(asked.subject),
+    )
+
+
+@operation(GM, current=get_fight)
+def resolve_round(call: Call, fight: models.Fight, query: Seen) -> Draft:
+    """Lock the declarations and resolve the round into a draft. Doing it again rolls nothing new."""
+    rounds.resolve(call.viewer(fight.campaign), fight, query.seen)
+    return get_draft(call, fight)
+
+
+@operation(GM, current=get_fight)
+def unlock_round(call: Call, fight: models.Fight, query: Seen) -> Fight:
+    """Open the round to every player again. Rulings stay."""
+    rounds.unlock(call.viewer(fight.campaign), fight, query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM, current=get_fight)
+def admit_player(call: Call, fight: models.Fight, body: Who, query: Seen) -> Fight:
+    """Let one late player declare in a locked round."""
+    rounds.admit(call.viewer(fight.campaign), fight, body.who, query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM, current=get_fight)
+def take_step(call: Call, fight: models.Fight, body: AnyStep, query: Seen) -> Fight:
+    """Make a ruling, a correction or any other step of the GM's, in the shape that fight scripts use."""
+    ruling.take_step(call.viewer(fight.campaign), fight, fight.ruleset.parse_step(body), query.seen)
+    return get_fight(call, fight)
+
+
+@operation(GM_OR_PLAYER)
+def list_questions(call: Call, fight: models.Fight, query: Paging) -> Page[Question]:
+    """The draft's questions. A player gets only the next one that is put to them."""
+    table, reader = table_for(call, fight)
+    return query.page(call, table.questions(reader), lambda asked: _question(table, asked))
+
+
+@operation(GM_OR_PLAYER)
+def answer_question(call: Call, fight: models.Fight, key: str, body: Reply, query: Seen) -> None:
+    """Answer a question."""
+    ruling.answer(call.viewer(fight.campaign), fight, key, body.value, query.seen)
+
+
+def _to_publish(call: Call, fight: models.Fight) -> Draft | Fight:
+    return get_draft(call, fight) if fight.running and Table(fight).locked else get_fight(call, fight)
+
+
+@operation(GM, current=_to_publish)
+def publish_round(call: Call, fight: models.Fight, body: Publishing, query: Seen) -> Fight:
+    """Publish the draft and open the next round. Unanswered questions take their defaults."""
+    rounds.publish(call.viewer(fight.campaign), fight, query.seen, body.narration)
+    return get_fight(call, fight)

@@ -1,0 +1,231 @@
+"""A fight as it stands, and its settings."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, AwareDatetime
+from typing_extensions import TypedDict
+
+from characters.access import Viewer
+from characters.api.operations import ANYONE, GM, Call, operation
+from characters.api.shapes import (
+    UNCHANGED,
+    Change,
+    Id,
+    Page,
+    Paging,
+    Printable,
+    Seen,
+    chosen,
+    doc,
+    limits_of,
+    read,
+    revision_of,
+)
+from characters.models import Campaign
+from combat import models
+from combat import plan as plans
+from combat.access import fights_of
+from combat.api import scenes
+from combat.api.shapes import AnyOptions
+from combat.rules.audience import Audience, Card
+from combat.rules.steps import COMMON_STEPS
+from combat.services import declaring, fights, journal, rounds, ruling
+from combat.table import DRAFT, Table, audience_of
+from core.errors import Refusal, Stale
+from core.shapes import Flag, Shape, Title, Whole
+
+# The steps that replace an earlier one, and so can be stale.
+_REPLACING = [
+    kind for step in COMMON_STEPS if (kind := step.model_fields["gm"].default) not in ruling.ADDITIVE
+]
+
+if TYPE_CHECKING:
+    Status = str
+else:
+    Status = Literal[tuple(models.Fight.Status.values)]
+
+
+class FightSummary(TypedDict):
+    id: int
+    campaign: int
+    name: str
+    ruleset: str
+    status: Status
+    round: Annotated[int, doc("The open round. 0 until the fight starts.")]
+
+
+class Revisions(TypedDict, total=False):
+    """What to send as `seen`. Players and moderators get only `round`."""
+
+    round: Annotated[str, doc("For repeat, attack, resolve, unlock, admit, and steps that only add.")]
+    settings: str
+    combatants: str
+    order: str
+    narration: str
+    draft: Annotated[str, doc("For publish and end.")]
+
+
+class Fight(FightSummary):
+    round_hours: int | None
+    self_publishing: bool
+    paused: bool
+    secret_declarations: bool
+    show_odds: bool
+    notes: Annotated[str | None, doc("For GMs only.")]
+    options: AnyOptions
+    locked: Annotated[bool, doc("Whether the GM is resolving the round.")]
+    deadline: datetime | None
+    fingerprint: Annotated[str | None, doc("SHA-256 of the secret behind the open round's dice.")]
+    narration: Annotated[str | None, doc("Of the open round. For GMs only.")]
+    waiting: Annotated[list[str], doc("Who has yet to declare, as far as the caller may know.")]
+    order: Annotated[list[str], doc("Whose declarations the caller can see, in posting order.")]
+    combatants: Annotated[list[scenes.Declarer], doc("Empty until the fight starts: see its set-up.")]
+    lines: Annotated[list[scenes.Line], doc("The GM's steps so far in the open round.")]
+    revisions: Revisions
+
+
+class NewFight(Shape):
+    name: Title
+    setup: Annotated[Id | None, doc("A saved set-up to begin from.")] = None
+
+
+def _sensible(moment: datetime) -> datetime:
+    if not 2000 <= moment.year < 3000:  # Near the calendar's ends, a change of time zone overflows.
+        raise Refusal(_("This is not a valid value."))
+    return moment.astimezone(UTC)
+
+
+class FightChange(Change):
+    name: Title = UNCHANGED
+    round_hours: Annotated[Whole | None, limits_of(models.Fight, "round_hours")] = UNCHANGED
+    self_publishing: Flag = UNCHANGED
+    secret_declarations: Flag = UNCHANGED
+    show_odds: Flag = UNCHANGED
+    notes: Annotated[str, limits_of(models.Fight, "notes"), Printable] = UNCHANGED
+    deadline: Annotated[AwareDatetime, AfterValidator(_sensible)] | None = UNCHANGED
+
+
+class FightFilter(Paging):
+    status: Status | None = None
+
+
+def find_fight(call: Call, pk: int) -> models.Fight:
+    if link := call.token.link:
+        return get_object_or_404(fights_of(Viewer.of(link)), pk=pk)
+    return get_object_or_404(models.Fight.objects.select_related("campaign"), pk=pk, campaign__gms=call.user)
+
+
+def started(fight: models.Fight) -> models.Fight:
+    if fight.status == models.Fight.Status.SETUP:
+        raise Stale(_("This fight has not started."))
+    return fight
+
+
+def table_for(call: Call, fight: models.Fight) -> tuple[Table, Audience]:
+    return Table(started(fight)), audience_of(call.viewer(fight.campaign), fight)
+
+
+def summary(fight: models.Fight) -> FightSummary:
+    return FightSummary(
+        id=fight.pk,
+        campaign=fight.campaign_id,
+        name=fight.name,
+        ruleset=fight.campaign.ruleset,
+        status=fight.status,
+        round=fight.round,
+    )
+
+
+@operation(ANYONE)
+def list_fights(call: Call, campaign: Campaign, query: FightFilter) -> Page[FightSummary]:
+    """A campaign's fights, newest first. A player gets those that they are in."""
+    known = fights_of(call.viewer(campaign))
+    return query.page(call, known.filter(status=query.status) if query.status else known, summary)
+
+
+@operation(ANYONE)
+def get_fight(call: Call, fight: models.Fight) -> Fight:
+    """A fight and its open round, as the caller may know them."""
+    table = None if fight.status == models.Fight.Status.SETUP else Table(fight)
+    shown: Fight = {
+        **summary(fight),
+        "round_hours": fight.round_hours,
+        "self_publishing": fight.self_publishing,
+        "paused": fight.paused,
+        "secret_declarations": fight.secret_declarations,
+        "show_odds": fight.show_odds,
+        "options": read(fight.ruleset.options_shape, fight.setup.get("options", {})).dump(),
+        "notes": fight.notes if call.is_gm else None,
+        "narration": None,
+        "locked": False,
+        "deadline": None,
+        "fingerprint": None,
+        "waiting": [],
+        "order": [],
+        "combatants": [],
+        "lines": [],
+        "revisions": {},
+    }
+    if table:
+        _add_round(shown, table, audience_of(call.viewer(fight.campaign), fight))
+    if call.is_gm:
+        shown["revisions"]["settings"] = _settings_revision(fight, table)
+        shown["revisions"]["combatants"] = fights.roster_revision(fight, table)
+    return shown
+
+
+def _add_round(shown: Fight, table: Table, audience: Audience) -> None:
+    scene = table.scene(audience)
+    known = {card.name for card in scene.cards if card.declaration}
+    shown["combatants"] = [
+        scenes.declarer(scene, card, card_revisions(table, audience, card)) for card in scene.cards
+    ]
+    shown["order"] = [name for name in table.plan.declarations if name in known]
+    shown["lines"] = [scenes.line(line) for line in scene.lines]
+    shown["revisions"]["round"] = str(table.number)
+    if table.fight.running:
+        shown["locked"], shown["waiting"] = table.locked, table.waiting(audience)
+        shown["deadline"], shown["fingerprint"] = table.round.deadline, table.round.fingerprint
+    if audience.gm:
+        text = shown["narration"] = table.fight.closing if table.fight.finished else table.round.narration
+        shown["revisions"]["narration"] = rounds.narration_revision(text)
+        shown["revisions"]["order"] = table.revision("order")
+        shown["revisions"]["draft"] = table.revision(DRAFT)
+
+
+def card_revisions(table: Table, audience: Audience, card: Card) -> dict[str, str]:
+    subjects = {"declaration": declaring.subject(card.name)} if audience.gm or card.own else {}
+    if audience.gm:
+        subjects |= {kind: plans.subject_of({"gm": kind, "who": card.name}) for kind in _REPLACING}
+    return {kind: table.revision(subject) for kind, subject in subjects.items()}
+
+
+def _settings_revision(fight: models.Fight, table: Table | None) -> str:
+    return revision_of([table and table.round.deadline, *(getattr(fight, name) for name in fights.SETTINGS)])
+
+
+@operation(GM, created=True)
+def create_fight(call: Call, campaign: Campaign, body: NewFight) -> Fight:
+    """Begin setting a fight up."""
+    saved = chosen(campaign.setups.all(), body.setup, "setup").setup if body.setup else None
+    return get_fight(call, fights.create(call.viewer(campaign), body.name, saved))
+
+
+@operation(GM, current=get_fight)
+def change_fight(call: Call, fight: models.Fight, body: FightChange, query: Seen) -> Fight:
+    """Change a fight's settings, or the open round's deadline."""
+    with journal.locked(fight):
+        query.check(_settings_revision(fight, Table(fight) if fight.round else None))
+        if "deadline" in body.model_fields_set and not fight.running:
+            raise Refusal(_("Only a running fight has a deadline."), "deadline")
+        fights.configure(call.viewer(fight.campaign), fight, **body.given())
+    return get_fight(call, fight)
+
+
+@operation(GM)
+def delete_fight(call: Call, fight: models.Fight) -> None:
+    """Delete a fight, with its history and its public record."""
+    fights.delete(call.viewer(fight.campaign), fight)

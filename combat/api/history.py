@@ -1,0 +1,159 @@
+"""A fight's history and undo, for GMs, and its record of dice and rulings, for others too."""
+
+from datetime import datetime
+from typing import Annotated, cast
+
+from django.http import Http404
+from typing_extensions import TypedDict
+
+from characters.api.operations import ANYONE, GM, GM_OR_MODERATOR, Call, Download, operation
+from characters.api.shapes import Id, Page, Paging, doc
+from combat import models, record
+from combat.api.fights import Fight, get_fight, started
+from combat.api.shapes import AnyDeclaration, AnyStep
+from combat.services import undoing
+from core.shapes import Sentence, Shape
+
+
+class Entry(TypedDict):
+    id: int
+    round: int
+    kind: str
+    actor: Annotated[str, doc("Empty when the fight ran itself.")]
+    at: datetime
+    names: Annotated[list[str], doc("Whom a withdrawal, an admission or an order is about.")]
+    declarations: list[AnyDeclaration]
+    steps: list[AnyStep]
+    undoable: bool
+    undone: bool
+    reverts: Annotated[int | None, doc("Of an undo: the entry that it set aside.")]
+    reason: Annotated[str, doc("Of an undo.")]
+    imported: bool
+
+
+class HistoryFilter(Paging):
+    undoable: Annotated[bool, doc("List only what undo can revert, in the order in which it would.")] = False
+
+
+class Undo(Shape):
+    back_to: Annotated[Id, doc("This entry is reverted, and so is all that can be undone after it.")]
+    newest: Annotated[
+        Id | None, doc("The first undoable entry that you saw. If there is a newer one, the reply is 409.")
+    ] = None
+    reason: Sentence = ""
+
+
+class Intervention(TypedDict):
+    kind: str
+    round: int
+    at: datetime
+    actor: str
+    text: str
+    reason: str
+    version: Annotated[int | None, doc("Set where only a version of the round that was undone has this.")]
+    imported: bool
+
+
+class Tally(TypedDict):
+    name: str
+    passed: int
+    failed: int
+
+
+class RecordedRoll(TypedDict):
+    number: str
+    by: str
+    purpose: str
+    label: str
+    sides: int
+    low: int
+    faces: list[int]
+    entered: int
+
+
+class DiceRecord(TypedDict):
+    """What `roundpost verify` reads."""
+
+    fight: str
+    version: int
+    round: int
+    secret: str
+    fingerprint: str
+    rolls: list[RecordedRoll]
+
+
+def _entry(entry: models.Entry) -> Entry:
+    data, undone = entry.data, hasattr(entry, "undone_by")
+    return Entry(
+        id=entry.pk,
+        round=entry.round,
+        kind=entry.kind,
+        actor=entry.actor,
+        at=entry.at,
+        names=[data["who"]] if "who" in data else data.get("names", []),
+        declarations=data.get("declarations", []),
+        steps=data.get("steps", []),
+        undoable=entry.undoable and not undone,
+        undone=undone,
+        reverts=entry.reverts_id,
+        reason=data.get("reason", ""),
+        imported=entry.imported,
+    )
+
+
+@operation(GM)
+def list_history(call: Call, fight: models.Fight, query: HistoryFilter) -> Page[Entry]:
+    """Every change to a fight, newest first."""
+    entries = undoing.undoable(fight) if query.undoable else fight.entries.order_by("-pk")
+    return query.page(call, entries.select_related("undone_by"), _entry)
+
+
+@operation(GM, current=get_fight)
+def undo(call: Call, fight: models.Fight, body: Undo) -> Fight:
+    """Revert the GM's changes back to an entry. Players' declarations, narration and dice stay."""
+    undoing.undo(call.viewer(fight.campaign), fight, body.back_to, body.newest, body.reason)
+    return get_fight(call, fight)
+
+
+@operation(GM_OR_MODERATOR)
+def list_interventions(call: Call, fight: models.Fight, query: Paging) -> Page[Intervention]:
+    """The moderator's record: overrides, corrections, undos, re-rolls and entered dice."""
+    return query.page(
+        call,
+        record.interventions(started(fight)),
+        lambda each: Intervention(
+            kind=each.kind,
+            round=each.round,
+            at=each.at,
+            actor=each.actor,
+            text=str(each.what),
+            reason=each.reason,
+            version=each.version,
+            imported=each.imported,
+        ),
+    )
+
+
+@operation(GM_OR_MODERATOR)
+def list_tallies(call: Call, fight: models.Fight, query: Paging) -> Page[Tally]:
+    """Each visible combatant's passed and failed rolls."""
+    tallies = record.tallies(started(fight))
+    return query.page(
+        call, tallies, lambda each: Tally(name=each.name, passed=each.passed, failed=each.failed)
+    )
+
+
+@operation(GM_OR_MODERATOR, files=("text/csv",))
+def get_rolls(call: Call, fight: models.Fight) -> Download:
+    """Every public roll, as a spreadsheet."""
+    return Download("rolls.csv", "text/csv; charset=utf-8", record.rolls_csv(started(fight)).encode())
+
+
+@operation(ANYONE)
+def get_dice_record(call: Call, fight: models.Fight, number: int) -> DiceRecord:
+    """A published round's secret and rolls, for checking. Round 1's includes the opening's."""
+    versions = record.versions(fight, number) if number <= fight.round else []
+    for version in versions:
+        if version.current and (found := record.dice_record(version)):
+            return cast(DiceRecord, found)
+    raise Http404

@@ -1,0 +1,40 @@
+"""Version 1 of the REST API, with its schema and its reference page."""
+
+import json
+from functools import cache
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import include, path
+from django.utils.module_loading import import_string
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from characters.api import errors
+
+
+@cache
+def _document() -> str:
+    # By name, so that a server which is never asked for the schema never loads its generator.
+    return json.dumps(import_string("config.api_schema.Generator")().get_schema(public=True))
+
+
+@csrf_exempt
+def schema(request: HttpRequest) -> HttpResponse:
+    if request.method not in ("GET", "HEAD"):
+        return JsonResponse(errors.plain(405)[1], status=405, headers={"Allow": "GET"})
+    return HttpResponse(_document(), content_type="application/json")
+
+
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html")
+
+
+app_name = "api"
+urlpatterns = [
+    path("schema/", schema, name="schema"),
+    path("docs/", docs, name="docs"),
+    path("", include("combat.api.urls")),
+    path("", include("characters.api.urls")),
+]
