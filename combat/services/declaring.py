@@ -123,6 +123,8 @@ def _store(viewer: Viewer, table: Table, declarations: Sequence[Declaration], ke
         _check_right(viewer, table, declaration.who)
         if not viewer.is_gm and (where := next(gm_only(declaration), None)):
             raise Refusal(_("Only the GM can set this."), *where)
+        if not viewer.is_gm:
+            declaration = _with_waivers(table, declaration)
         engine.check(table.ruleset, state, declaration)
         stored = _with_ids(table, declaration, keep_gms_part=not viewer.is_gm)
         if stored != table.plan.declarations.get(declaration.who):
@@ -138,6 +140,15 @@ def _store(viewer: Viewer, table: Table, declarations: Sequence[Declaration], ke
     )
     rounds.resume(table)
     rounds.publish_if_due(table)
+
+
+def _with_waivers(table: Table, declaration: Declaration) -> Declaration:
+    """What the GM set on a whole declaration holds for as long as its player keeps the same deeds."""
+    old, new = table.plan.declarations.get(declaration.who), declaration.dump()
+    if old is None or [*map(_deed, old["actions"])] != [*map(_deed, new["actions"])]:
+        return declaration
+    shape = type(declaration)
+    return parse(shape, new | {key: old[key] for key, ask in asked(shape).items() if ask.gm})
 
 
 def _with_ids(table: Table, declaration: Declaration, keep_gms_part: bool) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from combat.table import Table
 from core.errors import Refusal, Stale
 
 MAX_ENTRIES = 5000  # in one round
+WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.END, Entry.Kind.UNDO)
 
 
 @contextmanager
@@ -85,11 +86,7 @@ def write(
     subjects: Sequence[str] = (),
     **fields: Any,
 ) -> Entry:
-    if len(table.entries) >= MAX_ENTRIES and kind not in (
-        Entry.Kind.LOCK,
-        Entry.Kind.PUBLISH,
-        Entry.Kind.END,
-    ):
+    if len(table.entries) >= MAX_ENTRIES and kind not in WAYS_OUT:
         raise Refusal(_("This round has been changed too many times. Publish it first."))
     entry = Entry.objects.create(
         fight=table.fight,
