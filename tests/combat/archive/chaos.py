@@ -1,0 +1,119 @@
+"""Seeded fights in which the GM does a bit of everything, through the services."""
+
+import random
+from contextlib import suppress
+from unittest import mock
+
+from combat.rules.audience import GM
+from combat.rules.dice import KeyedDice
+from combat.services import declaring, rounds, ruling, undoing
+from core.errors import Refusal
+from tests.combat.services.party import Party
+
+TRAITS = {
+    "segments": {
+        "options": [{}, {"order": "initiative"}, {"hits": "honour", "wounds": "honour"}],
+        "sheets": [{"shield": True, "pain_tolerance": "good"}, {"armour": "leather"}, {"aiming": "good"}],
+        "figures": [{"fatigue": 2}, {"wounds": [], "status": "fighting"}, {"initiative": 3}],
+        "changes": [{"armour": "leather"}, {"shield": False}],
+    },
+    "fallathan": {
+        "options": [{}, {"mode": "full"}, {"mode": "full", "damage": "margin"}],
+        "sheets": [
+            {"riding": 4, "mount": {"name": "Szellő", "type": "base"}},
+            {"main": "firearms", "weapon": "pistol"},
+            {"strength": 700},
+        ],
+        "figures": [{"hp": 900}, {"stunned": True}, {"initiative": 3}],
+        "changes": [{"weapon": "one_handed"}, {"mount": None}],
+    },
+}
+
+
+def chaotic_fight(ruleset, seed, moves=40):
+    """Secrets and ids come from the seed too, so that a failure can be played again."""
+    chance = random.Random(f"{ruleset}/{seed}")
+    with mock.patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()):
+        traits = TRAITS[ruleset]
+        party = Party(ruleset, players=(), start=False, **traits["options"][seed % 3])
+        for name, sheet in zip(("Ada", "Győző", "Łucja"), traits["sheets"], strict=True):
+            party.add(party.character(name, **sheet), side="Guards")
+        party.add(party.character("Wolf", npc=True), 2, veiled=True)
+        party.add("Archer", hidden=True)
+        party.start()
+        for _move in range(moves):
+            move = chance.choice(MOVES)
+            with suppress(Refusal):
+                move(party, chance, chance.choice(party.names()))
+        party.publish()
+    return party
+
+
+def declare(party, chance, _who):
+    for declaration in party.ruleset.tactics(party.table.state, KeyedDice(str(chance.random()))):
+        declaring.declare(party.gm, party.fight, declaration)
+
+
+def publish(party, chance, _who):
+    rounds.narrate(party.gm, party.fight, party.fight.round, f"Part [b]{chance.randrange(99)}[/b] \\u0000.")
+    party.publish()
+
+
+def rule(party, chance, who):
+    declare(party, chance, who)
+    party.resolve()
+    for blow in party.drafted()[:2]:
+        changes = [
+            {"reroll": 1},
+            {"harm": 1},
+            {"dropped": True},
+            {"modifiers": [{"name": "fog", "value": -1}]},
+        ]
+        party.step(
+            "ruling", blow.who, action=blow.action, blow=blow.blow, reason="Mud", **chance.choice(changes)
+        )
+
+
+def answer(party, chance, _who):
+    for asked in party.table.questions(GM)[:2]:
+        value = chance.choice([*asked.choice.options] or ["It fizzles"])
+        viewer = party.players.get(asked.question.of, party.gm)
+        ruling.answer(viewer, party.fight, ruling.handle(party.table, asked), value)
+
+
+def correct(party, chance, who):
+    key, trait = chance.choice([("figures", "figures"), ("sheet", "changes")])
+    party.step("correction", who, reason="A slip", **{key: chance.choice(TRAITS[party.ruleset.name][trait])})
+
+
+def step(party, chance, who):
+    kind, fields = chance.choice(
+        [
+            ("effect", {"name": "dazzled", "rounds": 2, "modifier": -1}),
+            ("lift", {"name": "dazzled"}),
+            ("position", {"position": "On the bridge"}),
+            ("test", {"attribute": "luck"}),
+            ("reveal", {}),
+            ("veil", {}),
+            ("leave" if len(party.names()) > 4 else "reveal", {}),
+        ]
+    )
+    party.step(kind, who, **fields)
+
+
+def join(party, chance, _who):
+    party.add("Rat", hidden=chance.random() < 0.3)
+
+
+def rearrange(party, chance, who):
+    declaring.withdraw(party.gm, party.fight, who)
+    declaring.reorder(party.gm, party.fight, chance.sample(party.names(), 3))
+    rounds.admit(party.gm, party.fight, who)
+
+
+def undo(party, chance, _who):
+    if entries := list(undoing.undoable(party.fight)[:5]):
+        undoing.undo(party.gm, party.fight, chance.choice(entries).pk, reason="Wrong target")
+
+
+MOVES = (declare, publish, publish, rule, rule, answer, answer, correct, step, step, join, rearrange, undo)

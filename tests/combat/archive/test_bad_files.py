@@ -1,0 +1,120 @@
+import gzip
+import json
+import random
+
+import pytest
+
+from characters.models import Campaign
+from combat import archive
+from combat.archive import packing
+from core.errors import Refusal
+from tests.combat.archive.samples import RELEASED
+from tests.combat.archive.visiting import visit_everything
+from tests.combat.services.party import account
+
+pytestmark = pytest.mark.django_db
+FILE = (RELEASED / "fallathan-1.roundpost").read_bytes()
+TEXT = gzip.decompress(FILE)
+ODD_VALUES = [None, -1, 0, 7, 10**12, 1.5, "", "Nobody", "Ada", True, False, [], {}, [None]]
+
+
+def refused(content):
+    with pytest.raises(Refusal) as caught:
+        archive.restore_campaign(account("keeper"), content)
+    assert not Campaign.objects.exists()
+    return str(caught.value)
+
+
+BAD = {
+    "empty": (b"", "not a campaign file"),
+    "a picture": (b"\x89PNG\r\n\x1a\n", "not a campaign file"),
+    "a script": (b'{"ruleset": "segments"}', "not a campaign file"),
+    "cut short": (FILE[:-40], "damaged"),
+    "cut short unpacked": (TEXT[:-40], "damaged"),
+    "a flipped bit": (FILE[:900] + bytes([FILE[900] ^ 1]) + FILE[901:], "damaged"),
+    "edited": (TEXT.replace(b"The bridge", b"The fridge"), "damaged"),
+    "newer": (b'{"format": "roundpost-campaign", "version": 2, "other": 1}', "newer Roundpost"),
+    "deep": (b"[" * 100_000, "nested too deeply"),
+    "infinite": (TEXT.replace(b'"round_hours":48', b'"round_hours":1e999'), "damaged"),
+    "a NUL": (packing.pack({"name": "\0"}), "damaged"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_is_refused_with_its_cause(name):
+    content, why = BAD[name]
+    assert why in refused(content)
+
+
+def test_the_limit_is_measured_after_unpacking():
+    assert "50 MB" in refused(gzip.compress(b" " * 1_000_000) * 5000)
+
+
+def test_a_campaign_too_large_to_restore_is_not_written(monkeypatch):
+    campaign = archive.restore_campaign(account("keeper"), FILE)
+    monkeypatch.setattr(packing, "MAX_BYTES", 1000)
+    with pytest.raises(Refusal, match="50 MB"):
+        archive.export_campaign(campaign)
+
+
+def test_a_file_that_was_unpacked_and_laid_out_again_still_restores():
+    content = json.dumps(json.loads(TEXT), indent=2, sort_keys=True).encode("utf-8-sig")
+    assert archive.restore_campaign(account("keeper"), content).fights.count() == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "why"),
+    [
+        ("time_zone", "Mars/Olympus", "time_zone: This server does not know"),
+        ("ruleset", "chess", "ruleset: Choose one of"),
+        ("characters.1.name", "Ada", "characters: This file is damaged"),
+        ("characters.0.sheet.hp", 0, "characters[0].sheet.hp: This must be at least"),
+        ("fights.2.round", 1, "fights[2].entries"),
+        ("fights.2.rounds.1.secret", None, "fights[2].rounds[1].secret"),
+        ("fights.2.rounds.3.secret", "a" * 32, "fights[2].rounds[3].secret"),
+        ("fights.2.rounds.0.publications.0.events.0.who", "Nobody", "publications[0].events"),
+        ("fights.2.rounds.0.publications.0.state.conditions.Ada.hp", 10**30, "publications[0].state"),
+    ],
+)
+def test_a_file_that_contradicts_itself_is_refused_with_the_place(path, value, why):
+    data = holder = packing.unpack(FILE)
+    *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+    for step in steps:
+        holder = holder[step]
+    holder[last] = value
+    assert why in refused(packing.pack(data))
+
+
+def places(value, path=()):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield (*path, "*" if isinstance(key, int) else key), value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key], (*path, "*" if isinstance(key, int) else key))
+
+
+def spoilt(ruleset, seed):
+    """A sound checksum over one odd or missing value. Rare kinds of place are as likely as common ones."""
+    chance, data = random.Random(seed), packing.unpack((RELEASED / f"{ruleset}-1.roundpost").read_bytes())
+    kinds = {}
+    for path, holder, key in places(data):
+        if not {"sheet", "base", "house", "sheets"} & set(path[:-1]):
+            kinds.setdefault(path, []).append((holder, key))
+    path = chance.choice(list(kinds))
+    holder, key = chance.choice(kinds[path])
+    holder[key] = value = chance.choice(ODD_VALUES)
+    if chance.random() < 0.2:
+        del holder[key]
+        value = "deleted"
+    print(path, value)
+    return packing.pack(data)
+
+
+@pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_spoilt_file_is_refused_or_else_every_page_opens(client, ruleset, seed):
+    try:
+        campaign = archive.restore_campaign(account("keeper"), spoilt(ruleset, seed))
+    except Refusal:
+        assert not Campaign.objects.exists()
+    else:
+        visit_everything(client, campaign)

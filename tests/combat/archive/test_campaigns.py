@@ -1,0 +1,173 @@
+import gzip
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from characters.models import Campaign, Character, Link
+from combat import archive, record, reports
+from combat.archive import layout, packing
+from combat.models import Entry, Fight, Publication, Round
+from combat.posts import write
+from combat.rules import proof
+from combat.services import rounds
+from tests.combat.archive.chaos import chaotic_fight
+from tests.combat.archive.samples import RELEASED, full_campaign
+from tests.combat.services.party import Party, account, melee
+
+pytestmark = pytest.mark.django_db
+RULESETS = ["segments", "fallathan"]
+
+
+def move(party):
+    """To another server, as far as the database can tell. `party` then plays on there, as its GM."""
+    content, name = archive.export_campaign(party.campaign), party.fight.name
+    Campaign.objects.all().delete()
+    party.campaign = archive.restore_campaign(party.user, content)
+    party.fight, party.players = party.campaign.fights.get(name=name), {}
+    return content
+
+
+def post(party, number):
+    return write(reports.posts(party.stored(), number, number, working=True)[0], "text", "en")[0]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_restored_campaign_writes_the_same_file(ruleset):
+    party = full_campaign(ruleset)
+    before = packing.unpack(move(party))
+    assert packing.unpack(archive.export_campaign(party.campaign)) == before
+    assert not Entry.objects.filter(imported=False)
+    assert not Publication.objects.filter(imported=False)
+    assert (party.stored().round, party.table.round.publication, party.campaign.language) == (2, None, "pl")
+
+
+@pytest.mark.parametrize(
+    ("model", "shape", "left_behind"),
+    [
+        (Campaign, layout.FiledCampaign, {"owner", "gms"}),
+        (Character, layout.FiledCharacter, {"campaign", "version"}),
+        (Fight, layout.FiledFight, {"campaign", "version", "watch", "paused"}),
+        (Round, layout.FiledRound, {"fight", "number", "publication"}),
+        (Publication, layout.FiledPublication, {"round", "imported"}),
+        (Entry, layout.FiledEntry, {"fight", "request", "imported"}),
+    ],
+)
+def test_no_column_is_left_out_of_the_file_by_accident(model, shape, left_behind):
+    columns = {field.name for field in (*model._meta.fields, *model._meta.many_to_many)}
+    assert columns - set(shape.model_fields) - {"id", "format_version"} == left_behind
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_restored_fight_can_be_undone_to_its_start_and_played_again(ruleset):
+    party = chaotic_fight(ruleset, 4, moves=25)
+    opening = party.fight.rounds.get(number=0).publication.state
+    move(party)
+    party.undo("lock", 1)
+    assert party.table.last.state == opening
+    assert party.publish().amended
+
+
+def test_the_file_holds_no_account_link_or_unrevealed_secret():
+    party = full_campaign("segments")
+    party.user.set_password("correct horse")
+    party.user.save()
+    text = gzip.decompress(archive.export_campaign(party.campaign)).decode()
+    unrevealed = list(Round.objects.filter(publications=None).values_list("secret", flat=True))
+    assert len(unrevealed) >= 2
+    assert not [
+        x for x in (party.user.password, *unrevealed, *(x.token for x in Link.objects.all())) if x in text
+    ]
+    assert party.table.round.secret in text  # published once, then reopened
+
+
+def test_the_restorer_owns_it_and_players_keep_their_characters_under_new_links():
+    party, heir = Party(), account("heir")
+    campaign = archive.restore_campaign(heir, archive.export_campaign(party.campaign))
+    assert (campaign.owner, list(campaign.gms.all())) == (heir, [heir])
+    link = campaign.characters.get(name="Ada").player
+    assert (link.name, link.campaign) == ("Ada's player", campaign)
+    assert link.token != party.players["Ada"].link.token
+    assert campaign.fights.get().watch.token != party.fight.watch.token
+
+
+def test_a_public_address_is_kept_only_where_it_is_free():
+    party = Party()
+    address = party.fight.address
+    content = move(party)
+    assert party.fight.address == address
+    assert archive.restore_campaign(party.user, content).fights.get().address != address
+
+
+def test_the_open_round_gets_new_dice_in_public_and_the_last_post_keeps_its_fingerprint():
+    party = Party()
+    party.publish()
+    first = party.table.round.fingerprint
+    for _move in range(2):
+        move(party)
+        new = party.table.round.fingerprint
+        assert new != first
+        assert f"Fingerprint of round 2: {first}" in post(party, 1)
+        assert f"round 2 has new dice, with the fingerprint {new}" in post(party, 1)
+    assert "Imported" in post(party, 1)
+    party.publish()
+    assert new in post(party, 2)
+    assert "Imported" not in post(party, 2)
+
+
+def test_a_finished_fight_announces_no_new_dice():
+    party = full_campaign("segments")
+    move(party)
+    party.fight = party.campaign.fights.get(status="finished")
+    assert "new dice" not in post(party, party.fight.round - 1)
+
+
+def test_the_dice_check_passes_although_the_openings_secret_stayed_behind():
+    party = Party("fallathan")
+    move(party)
+    party.declare("Ada", {"do": "attack", "target": "Bandit"})
+    party.publish()
+    party.undo()
+    move(party)
+    (version,) = record.versions(party.fight, 1)
+    verdict = proof.verify(record.dice_record(version), party.table.round.fingerprint)
+    assert verdict.ok
+    assert verdict.checked
+
+
+def test_an_overdue_self_publishing_fight_waits_after_a_restore():
+    party = Party()
+    party.configure(self_publishing=True, round_hours=24)
+    party.declare("Ada", melee())
+    party.fight.rounds.update(deadline=timezone.now() - timedelta(days=9))
+    move(party)
+    rounds.publish_overdue()
+    party.declare("Bor", melee())
+    assert (party.stored().round, party.stored().self_publishing, party.table.overdue) == (1, True, False)
+
+
+def test_queries_do_not_grow_with_the_rounds():
+    party, counts = Party(), []
+    for _length in range(2):
+        for _round in range(4):
+            party.publish()
+        with CaptureQueriesContext(connection) as queries:
+            archive.restore_campaign(party.user, archive.export_campaign(party.campaign))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_files_of_the_first_release_still_open_and_play_on(ruleset):
+    party = Party(ruleset)
+    campaign = archive.restore_campaign(party.user, (RELEASED / f"{ruleset}-1.roundpost").read_bytes())
+    assert [fight.status for fight in campaign.fights.all()] == ["running", "setup", "finished"]
+    assert [each.name for each in campaign.characters.order_by("pk")][:2] == ["Ada", "Győző"]
+    verdicts = [proof.verify(each) for each in record.dice_records(campaign.fights.last())]
+    assert all(verdict.ok for verdict in verdicts)
+    assert sum(verdict.checked for verdict in verdicts)
+    party.fight = campaign.fights.first()
+    party.publish()
+    assert party.table.declarations[0].link == "https://forum.example/t/7"

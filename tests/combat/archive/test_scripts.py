@@ -1,0 +1,157 @@
+import json
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from combat import archive, record
+from combat.archive import packing
+from combat.models import Fight
+from combat.rules import proof, script
+from combat.rules.audience import GM
+from config.commands import play
+from core.errors import Refusal
+from tests.combat.archive.chaos import chaotic_fight
+from tests.combat.rules.fights import attack, document, post
+from tests.combat.services.party import Party, melee
+
+pytestmark = pytest.mark.django_db
+SEEDED = [(ruleset, seed) for ruleset in ("segments", "fallathan") for seed in range(3)]
+
+
+def published(fight):
+    rounds = fight.rounds.exclude(publication=None)
+    return [(each.publication.events, each.publication.state) for each in rounds]
+
+
+def replayed(content):
+    read = script.read(content)
+    rounds = [
+        ([e.dump() for e in events], read.ruleset.dump_state(state))
+        for _n, events, state in script.play(read)
+    ]
+    return [tuple(each) for each in json.loads(json.dumps(rounds))]
+
+
+def upload(party, data, seen=None):
+    party.fight = archive.import_script(party.gm, json.dumps(data).encode(), seen)
+    return party.fight
+
+
+@pytest.mark.parametrize(("ruleset", "seed"), SEEDED)
+def test_a_script_replays_and_uploads_to_the_same_events_and_states(ruleset, seed):
+    party = chaotic_fight(ruleset, seed)
+    content, original = archive.export_script(party.gm, party.fight), published(party.fight)
+    assert replayed(content) == original
+    assert party.table.round.secret.encode() not in content
+    copy = archive.import_script(party.gm, content)
+    assert published(copy) == original
+    assert replayed(archive.export_script(party.gm, copy)) == original
+    assert archive.restore_campaign(party.user, archive.export_campaign(party.campaign)).fights.count() == 2
+
+
+def test_the_play_command_prints_a_downloaded_fights_rulings_and_narration(tmp_path, capfd):
+    party = Party()
+    party.declare("Ada", melee())
+    party.resolve()
+    party.step("ruling", "Ada", action=1, harm=2, reason="A deep cut")
+    party.publish()
+    (tmp_path / "fight.json").write_bytes(archive.export_script(party.gm, party.fight))
+    assert play.main([str(tmp_path / "fight.json")]) == 0
+    assert "overridden by the GM – A deep cut" in capfd.readouterr().out
+
+
+def test_a_blow_at_someone_whose_arrival_was_undone_replays_as_dropped():
+    party = Party()
+    party.add("Wolf")
+    party.declare("Ada", melee("Wolf"), melee())
+    party.undo()
+    party.publish()
+    assert replayed(archive.export_script(party.gm, party.fight)) == published(party.fight)
+
+
+def test_a_shot_whose_gun_was_corrected_away_replays():
+    party = Party("fallathan", players=())
+    party.add("Jan", sheet={"main": "firearms", "weapon": "pistol"})
+    party.declare("Jan", {"do": "shoot", "target": "Bandit"})
+    party.step("correction", "Jan", sheet={"weapon": "small"}, reason="Disarmed")
+    party.publish()
+    assert replayed(archive.export_script(party.gm, party.fight)) == published(party.fight)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "action"),
+    [
+        ("segments", {"do": "melee", "target": "Ada"}),
+        ("fallathan", {"do": "attack", "target": "Ada"}),
+        ("fallathan", {"do": "attack", "target": "Bor", "manoeuvre": "Pirouette"}),
+        ("fallathan", {"do": "shoot", "target": "Bor", "both": True}),
+        ("fallathan", {"do": "reload"}),
+    ],
+)
+def test_only_a_lenient_script_plays_what_breaks_a_limit(ruleset, action):
+    party, data = Party(ruleset), document([post("Ada", action)], ruleset=ruleset)
+    with pytest.raises(Refusal, match=r"rounds\[0\]\[0\].actions\[0\]"):
+        upload(party, data)
+    upload(party, data | {"strict": False})
+    assert party.table.last_scene(GM).lines[0].wording.text
+
+
+@pytest.mark.parametrize(("ruleset", "options"), [("segments", {"order": "initiative"}), ("fallathan", {})])
+@pytest.mark.parametrize("rounds", [0, 1])
+def test_initiative_survives_without_the_secret_that_rolled_it(ruleset, options, rounds):
+    party = Party(ruleset, **options)
+    party.fight = archive.restore_campaign(party.user, archive.export_campaign(party.campaign)).fights.get()
+    for _round in range(rounds):
+        party.publish()
+    assert replayed(archive.export_script(party.gm, party.fight))[-1][1] == party.table.last.state
+
+
+def test_only_gms_download_and_upload():
+    party = Party()
+    with pytest.raises(PermissionDenied):
+        archive.export_script(party.players["Ada"], party.fight)
+    with pytest.raises(PermissionDenied):
+        archive.import_script(party.players["Ada"], json.dumps(document()).encode())
+
+
+def test_an_uploaded_fight_is_labelled_checkable_and_open_to_its_players():
+    party = Party()
+    secrets = ["a" * 32, "b" * 32]
+    fight = upload(party, document([post("Ada", attack(dice=None))], secrets=secrets, narration=["Steel."]))
+    table = party.table
+    assert (table.number, table.last.imported, table.previous.narration) == (2, True, "Steel.")
+    assert (table.previous.secret, table.round.secret in secrets) == (secrets[0], False)
+    assert [proof.verify(each).ok for each in record.dice_records(fight)] == [True]
+    assert (fight.cast.count(), fight.entries.filter(imported=False).count()) == (2, 0)
+    party.declare("Ada", melee("Bor"))
+    assert party.publish().imported is False
+
+
+def test_an_uploaded_round_can_be_reopened():
+    party = Party()
+    effect = {"gm": "effect", "who": "Ada", "name": "dazzled"}
+    upload(party, document([effect, post("Ada", attack(dice=None))]))
+    events = party.table.last.events
+    party.undo()
+    assert party.publish().events == events
+
+
+def test_an_upload_sent_twice_starts_one_fight():
+    party = Party()
+    assert upload(party, document(), "form") == upload(party, document(), "form") != upload(party, document())
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (document(ruleset="fallathan"), "script's rules are Kroniki Fallathanu"),
+        (document([], [post("Ada", attack("Bob"))]), r"rounds\[1\]\[0\].*Bob"),
+        (document(*[[]] * 100), "over 50 MB"),
+    ],
+)
+def test_a_refused_script_leaves_nothing_behind(data, why, monkeypatch):
+    monkeypatch.setattr(packing, "MAX_BYTES", 50_000)
+    party = Party()
+    with pytest.raises(Refusal, match=why):
+        upload(party, data)
+    assert Fight.objects.count() == 1

@@ -1,0 +1,108 @@
+"""A campaign and a fight, driven through the services in few words. Ada and Bor face a Bandit."""
+
+from accounts.models import User
+from characters import services as people
+from characters.access import Viewer
+from characters.models import Character, Role
+from combat.models import Entry, Fight
+from combat.rules.audience import GM
+from combat.services import declaring, fights, rounds, ruling, undoing
+from combat.table import Table
+from core.shapes import parse
+
+CLEAN = {"attack": [10, 10], "defence": [1, 1]}
+
+
+def melee(target="Bandit", **more):
+    return {"do": "melee", "target": target, **more}
+
+
+def account(name):
+    return User.objects.get_or_create(username=name)[0]
+
+
+class Party:
+    def __init__(self, ruleset="segments", players=("Ada", "Bor"), npcs=("Bandit",), start=True, **options):
+        self.user = account("keeper")
+        self.campaign = people.create_campaign(self.user, name="The Marches", ruleset=ruleset)
+        self.gm = Viewer.gm(self.campaign, self.user)
+        self.players = {}
+        self.fight = fights.create(self.gm, "The ford")
+        self.ruleset = self.fight.ruleset
+        fights.set_options(self.gm, self.fight, parse(self.ruleset.options_shape, options))
+        for name in players:
+            self.add(self.character(name), side="Guards")
+        for name in npcs:
+            self.add(name)
+        if start:
+            self.start()
+
+    def character(self, name, npc=False, **sheet):
+        made = Character(campaign=self.campaign, name=name, npc=npc)
+        people.save_character(made, parse(self.campaign.sheet_shape, sheet))
+        if not npc:
+            link = people.create_link(self.campaign, Role.PLAYER, f"{name}'s player", [made])
+            self.players[name] = Viewer.of(link)
+        made.refresh_from_db()
+        return made
+
+    def sheet(self, name):
+        return self.campaign.characters.get(name=name).read_sheet()
+
+    def add(self, who, count=1, side="Bandits", **details):
+        fights.add(self.gm, self.fight, [who], side, count, **details)
+
+    def start(self):
+        fights.start(self.gm, self.fight)
+
+    def configure(self, **changes):
+        fights.configure(self.gm, self.fight, **changes)
+
+    def stored(self):
+        return Fight.objects.select_related("campaign").get(pk=self.fight.pk)
+
+    @property
+    def table(self):
+        return Table(self.stored())
+
+    def declaration(self, who, *actions, **more):
+        return parse(self.ruleset.declaration_shape, {"who": who, "actions": list(actions), **more})
+
+    def declare(self, who, *actions, by=None, seen=None, **more):
+        """By their player, if they have one."""
+        viewer = by or self.players.get(who, self.gm)
+        declaring.declare(viewer, self.fight, self.declaration(who, *actions, **more), seen)
+
+    def step(self, gm, who, seen=None, **fields):
+        ruling.take_step(self.gm, self.fight, self.ruleset.parse_step({"gm": gm, "who": who, **fields}), seen)
+
+    def correct(self, who, seen=None, **figures):
+        self.step("correction", who, seen, figures=figures, reason="A slip")
+
+    def resolve(self):
+        rounds.resolve(self.gm, self.fight)
+
+    def publish(self):
+        self.resolve()
+        rounds.publish(self.gm, self.fight)
+        return self.table.last
+
+    def undo(self, kind=None, number=None):
+        """The newest thing; or all back to the newest entry of a kind, in any round or in a given one."""
+        wanted = {key: value for key, value in (("kind", kind), ("round", number)) if value}
+        undoing.undo(self.gm, self.fight, undoing.undoable(self.fight).filter(**wanted)[0].pk)
+
+    def count(self, kind):
+        return Entry.objects.filter(fight=self.fight, kind=kind).count()
+
+    def condition(self, name):
+        return self.table.state.conditions[name]
+
+    def names(self, audience=GM):
+        return [card.name for card in self.table.scene(audience).cards]
+
+    def drafted(self, kind="attack"):
+        return [event for event in self.table.draft[0] if event.kind == kind]
+
+    def faces(self):
+        return {roll.label: roll.faces for event in self.table.draft[0] for roll in event.rolls}
