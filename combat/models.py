@@ -12,6 +12,7 @@ from characters.models import Campaign, Character, Document, Link
 from combat.rules.dice import fingerprint
 from combat.rules.registry import RULESETS
 from combat.rules.ruleset import Ruleset
+from combat.turns import ForecastTurn as ForecastTurn
 
 
 def new_secret() -> str:

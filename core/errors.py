@@ -46,6 +46,10 @@ class Stale(Refusal):
     """The thing was changed by someone else after its editor saw it."""
 
 
+class Busy(Refusal):
+    """Nothing is wrong but the moment: the same request can be sent again shortly."""
+
+
 @contextmanager
 def within(*where: str | int) -> Iterator[None]:
     """Say where in a larger document any refusal from this block arose."""

@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from typing_extensions import TypedDict
 
 from characters.api.shapes import doc
-from core.errors import Refusal, Stale
+from core.errors import Busy, Refusal, Stale
 
 logger = logging.getLogger(__name__)
 
@@ -59,10 +59,6 @@ class Malformed(Refusal):
 
 
 class TooLarge(Refusal):
-    pass
-
-
-class Busy(Refusal):
     pass
 
 

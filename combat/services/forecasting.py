@@ -1,0 +1,170 @@
+"""Forecasting a stored fight in short slices. Nothing here writes to the fight or reads its dice to come."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cached_property
+from typing import Annotated, Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import Field
+
+from characters.access import Viewer
+from combat import setup as setups
+from combat.models import Fight, ForecastTurn
+from combat.rules import engine, forecast
+from combat.rules.dice import KeyedDice
+from combat.rules.forecast import SetUp, Tally
+from combat.rules.state import MAX_COMBATANTS, Combatant, State
+from combat.rules.steps import Correction, Entrant, Join, Leave
+from combat.services import journal
+from combat.table import Table
+from core.errors import Busy, Refusal, Stale, within
+from core.shapes import Flag, Shape, Whole, parse
+
+MOST_SECONDS = 2.0  # for one slice
+TURN_LAPSES = timedelta(seconds=30)
+_DICE = KeyedDice("forecast")
+
+
+class WhatIf(Shape):
+    """Changes for a forecast alone, by combatant's id. Those of someone who has gone are ignored."""
+
+    # 0 leaves someone out, and each one above 1 is a fresh copy.
+    counts: dict[str, Annotated[Whole, Field(ge=0, le=MAX_COMBATANTS)]] = Field(default_factory=dict)
+    sheets: dict[str, dict[str, Any]] = Field(default_factory=dict)  # only the fields that change
+    hidden: Flag = True  # whether hidden combatants take part
+
+    def count(self, who: Entrant | Combatant) -> int:
+        return 0 if who.hidden and not self.hidden else self.counts.get(who.id, 1)
+
+
+class Forecast:
+    """A fight as it stands, or as it would with a what-if."""
+
+    def __init__(self, viewer: Viewer, fight: Fight, what_if: WhatIf | None = None) -> None:
+        journal.require_gm(viewer)
+        if fight.finished:
+            raise Stale(_("This fight is over."))
+        self.viewer, self.fight, self.ruleset = viewer, fight, fight.ruleset
+        self.what_if = what_if or WhatIf()
+
+    @cached_property
+    def _real(self) -> State | SetUp:
+        if self.fight.running:
+            return Table(self.fight).state
+        setup, campaign = parse(setups.Setup, self.fight.setup), self.fight.campaign
+        options = parse(self.ruleset.options_shape, setup.options)
+        return SetUp(options, campaign.house, setups.entrants(campaign, setup.seats))
+
+    @property
+    def cast(self) -> Sequence[Entrant | Combatant]:
+        """Who is really in the fight."""
+        return self._real.present() if isinstance(self._real, State) else self._real.entrants
+
+    @property
+    def house(self) -> Any:
+        return self._real.house
+
+    @cached_property
+    def start(self) -> State | SetUp:
+        """What each run begins from."""
+        real = self._real
+        if sum(map(self.what_if.count, self.cast)) > MAX_COMBATANTS:
+            raise Refusal(_("A fight holds at most %(limit)s combatants.") % {"limit": MAX_COMBATANTS})
+        if isinstance(real, State):
+            return engine.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
+        kept = [
+            one.model_copy(update={"sheet": self.sheet(one)})
+            for one in real.entrants
+            if self.what_if.count(one)
+        ]
+        return real._replace(entrants=[*kept, *self._copies({one.name for one in real.entrants})])
+
+    @cached_property
+    def opening(self) -> State:
+        """`start` as a state, for showing who takes part."""
+        if isinstance(self.start, State):
+            return self.start
+        return engine.begin(self.ruleset, *self.start, _DICE)[1]
+
+    @property
+    def round_limit(self) -> int:
+        return forecast.round_limit(len(self.opening.present()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tallies may be added up only while this stays the same."""
+        described = [self.fight.pk, self.fight.status, self.ruleset.dump_state(self.opening)]
+        return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
+
+    def sheet(self, who: Entrant | Combatant) -> Any:
+        """Someone's sheet under the what-if."""
+        if not (changes := self.what_if.sheets.get(who.id)):
+            return who.sheet
+        with within("sheets", who.id):
+            sheet = parse(self.ruleset.sheet_shape, who.sheet.dump() | changes)
+            sheet.check(self.house)
+        return sheet
+
+    def check(self) -> None:
+        """Refuse what cannot be played."""
+        state = self.opening
+        fighting = (one for one in state.present() if self.ruleset.is_fighting(state.conditions[one.name]))
+        if len({one.side for one in fighting}) < 2:
+            raise Refusal(_("A forecast needs at least two sides that can still fight."))
+
+    def play(self, *, runs: int, first: int = 0, seed: int = 0, seconds: float = MOST_SECONDS) -> Tally:
+        """Play as many of the runs from `first` as the time allows, and at least one.
+
+        Raises `Busy` while another of this account's slices is being played.
+        """
+        self.check()
+        with _turn(self.viewer):
+            return forecast.run(
+                self.ruleset,
+                self.start,
+                seed=seed,
+                first=first,
+                runs=runs,
+                seconds=min(seconds, MOST_SECONDS),
+            )
+
+    def _steps(self, state: State) -> Iterator[object]:
+        for one in state.present():
+            if not self.what_if.count(one):
+                yield Leave(who=one.name)
+            elif self.sheet(one) != one.sheet:
+                yield Correction(who=one.name, sheet=self.what_if.sheets[one.id])
+        yield from (Join(combatant=copy) for copy in self._copies(set(state.combatants)))
+
+    def _copies(self, taken: set[str]) -> Iterator[Entrant]:
+        for one in self.cast:
+            if self.what_if.count(one) < 2:
+                continue
+            sheet = self.sheet(one)
+            start = one.start if isinstance(one, Entrant) else self.ruleset.start_for(sheet)
+            kind = one.name.rstrip("0123456789").rstrip() or one.name
+            for name in list(setups.labels(kind, self.what_if.count(one) - 1, taken)):
+                taken.add(name)
+                copy = {"name": name, "side": one.side, "npc": True, "hidden": one.hidden}
+                yield parse(self.ruleset.entrant_shape, copy | {"sheet": sheet, "start": start})
+
+
+@contextmanager
+def _turn(viewer: Viewer) -> Iterator[None]:
+    user, now = viewer.campaign.gms.get(username=viewer.name), timezone.now()
+    until = now + TURN_LAPSES
+    turns = ForecastTurn.objects.filter(user=user)
+    if not (
+        turns.filter(until__lt=now).update(until=until)
+        or turns.get_or_create(user=user, defaults={"until": until})[1]
+    ):
+        raise Busy(_("You have another forecast running. Try again in a moment."))
+    try:
+        yield
+    finally:
+        turns.filter(until=until).delete()
