@@ -158,7 +158,9 @@ def _on_lines(
         what = joined([text, outcome], " — ") if outcome else text
         for kind, entry in hands.items():
             about = (entry and entry.pk, whole.kind, whole.who, whole.target, whole.action, whole.blow)
-            yield about, kind, entry, what, ruled["reason"]
+            times = authors.rerolls(whole) if kind == "reroll" else 0
+            told = verbatim("{what} (×{times})", what=what, times=times) if times > 1 else what
+            yield about, kind, entry, told, ruled["reason"]
 
 
 def _corrected(line: Line) -> Message:
@@ -181,6 +183,9 @@ class _Authors:
 
     def of_ruling(self, event: Event, fields: Sequence[str]) -> Entry | None:
         return _setter(self._rulings(event), fields)
+
+    def rerolls(self, event: Event) -> int:
+        return next((step["reroll"] for _entry, step in reversed(self._rulings(event))), 0)
 
     def of_dice(self, events: Sequence[Event], index: int) -> Entry | None:
         lead = next((at for at in range(index, -1, -1) if not events[at].aside), index)

@@ -47,7 +47,7 @@ def test_each_kind_of_hand_is_listed_with_who_and_why():
     game.attack("Bor", "Ada")
     game.attack("Cid", "Bor")
     game.rule("Bor", result="miss", reason="Slips", by=game.co_gm())
-    game.rule("Cid", reroll=1, reason="A blessing")
+    game.rule("Cid", reroll=3, reason="A blessing")
     game.rule("Ada", harm=7, result="hit", reason="Oops")
     game.undo("Wrong line", by=game.co_gm("tidier"))
     game.publish()
@@ -61,6 +61,7 @@ def test_each_kind_of_hand_is_listed_with_who_and_why():
     page = Page(moderators(game, "audit"))
     assert "Correction Bor: Fatigue 0 → 2 Forgot the climb second" in page.text
     assert "Undo Ruling: Ada Wrong line tidier" in page.text
+    assert "(×3) A blessing" in page.text
     assert "Oops" not in page.text
     assert len(page.values("datetime")) == 5
     assert "Slips" in Page(game.client.get(reverse("audit", args=[game.fight.pk]))).text
