@@ -108,6 +108,7 @@ class Lexicon:
     ) -> None:
         self._vocabulary, self._picks = vocabulary, picks
         self.slots = [self._slot(shape, (*path, key)) for shape in shapes for key in asked(shape)]
+        self.name = next((slot for slot in self.slots if slot.path == ("name",)), None)
         self.labels = Phrases[Slot]()
         # Our own labels come first, so that no variant can spoil what we export.
         for slot in self.slots:

@@ -46,6 +46,15 @@ def _fits(slot: Slot, text: str) -> bool:
     return True
 
 
+def _likely(slot: Slot, said: str, dashed: bool) -> bool:
+    """Whether this follows a label that has no colon, or is the rest of a sentence that begins like one."""
+    short = ":" not in said and len(said.split()) <= 4
+    if slot.is_text or slot.ask.pick or (slot.inner and slot.several):
+        return not said or (dashed and ":" not in said) or (short and slot.is_text)
+    begins_well = said[:1].isdigit() or bool(slot.choices.at(said))
+    return _fits(slot, said) or short + dashed + begins_well >= 2
+
+
 def _as_row(slot: Slot, text: str, guesses: list[Message]) -> Any:
     assert slot.inner
     row = row_of(slot.inner, text, guesses)
@@ -56,13 +65,13 @@ class _Reader:
     def __init__(self, into: Collector) -> None:
         self.into, self.labels = into, into.lexicon.labels
         self.waiting: Slot | None = None  # a label with nothing after it: what follows may belong to it
-        self.after_gap = False
+        self.bullets_only = False  # after a gap or a first bullet, other lines are not its own
 
     def take(self, line: str, place: Message) -> None:
         bullet = _BULLET.match(line)
         text = line[bullet.end() :] if bullet else line
         if not WORD.search(text):
-            self.after_gap = True
+            self.bullets_only = True
         elif len(text) > MAX_LINE:
             self.into.ignore(text, place)
         elif fold(text[:80]).startswith(DERIVED):
@@ -71,25 +80,21 @@ class _Reader:
             for slot, said in self._pairs(text):
                 if slot:
                     self._give(slot, said, place)
-                    self.waiting, self.after_gap = None if said else slot, False
+                    self.waiting, self.bullets_only = None if said else slot, False
                 else:
                     self.into.ignore(said, place)
-                    self.after_gap = True
+                    self.bullets_only = True
 
     def _give(self, slot: Slot, text: str, place: Message, convert: Any = value_of) -> None:
         entries = self.into.entries
-        if not text:
-            if slot.path == ("name",) and entries and "name" in entries[-1].given:
-                self.into.begin(place)
-            return
-        if not entries or (slot.path == ("name",) and "name" in entries[-1].given):
+        if not entries or (slot is self.into.lexicon.name and "name" in entries[-1].given):
             self.into.begin(place)
         self.into.give(slot, text, verbatim("{place} ({label})", place=place, label=slot.label), convert)
 
     def _continues(self, text: str, bulleted: bool, place: Message) -> bool:
         """Take the line as the value, or a row, of the label above it."""
         slot = self.waiting
-        if slot is None or (self.after_gap and not bulleted):
+        if slot is None or (self.bullets_only and not bulleted):
             return False
         if slot.inner and is_labelled(slot.inner, text):
             if slot.several and not bulleted:
@@ -97,8 +102,7 @@ class _Reader:
         elif ":" in text or self._has_label(text, slot):
             return False
         self._give(slot, text, place, _as_row if slot.inner and bulleted else value_of)
-        if not slot.inner:
-            self.waiting = None
+        self.waiting, self.bullets_only = slot if slot.inner else None, bulleted
         return True
 
     def _has_label(self, text: str, waiting: Slot) -> bool:
@@ -118,15 +122,8 @@ class _Reader:
             slot, end = found
             colon = _COLON.match(text, end)
             mark = colon or _DASH.match(text, end)
-            said, rest = self._split(slot, text[mark.end() if mark else end :].strip())
-            # A sentence may begin with a label too. Without a colon, the value has to be likely.
-            short = ":" not in said and len(said.split()) <= 4
-            if slot.is_text or slot.inner or slot.ask.pick:
-                likely = not said or (bool(mark) and ":" not in said) or (short and slot.is_text)
-                likely = likely or (short and not slot.several and _fits(slot, said))
-            else:
-                likely = _fits(slot, said) or (short and (bool(mark) or said[:1].isdigit()))
-            if colon or likely:
+            said, rest = self._split(slot, text[mark.end() if mark else end :].strip(), bool(mark))
+            if colon or _likely(slot, said, bool(mark)):
                 return Pair(slot, said), rest
         # After a label that we do not know, one that we do may follow.
         colon_at = text.find(":")
@@ -135,11 +132,11 @@ class _Reader:
             return Pair(None, text), ""
         return Pair(None, text[:cut]), text[cut:]
 
-    def _split(self, slot: Slot, text: str) -> tuple[str, str]:
+    def _split(self, slot: Slot, text: str, marked: bool) -> tuple[str, str]:
         """Where this field's value ends."""
         if slot.inner and is_labelled(slot.inner, text):
             return text, ""
-        cut = self._next_label(text, 0, first=not slot.is_text)
+        cut = self._next_label(text, 0, first=marked and not slot.is_text)
         said = text if cut is None else text[:cut].rstrip(_BETWEEN)
         if slot.is_text:
             cell, tab, _rest = said.partition("\t")

@@ -16,6 +16,7 @@ from core.spreadsheets import typed_cell
 DELIMITERS = "\t;,|"
 TOTALS = folded("total", "totals", "sum", "összesen", "összeg", "razem", "suma")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_LABELLED = re.compile(r":\s*\S")
 _RULE = re.compile(r"[-=:+\s]*")
 
 
@@ -23,9 +24,16 @@ def _slot(lexicon: Lexicon, cell: str) -> Slot | None:
     return lexicon.labels.get(cell) or lexicon.labels.get(_REMARK.sub("", cell[:200]))
 
 
+def _is_name(lexicon: Lexicon, cell: str) -> bool:
+    return _slot(lexicon, cell) is lexicon.name
+
+
 def _header_score(lexicon: Lexicon, cells: list[str]) -> int:
     """How many fields these cells name, if they make a header."""
-    slots = [_slot(lexicon, cell) for cell in cells if cell.strip()]
+    cells = [cell for cell in cells if cell.strip()]
+    if not cells or _LABELLED.search(cells[0]):
+        return 0
+    slots = [None if _LABELLED.search(cell) else _slot(lexicon, cell) for cell in cells]
     known = {slot.path for slot in slots if slot}
     in_pairs = len(slots) % 2 == 0 and all(slots[::2]) and not any(slots[1::2])  # label, value, label, value
     return len(known) if len(known) >= (2 if ("name",) in known else 3) and not in_pairs else 0
@@ -37,13 +45,19 @@ def delimiter_of(text: str, lexicon: Lexicon) -> str | None:
     scores = {}
     for delimiter in DELIMITERS:
         rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-        scores[delimiter] = max((_header_score(lexicon, cells) for cells in rows), default=0)
+        # A sentence may list a few fields too, but no row of the same length follows it.
+        headers = (
+            cells
+            for cells, below in zip_longest(rows, rows[1:], fillvalue=[])
+            if len(cells) == len(below) or any(_is_name(lexicon, cell) for cell in cells)
+        )
+        scores[delimiter] = max((_header_score(lexicon, cells) for cells in headers), default=0)
         if not scores[delimiter] and _on_its_side(lexicon, rows):
             scores[delimiter] = 1
     best = max(scores, key=scores.__getitem__)
     if scores[best]:
         return best
-    only_names = lines and (slot := lexicon.labels.get(lines[0])) and slot.path == ("name",)
+    only_names = lines and _is_name(lexicon, lines[0])
     return "\t" if only_names and not any(lexicon.labels.at(line) for line in lines[1:]) else None
 
 
@@ -69,7 +83,7 @@ def read_table(rows: list[Row], into: Collector, title: str = "") -> bool:
         columns = zip_longest(*(row.cells for row in rows), fillvalue="")
         header, *body = (Row(number, list(cells)) for number, cells in enumerate(columns, 1))
         _Table(into, header, title, [row.number for row in rows]).read([], [r for r in body if any(r.cells)])
-    elif rows and [slot and slot.path for slot in (_slot(lexicon, c) for c in rows[0].cells)] == [("name",)]:
+    elif rows and len(rows[0].cells) == 1 and _is_name(lexicon, rows[0].cells[0]):
         _Table(into, rows[0], title).read([], rows[1:])
     else:
         return False
@@ -92,7 +106,7 @@ class _Table:
         self.headings = [excerpt(cell) for cell in header.cells]
         self.slots = [_slot(self.into.lexicon, cell) for cell in header.cells]
         self.unknown: set[int] = set()
-        names = [index for index, slot in enumerate(self.slots) if slot and slot.path == ("name",)]
+        names = [index for index, slot in enumerate(self.slots) if slot is self.into.lexicon.name]
         if not names:
             why = _("The header has no column for the name.")
             raise Refusal(verbatim("{place}: {why}", place=self._place(header.number), why=why))
@@ -146,6 +160,7 @@ class _Table:
     def _read_row(self, row: Row) -> None:
         into = self.into
         into.begin(self._place(row.number))
+        into.entries[-1].places["name",] = self._place(row.number, self.name_at)
         for index, cell in enumerate(row.cells):
             if not cell.strip():
                 continue

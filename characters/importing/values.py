@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from characters.importing.lexicon import WORD, Lexicon, Slot, fold, folded
@@ -22,6 +23,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<digits>[0-9]{1,3}(?:[ '’][0-9]{3}){1,3}|[0-9]{1,12})(?:[.,](?:0{1,2}|0{4,}))?"
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?P<more>\1[0-9]{3})?(?P<zeros>(?!\1)[.,]0+)?")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE]\+?0?[0-9]")
 _UNIT = re.compile(r" ?(pkt|pts|points|pont|hp|pż|pz|ép)$", re.I)
 _QUOTED = re.compile(r'(?<=: )"((?:[^"]|"")*)"(?=[,;]|$)')
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
@@ -102,6 +104,9 @@ def _number(text: str, guesses: list[Message]) -> int:
     plain = _UNIT.sub("", plain.lstrip("'").rstrip(".,;| "))
     if found := _NUMBER.fullmatch(plain):
         return int(found["sign"] + re.sub(r"\D", "", found["digits"]))
+    if _EXPONENT.fullmatch(plain) and (exact := Decimal(plain.replace(",", "."))) == int(exact):
+        guesses.append(read_as(plain, int(exact)))  # a spreadsheet may have dropped digits
+        return int(exact)
     if not (found := _GROUPED.fullmatch(plain)):
         raise Refusal(_('"{text}" is not a whole number.', text=excerpt(text)))
     number = int(re.sub(r"\D", "", plain.removesuffix(found["zeros"] or "")))
@@ -129,7 +134,7 @@ def _rows(inner: Lexicon, text: str, guesses: list[Message]) -> list[dict[str, A
     if not is_labelled(inner, text):
         return [_bare_row(inner, item.strip(), guesses) for item in _ITEM.findall(text) if item.strip()]
     masked = _QUOTED.sub(lambda found: "_" * len(found[0]), text)
-    spans = (found.span() for found in re.finditer(r"[^;\n]*[^;\s][^;\n]*", masked))
+    spans = (found.span() for found in re.finditer(r"[^;\s][^;\n]*", masked))
     return [row_of(inner, text[start:end].strip(), guesses, quoting=True) for start, end in spans]
 
 
@@ -162,7 +167,7 @@ def twice() -> Message:
 
 def _parts(inner: Lexicon, text: str, quoting: bool) -> Iterator[tuple[Slot, str]]:
     masked = _QUOTED.sub(lambda found: "_" * len(found[0]), text) if quoting else text
-    starts = [0, *(found.end() for found in re.finditer(r", ?(?=\w)", masked))]
+    starts = [0, *(found.end() for found in re.finditer(r", ?(?=[^\W_])", masked))]
     labels = [(start, *label) for start in starts if (label := _label_at(inner, text, start))]
     ends = [text.rindex(",", 0, start) for start, _slot, _end in labels[1:]]
     for (_start, slot, begin), end in zip(labels, [*ends, len(text)], strict=True):
