@@ -1,0 +1,70 @@
+"""What the forecast's page sends back: the work so far, and the button that was pressed."""
+
+from typing import Self
+
+from django import forms
+from django.core import signing
+
+from combat.models import Fight
+from combat.rules.forecast import Tally
+from combat.rules.state import MAX_COMBATANTS
+from combat.services.forecasting import WhatIf
+from core.errors import Refusal
+from core.shapes import Shape, parse
+
+RUNS = 1000  # at first, and again for each "Play more"
+
+
+class Progress(Shape):
+    """It travels signed with the page, so the server keeps nothing between slices."""
+
+    what_if: WhatIf = WhatIf()
+    goal: int = RUNS
+    fingerprint: str = ""  # of the fight that `tally` counts
+    tally: Tally = Tally()
+    changes: tuple[str, ...] = ()  # the what-if that `tally` counts, in words
+    before: Tally = Tally()
+    changes_before: tuple[str, ...] = ()
+
+    def signed(self, fight: Fight) -> str:
+        return signing.dumps(self.dump(), salt=f"forecast {fight.address}", compress=True)
+
+    @classmethod
+    def read(cls, fight: Fight, signed: str) -> Self:
+        """What cannot be trusted is only a forecast to begin again."""
+        try:
+            return parse(cls, signing.loads(signed, salt=f"forecast {fight.address}"))
+        except (signing.BadSignature, Refusal):
+            return cls()
+
+    def about(self, fingerprint: str, changes: tuple[str, ...]) -> Self:
+        """If the fight or the what-if has changed, begin again, and keep the old result to compare."""
+        if fingerprint == self.fingerprint:
+            return self
+        fresh = {"fingerprint": fingerprint, "changes": changes, "tally": Tally(), "goal": RUNS}
+        kept = {"before": self.tally, "changes_before": self.changes} if self.tally.runs else {}
+        return self.model_copy(update=fresh | kept)
+
+
+class PressForm(forms.Form):
+    """Without a `press`, the page is asking for the next slice."""
+
+    press = forms.ChoiceField(
+        required=False, choices=[(key, key) for key in ("stop", "go", "more", "fewer", "hidden", "reset")]
+    )
+    who = forms.RegexField(r"^[A-Za-z0-9]{1,32}$", required=False)
+
+    def applied(self, progress: Progress) -> Progress:
+        what_if, who = progress.what_if, self.cleaned_data["who"]
+        match self.cleaned_data["press"]:
+            case "go" if progress.tally.runs >= progress.goal:
+                return progress.model_copy(update={"goal": progress.goal + RUNS})
+            case "more" | "fewer" as press:
+                count = what_if.counts.get(who, 1) + (1 if press == "more" else -1)
+                counts = {**what_if.counts, who: min(MAX_COMBATANTS, max(0, count))}
+                what_if = what_if.model_copy(update={"counts": counts})
+            case "hidden":
+                what_if = what_if.model_copy(update={"hidden": not what_if.hidden})
+            case "reset":
+                what_if = WhatIf()
+        return progress.model_copy(update={"what_if": what_if})

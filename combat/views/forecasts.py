@@ -1,0 +1,141 @@
+"""The forecast's page. It asks for one short slice after another, and each reply holds the next request."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
+
+from characters.access import Viewer
+from characters.forms.shapes import ShapeForm
+from combat import charts
+from combat import setup as setups
+from combat.access import in_fight
+from combat.forms.forecasts import PressForm, Progress
+from combat.models import Fight
+from combat.services.forecasting import Forecast
+from combat.views.replies import show_dialog
+from core.errors import Busy, Refusal
+from core.shapes import differences
+
+SLICE_SECONDS = 0.3
+
+
+@in_fight
+@require_safe
+def page(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    if fight.finished:
+        messages.info(request, _("This fight is over."))
+        return redirect("charts", fight.pk)
+    return render(request, "forecast/page.html", _advance(viewer, fight, Progress(), play=False))
+
+
+@in_fight
+@require_POST
+def step(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    form = PressForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    if fight.finished:
+        return HttpResponseClientRefresh()
+    press = form.cleaned_data["press"]
+    progress = form.applied(Progress.read(fight, request.POST.get("progress", "")))
+    context = _advance(viewer, fight, progress, play=press != "stop")
+    context["running"] &= press != "stop"
+    # Buttons are replaced only when they change, or a click that spans two slices would be lost.
+    context["buttons"] = press or context["restarted"] or not context["running"]
+    return render(request, "forecast/step.html", context)
+
+
+@in_fight
+@require_POST
+def sheet(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    """Opening the dialog is a POST too, because the what-if is too long for an address."""
+    if fight.finished:
+        return HttpResponseClientRefresh()
+    progress = Progress.read(fight, request.POST.get("progress", ""))
+    what_if, real = progress.what_if, Forecast(viewer, fight)
+    who = next((one for one in real.cast if one.id == key), None)
+    if who is None:
+        raise Http404
+    form = ShapeForm(
+        fight.ruleset.sheet_shape,
+        request.POST if "try" in request.POST else None,
+        start=who.sheet.dump() | what_if.sheets.get(key, {}),
+        picks=real.house.picks(),
+        prefix="sheet",
+    )
+    if form.is_valid():
+        sheets = {**what_if.sheets, key: setups.changed(who.sheet.dump(), form.result.dump())}
+        what_if = what_if.model_copy(update={"sheets": sheets})
+        try:
+            Forecast(viewer, fight, what_if).sheet(who)
+        except Refusal as refusal:
+            form.refuse(refusal, skip=2)
+        else:
+            context = _advance(viewer, fight, progress.model_copy(update={"what_if": what_if}), play=True)
+            response = render(request, "forecast/step.html", context | {"buttons": True})
+            return trigger_client_event(retarget(response, "#results"), "done")
+    status = 422 if form.is_bound else 200
+    return show_dialog(request, fight, "forecast/sheet.html", status, form=form, title=who.name)
+
+
+def _advance(viewer: Viewer, fight: Fight, progress: Progress, *, play: bool) -> dict[str, Any]:
+    forecast, counted = Forecast(viewer, fight, progress.what_if), progress.fingerprint
+    context: dict[str, Any] = {"fight": fight, "campaign": fight.campaign, **_what_ifs(forecast)}
+    try:
+        forecast.check()
+        progress = progress.about(forecast.fingerprint, tuple(_changes(forecast)))
+        played = progress.tally.runs
+        if play and played < progress.goal:
+            more = forecast.play(first=played, runs=progress.goal - played, seconds=SLICE_SECONDS)
+            progress = progress.model_copy(update={"tally": progress.tally + more})
+    except Busy as busy:
+        context["waiting"] = busy.message
+    except Refusal as refusal:
+        context["refusal"] = refusal.message
+    if progress.tally.runs and "refusal" not in context:
+        context |= _results(forecast, progress)
+    return context | {
+        "progress": progress,
+        "signed": progress.signed(fight),
+        "restarted": progress.fingerprint != counted,
+        "running": progress.tally.runs < progress.goal and "refusal" not in context,
+    }
+
+
+def _results(forecast: Forecast, progress: Progress) -> dict[str, Any]:
+    tally, before = progress.tally, progress.before
+    risks = charts.risks(tally, before, forecast.opening)
+    return {
+        "endings": list(charts.endings(tally, before, list(risks))),
+        "risks": risks,
+        "columns": charts.lengths(tally),
+        "length": {"usual": tally.length(), "short": tally.length(0.1), "long": tally.length(0.9)},
+        "round_limit": forecast.round_limit,
+    }
+
+
+def _what_ifs(forecast: Forecast) -> dict[str, Any]:
+    what_if, sides = forecast.what_if, dict[str, list[dict[str, Any]]]()
+    for one in forecast.cast:
+        row = {"who": one, "count": what_if.count(one), "edited": bool(what_if.sheets.get(one.id))}
+        sides.setdefault(one.side, []).append(row)
+    return {"sides": sides, "any_hidden": not what_if.hidden or any(one.hidden for one in forecast.cast)}
+
+
+def _changes(forecast: Forecast) -> Iterator[str]:
+    for one in forecast.cast:
+        count = forecast.what_if.count(one)
+        if not count:
+            yield _("Without %(name)s") % {"name": one.name}
+            continue
+        if count > 1:
+            yield f"{one.name} × {count}"
+        for label, old, new in differences(one.sheet, forecast.sheet(one)):
+            yield f"{one.name}, {label}: {old} → {new}"

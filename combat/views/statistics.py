@@ -1,0 +1,34 @@
+"""The charts of a fight so far: in full for its GMs, and filtered at its public address."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from characters.access import Viewer
+from combat import charts, statistics
+from combat.access import started
+from combat.models import Fight
+from combat.table import audience_of
+from combat.views.record import fight_at
+
+
+@started
+@require_safe
+def for_gm(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    context = {"base": "campaign_base.html", "campaign": fight.campaign, **_charts(viewer, fight)}
+    return render(request, "forecast/charts.html", context)
+
+
+@require_safe
+def for_public(request: HttpRequest, address: str) -> HttpResponse:
+    context = {"base": "guest_base.html", **_charts(None, fight_at(address))}
+    return render(request, "forecast/charts.html", context)
+
+
+def _charts(viewer: Viewer | None, fight: Fight) -> dict[str, Any]:
+    rounds, sides = fight.round - 1, dict[str, list[charts.Story]]()
+    for course in statistics.courses(fight, audience_of(viewer, fight)):
+        sides.setdefault(course.side, []).append(charts.story(course, rounds))
+    return {"fight": fight, "rounds": rounds, "sides": sides}
