@@ -26,8 +26,8 @@ class Reader:
 
     def html(self):
         """The next message, which must come before the stream ends."""
-        name = "ping"
-        while name == "ping":
+        name, data = self.event()
+        if name == "ping":  # Only one is passed over, so a message that never comes fails the test.
             name, data = self.event()
         assert name == "message"
         return data
