@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 class Reader:
     def __init__(self, url, **headers):
         parts = urlsplit(url)
-        self.connection = HTTPConnection(parts.netloc, timeout=15)
+        self.connection = HTTPConnection(parts.netloc, timeout=20)
         self.connection.request("GET", f"{parts.path}?{parts.query}", headers=headers)
         self.response = self.connection.getresponse()
 
