@@ -23,6 +23,7 @@ class Panel:
     url: str  # of a view that answers with `respond`
     name: str  # of the file
     draft: bool = False  # to be read, and not yet to be posted
+    excerpt: Document | None = None  # previewed in place of a very long document
 
     @cached_property
     def parts(self) -> list[str]:
@@ -35,7 +36,7 @@ class Panel:
     def preview(self) -> str:
         if self.document is None:
             return ""
-        return SafeString(preview(self.document, self.form.cleaned_data["language"]))
+        return SafeString(preview(self.excerpt or self.document, self.form.cleaned_data["language"]))
 
     @property
     def download_url(self) -> str:

@@ -19,6 +19,8 @@ from combat.table import Table
 from combat.views.moderating import fight_context
 from combat.views.panel import Panel, respond
 
+PREVIEWED = 25  # posts of an export: previewing them all would mean writing everything twice
+
 
 @require_safe
 @started
@@ -46,7 +48,9 @@ def export(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     panel = Panel(form, None, request.path, fight.name)
     if form.is_valid():
         first, last = form.span
-        panel.document = together(reports.posts(fight, first, last, form.working))
+        posts = reports.posts(fight, first, last, form.working)
+        panel.document = together(posts)
+        panel.excerpt = together(posts[:PREVIEWED]) if len(posts) > PREVIEWED else None
         panel.name += f" {first}" if first == last else f" {first}-{last}"
     return respond(request, panel, "combat/post_export.html", **fight_context(viewer, fight))
 

@@ -114,11 +114,17 @@ def test_the_export_pages_controls_get_the_panel_alone(game):
     assert Page(response).tags[0][1]["id"] == "post-panel"
 
 
-def test_an_export_takes_as_many_queries_however_long_it_is(game, django_assert_max_num_queries):
-    for _ in range(10):
+def test_a_long_export_is_whole_in_few_queries_with_only_its_start_previewed(
+    game, django_assert_max_num_queries
+):
+    for _ in range(23):
         game.publish()
     with django_assert_max_num_queries(5):
-        assert "Round 12" in Page(export(game)).areas[0]
+        page = Page(export(game))
+    assert "Round 25" in page.areas[0]
+    assert page.source.count("<h3>") == 25
+    assert "only the beginning" in page.text
+    assert "only the beginning" not in Page(export(game, last=24)).text
 
 
 def test_a_moderator_exports_only_their_own_campaigns_fights(game):
