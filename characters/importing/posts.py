@@ -15,10 +15,13 @@ from core.messages import gettext_lazy as _
 
 MAX_LINES = 250_000  # 5000 sheets of 50 lines
 MAX_LINE = 2000  # anything longer is a story
+MAX_PAIRS = 50  # on one line
+# These head a name on some sheets, and a description on those that have given the name already.
+VAGUE = folded("character", "karakter", "postać")
 DERIVED = tuple(folded(_("Derived figures")))
 
 _BULLET = re.compile(r"(?:[•·▪►*+–—>#|-]+|[0-9]{1,2}[.)](?= ))\s*")
-_COLON = re.compile(r"\.?(?: ?\([^()]{0,30}\))?[)\]\"]?[ \t]*(?::+|=>?|：)[ \t]*")
+_COLON = re.compile(r"[.?]?(?: ?\([^()]{0,30}\))?[)\]\"]?[ \t]*(?::+|=>?|：)[ \t]*")
 _DASH = re.compile(r" ?(?:[-–—→|]>?|\.{2,}|…+|\t|[,;](?=\S))\s*")
 _BETWEEN = " \t,;|/·•"
 
@@ -39,6 +42,8 @@ def read_posts(text: str, into: Collector) -> None:
 
 
 def _fits(slot: Slot, text: str) -> bool:
+    if len(text) > 60 and not (slot.several or slot.inner or slot.is_text):
+        return False
     try:
         value_of(slot, text, [])
     except Refusal:
@@ -65,6 +70,7 @@ class _Reader:
     def __init__(self, into: Collector) -> None:
         self.into, self.labels = into, into.lexicon.labels
         self.waiting: Slot | None = None  # a label with nothing after it: what follows may belong to it
+        self.named_plainly = False
         self.bullets_only = False  # after a gap or a first bullet, other lines are not its own
 
     def take(self, line: str, place: Message) -> None:
@@ -111,19 +117,25 @@ class _Reader:
         return any(pair.slot and pair.text for pair in self._pairs(text))
 
     def _pairs(self, text: str) -> Iterator[Pair]:
-        while text:
+        for _count in range(MAX_PAIRS):
+            if not text:
+                return
             pair, text = self._first_pair(text)
             yield pair
             text = text.lstrip(_BETWEEN)
+        if text:
+            yield Pair(None, text)
 
     def _first_pair(self, text: str) -> tuple[Pair, str]:
         """The pair that the text begins with, and the rest."""
-        if found := self.labels.at(text):
+        found = self.labels.at(text)
+        if found and not (self.named_plainly and fold(text[: found[1]]) in VAGUE):
             slot, end = found
             colon = _COLON.match(text, end)
             mark = colon or _DASH.match(text, end)
             said, rest = self._split(slot, text[mark.end() if mark else end :].strip(), bool(mark))
             if colon or _likely(slot, said, bool(mark)):
+                self.named_plainly |= slot is self.into.lexicon.name and fold(text[:end]) not in VAGUE
                 return Pair(slot, said), rest
         # After a label that we do not know, one that we do may follow.
         colon_at = text.find(":")

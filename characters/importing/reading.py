@@ -15,6 +15,7 @@ from core.shapes import asked, parse
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 5000
+MAX_VALUES = 250_000  # 50 to a row, counting each weapon and wound
 MAX_PROBLEMS = 50
 MAX_WARNINGS = 200
 MAX_VALUE = 70_000  # the longest list of wounds fits
@@ -95,7 +96,7 @@ class Collector:
         self.shape, self.lexicon = shape, Lexicon.of(shape, house)
         self.entries: list[Entry] = []
         self._warnings: list[Message] = []
-        self._unlisted = 0
+        self._unlisted = self._values = 0
         self._problems: list[Problem] = []
 
     def begin(self, place: object) -> None:
@@ -119,6 +120,9 @@ class Collector:
 
     def give(self, slot: Slot, text: str, place: object, convert: Any = value_of) -> None:
         """Fill a field of the latest entry."""
+        self._values += 1 + (text.count(",") + text.count(";")) // 2 * slot.several
+        if self._values > MAX_VALUES:
+            raise Refusal(_("This has more than {limit} values. Split it.", limit=MAX_VALUES))
         guesses: list[Message] = []
         try:
             if len(text) > MAX_VALUE:

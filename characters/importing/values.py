@@ -12,6 +12,7 @@ from core.messages import Message, joined, verbatim
 from core.messages import gettext_lazy as _
 
 BLANK: Any = object()  # nothing was said, so the default or the stored value stands
+MAX_ITEMS = 250  # a sheet's own limits are lower
 YES = folded(_("yes"), "y", "true", "1", "x", "igen", "i", "van", "igaz", "tak", "t", "jest", "prawda")
 NO = folded(
     _("no"), "n", "false", "0", "none", "nem", "nincs", "nincsen", "hamis", "nie", "brak", "nie ma", "fałsz"
@@ -28,7 +29,7 @@ _UNIT = re.compile(r" ?(pkt|pts|points|pont|hp|pż|pz|ép)$", re.I)
 _QUOTED = re.compile(r'(?<=: )"((?:[^"]|"")*)"(?=[,;]|$)')
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 _QUALIFIED = re.compile(r"([^()]+)\(([^()]*)\)")
-_COLON = re.compile(r"\)? ?: ?")
+_COLON = re.compile(r"[).?]? ?: ?")
 
 
 def quoted(text: str) -> str:
@@ -57,6 +58,8 @@ def value_of(slot: Slot, text: str, guesses: list[Message]) -> Any:
     if slot.kind is bool:
         return _flag(text)
     if (choice := slot.choices.get(text)) is not None:
+        if re.search(r"[?+~<>]|-$", text):  # `good+`, `good?`
+            guesses.append(read_as(text, slot.options[choice]))
         return [choice] if slot.several else choice
     if fold(text) in NO and (nothing := _nothing(slot)) is not BLANK:
         return nothing
@@ -132,7 +135,10 @@ def read_as(text: str, value: object) -> Message:
 def _rows(inner: Lexicon, text: str, guesses: list[Message]) -> list[dict[str, Any]]:
     """`sword, bow (shooting)`, or `Name: sword, Blunt: no; Name: bow`."""
     if not is_labelled(inner, text):
-        return [_bare_row(inner, item.strip(), guesses) for item in _ITEM.findall(text) if item.strip()]
+        items = [item.strip() for item in _ITEM.findall(text) if item.strip()]
+        if len(items) > MAX_ITEMS:
+            raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_ITEMS))
+        return [_bare_row(inner, item, guesses) for item in items]
     masked = _QUOTED.sub(lambda found: "_" * len(found[0]), text)
     spans = (found.span() for found in re.finditer(r"[^;\s][^;\n]*", masked))
     return [row_of(inner, text[start:end].strip(), guesses, quoting=True) for start, end in spans]

@@ -56,6 +56,15 @@ def test_a_sentence_that_lists_fields_is_no_header():
     assert given("Name: Ada\nShe has wit, luck, speed, wisdom\nHP: 9") == {"Ada": {"hp": 9}}
 
 
+def test_character_heads_a_name_only_where_nothing_else_does():
+    assert given("Name: Ada\nCharacter: gloomy\nLuck: 1") == {"Ada": {"luck": 1}}
+    assert list(given("Character: Ada\nLuck: 1\nCharacter: Bor")) == ["Ada", "Bor"]
+
+
+def test_a_hedged_choice_is_pointed_out():
+    assert warnings("Név: Előd\nErő: jó+", "segments") == ['Line 2 (Strength): "jó+" is read as: good.']
+
+
 def test_each_name_begins_a_sheet():
     assert given("Name: Ada\nLuck: 1\n\nName: Bor\nLuck: 2") == {"Ada": {"luck": 1}, "Bor": {"luck": 2}}
 

@@ -114,6 +114,11 @@ def test_5000_rows_are_the_most():
     assert "more than 5000 rows" in refused("\n".join(["name,hp", *rows]))
 
 
+def test_endless_lists_are_refused():
+    rows = "".join(f'N{number},"{"1," * 30_000}"\n' for number in range(20))
+    assert "more than 250000 values" in refused(f"name,wounds\n{rows}", "segments")
+
+
 def test_size_is_measured_after_unpacking():
     file = io.BytesIO(workbook(A=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
