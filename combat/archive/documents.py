@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
-from combat.archive.layout import Json, Key, Names, Number
+from combat.archive.layout import Json, Key, Number
 from combat.archive.packing import damaged
 from combat.models import Entry
 from combat.rules import engine
@@ -42,6 +42,15 @@ class _Question(Shape):
     of: Title | None
     value: Sentence
     answered: Flag
+
+
+class _Facts(Shape):
+    """Those that are read outside the rulesets."""
+
+    model_config = ConfigDict(extra="allow")
+
+    passed: dict[str, Flag] = Field(default_factory=dict)
+    harm: Figure | None = None
 
 
 class _Event(Shape):
@@ -83,7 +92,7 @@ class _About(Shape):
 
 
 class _Ordered(Shape):
-    names: Names
+    names: list[Title]
 
 
 class _Narrated(Shape):
@@ -177,6 +186,8 @@ def state(ruleset: Ruleset, data: Json) -> State:
 
 def event(ruleset: Ruleset, data: Json) -> Event:
     read = Event.load(parse(_Event, data).dump())
+    with within("facts"):
+        parse(_Facts, read.facts)
     require(_modest(read.facts) and _modest(read.figures))
     require(re.fullmatch(r"\d{1,40}(/\d{1,40})?", (read.figures or {}).get("chance", "0")), "figures")
     require(all(roll.purpose in ruleset.roll_names for roll in read.rolls), "rolls")

@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from characters.sheets.base import Derives, House
 from combat import plan as plans
@@ -87,12 +90,20 @@ def _character(ruleset: Ruleset, house: House, filed: FiledCampaign, one: FiledC
     return one.model_copy(update={"sheet": sheet})
 
 
+@cache
+def _field_reader(shape: type[Derives], field: str) -> TypeAdapter[Any]:
+    return TypeAdapter(shape.model_fields[field].rebuild_annotation())
+
+
 def _setup(ruleset: Ruleset, setup: Setup) -> None:
     def check(seat: Seat) -> None:
         require(seat.id, "id")
         parse(ruleset.start_shape, seat.start)
         parse(ruleset.sheet_shape, seat.base)
-        parse(ruleset.sheet_shape, seat.base | seat.sheet)
+        # Field by field: the changes go on a sheet that may have changed since, as the set-up page knows.
+        for field, value in seat.sheet.items():
+            with _tried("sheet", field):
+                _field_reader(ruleset.sheet_shape, field).validate_python(value)
 
     with within("setup"):
         parse(ruleset.options_shape, setup.options)
@@ -183,7 +194,7 @@ def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tupl
         write(
             round_post(Report("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
         )
-    stored = {
+    stored: Json = {
         "declarations": documents.declarations(ruleset, filed.declarations),
         "steps": documents.steps(ruleset, filed.steps),
         "events": [event.dump() for event in events],

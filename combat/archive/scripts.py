@@ -56,8 +56,8 @@ def export_script(viewer: Viewer, fight: Fight) -> bytes:
     except Refusal:
         # A declaration that was sound when made can be overtaken by a correction or an undo.
         document["strict"] = False
-    for layout in ({"indent": 1}, {"separators": (",", ":")}):
-        content = json.dumps(document, ensure_ascii=False, **layout).encode()  # type: ignore[arg-type]
+    for spacing in ({"indent": 1}, {"separators": (",", ":")}):
+        content = json.dumps(document, ensure_ascii=False, **spacing).encode()
         if len(content) <= scripts.MAX_BYTES:
             return content
     raise Refusal(_("This fight is too long for a script. Download the campaign instead."))

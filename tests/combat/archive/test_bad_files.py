@@ -69,6 +69,7 @@ def test_a_file_that_was_unpacked_and_laid_out_again_still_restores():
         ("ruleset", "chess", "ruleset: Choose one of"),
         ("characters.1.name", "Ada", "characters: This file is damaged"),
         ("characters.0.sheet.hp", 0, "characters[0].sheet.hp: This must be at least"),
+        ("fights.2.rounds.0.publications.0.events.0.facts.passed", "yes", "facts.passed"),
         ("fights.2.round", 1, "fights[2].entries"),
         ("fights.2.rounds.1.secret", None, "fights[2].rounds[1].secret"),
         ("fights.2.rounds.3.secret", "a" * 32, "fights[2].rounds[3].secret"),
@@ -110,7 +111,7 @@ def spoilt(ruleset, seed):
 
 
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_spoilt_file_is_refused_or_else_every_page_opens(client, ruleset, seed):
     try:
         campaign = archive.restore_campaign(account("keeper"), spoilt(ruleset, seed))

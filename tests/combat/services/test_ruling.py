@@ -150,7 +150,7 @@ def test_a_newcomer_or_a_new_initiative_ticks_no_effect_and_changes_no_dice():
     party = Party(order="initiative")
     party.step("effect", "Ada", name="dazzled", rounds=1)
     party.declare("Ada", melee())
-    party.declare("Bor", melee())
+    party.declare("Bor", {"do": "think"})
     faces, effects = party.faces(), party.table.state.effects
     party.add("Wolf")
     party.correct("Bor", initiative=99)
