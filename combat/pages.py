@@ -49,6 +49,7 @@ def live(viewer: Viewer | None, fight: Fight) -> str:
     if viewer and viewer.role == Role.PLAYER:
         context |= {
             "own": [_own(viewer, table, card) for card in scene.cards if card.own],
+            "own_names": {card.name for card in scene.cards if card.own},
             "questions": _questions(table, table.questions(audience)),
             "answer_url": fight_url(viewer, fight, "answer"),
         }

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Strict, StringConstr
 from pydantic_core import ErrorDetails
 
 from core.errors import Problem, Refusal, Where
-from core.messages import Message, joined
+from core.messages import Message, joined, verbatim
 from core.messages import gettext_lazy as _
 
 # Control characters and direction overrides, which can break a post or disguise a name.
@@ -113,7 +113,8 @@ def worded(value: object, ask: Ask | None = None) -> object:
     if isinstance(value, Shape):
         asks = asked(type(value))
         given = ((getattr(value, name), asks[name]) for name in asks)
-        return joined((_part(item, own) for item, own in given if item), " ")
+        first, *rest = [_part(item, own) for item, own in given if item] or ["–"]
+        return verbatim("{first} ({rest})", first=first, rest=joined(rest)) if rest else first
     if ask and ask.choices and value in ask.choices:
         return ask.choices[value]
     if isinstance(value, bool):
@@ -122,6 +123,8 @@ def worded(value: object, ask: Ask | None = None) -> object:
 
 
 def _part(value: object, ask: Ask) -> object:
+    if type(value) is int and not ask.choices:
+        return verbatim("{label} {value}", label=ask.label, value=value)
     return ask.label if value is True else worded(value, ask)
 
 

@@ -32,7 +32,20 @@ class Leaf:
         value = cleaned.get(self.field.name)
         if value is None or (value == "" and self.optional):
             return None if self.optional else OMIT
+        start = self.field.initial
+        if self.field.use_fieldset and isinstance(start, list) and set(start) == set(value):
+            return start  # Tick boxes know nothing of the order.
         return value
+
+    @property
+    def is_flag(self) -> bool:
+        return isinstance(self.field.field, forms.BooleanField)
+
+    @property
+    def stands_out(self) -> bool:
+        """Worth unfolding for. A figure with no default always has a value, and a name says little."""
+        usual = self.ask.suggest or (self.default is None and not self.optional)
+        return bool(self.field.errors) if usual else self.in_use
 
     @property
     def in_use(self) -> bool:
@@ -73,15 +86,15 @@ class Group:
                 # A list or nested shape has a heading of its own, and keeps its place.
                 alone = not isinstance(node, Leaf) and not node.ask.group
                 sections.setdefault(f"\0{node.key}" if alone else str(node.ask.group or ""), []).append(node)
-        return [("" if title.startswith("\0") else title, nodes) for title, nodes in sections.items()]
+        return [("" if title.startswith("\0") else title, _tidy(nodes)) for title, nodes in sections.items()]
 
     @property
     def rare(self) -> list["Leaf | Group | Rows"]:
-        return [node for node in self.nodes if node.ask and node.ask.rare]
+        return _tidy([node for node in self.nodes if node.ask and node.ask.rare])
 
     @property
     def rare_in_use(self) -> bool:
-        return any(node.in_use for node in self.rare)
+        return any(node.stands_out if isinstance(node, Leaf) else node.in_use for node in self.rare)
 
 
 @dataclass
@@ -102,6 +115,15 @@ class Rows:
     @property
     def in_use(self) -> bool:
         return bool(self.filled)
+
+
+def _tidy(nodes: list[Leaf | Group | Rows]) -> list[Leaf | Group | Rows]:
+    """Boxes to fill, then boxes to tick, then what needs a whole line."""
+
+    def rank(node: Leaf | Group | Rows) -> int:
+        return int(node.is_flag) if isinstance(node, Leaf) and not node.field.use_fieldset else 2
+
+    return sorted(nodes, key=rank)
 
 
 class ShapeForm(forms.Form):
@@ -174,7 +196,8 @@ class ShapeForm(forms.Form):
         default = None if info.is_required() else info.get_default(call_default_factory=True)
         value = start.get(key, _plain(default))
         if not (isinstance(kind, type) and issubclass(kind, Shape)):
-            return Leaf(key, ask, self._add(name, field_for(info, ask, self.picks), value), default, optional)
+            form_field = field_for(info, ask, self.picks, value)
+            return Leaf(key, ask, self._add(name, form_field, value), default, optional)
         if several:
             rows = Rows(key, ask, Group(key, None, self._nodes(kind, f"{name}-{NEW_ROW}-", {})))
             for number, row in self._rows(name, value or ()).items():

@@ -5,17 +5,18 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.signing import BadSignature, Signer
 from django.http import QueryDict
 
 from characters.forms.shapes import ShapeForm
 from characters.sheets.base import Picks
-from combat.rules.audience import Audience
+from combat.rules.audience import Audience, known_declarations
 from combat.rules.declarations import Action, Declaration
 from combat.rules.state import MAX_ACTIONS, Combatant
 from combat.table import Table
 from core.errors import Refusal
 from core.messages import Message, verbatim
-from core.shapes import parse
+from core.shapes import asked, asked, parse
 
 
 def picks_for(table: Table, audience: Audience, combatant: Combatant) -> Picks:
@@ -57,6 +58,12 @@ class ActionForm(ShapeForm):
     def label(self) -> Message:
         return self.shape.label
 
+    @property
+    def kept(self) -> str:
+        """The fields that the form does not ask for, which travel with it."""
+        unasked = {key: value for key, value in self.fixed.items() if key not in ("do", "id")}
+        return Signer(salt="action").sign_object(unasked) if unasked else ""
+
 
 class DeclarationForm:
     """One form for each action, under a prefix of its own, and one for the rest of the declaration."""
@@ -71,6 +78,10 @@ class DeclarationForm:
     ) -> None:
         self.ruleset, self.gm, self.who = table.ruleset, audience.gm, combatant.name
         self.picks = picks_for(table, audience, combatant)
+        if data is not None:
+            known_plans = known_declarations(audience, table.state, table.declarations)
+            start = next((each.dump() for each in known_plans if each.who == self.who), None)
+        self._stored = {action["id"]: action for action in (start or {}).get("actions", ())}
         shape = self.ruleset.declaration_shape
         self.rest = ShapeForm(
             shape, data, start=start, picks=self.picks, gm=self.gm, partial=True, prefix=combatant.id
@@ -86,16 +97,28 @@ class DeclarationForm:
     def action(
         self, action: Mapping[str, Any], data: QueryDict | None = None, prefix: str = ""
     ) -> ActionForm:
+        shape = self.ruleset.action_shapes[action["do"]]
+        unasked = {
+            key: action[key]
+            for key, info in shape.model_fields.items()
+            if key in action and key not in asked(shape) and action[key] != info.default
+        }
         return ActionForm(
-            self.ruleset.action_shapes[action["do"]],
+            shape,
             data,
             start=action,
-            fixed={"do": action["do"], "id": action.get("id")},
+            fixed={**unasked, "do": action["do"], "id": action.get("id")},
             picks=self.picks,
             gm=self.gm,
             partial=True,
             prefix=prefix or f"a{secrets.token_hex(4)}",
         )
+
+    def offered(self, action: Mapping[str, Any]) -> ActionForm:
+        """A new action, aimed at the likeliest target unless it does well without one."""
+        ask = asked(self.ruleset.action_shapes[action["do"]]).get("target")
+        aim = {"target": next(iter(self.picks["combatants"]))} if ask and not ask.blank else {}
+        return self.action({**aim, **action})
 
     def _posted(self, prefix: str, data: QueryDict) -> ActionForm:
         number = data.get(f"{prefix}-id", "")
@@ -103,7 +126,13 @@ class DeclarationForm:
             "do": data[f"{prefix}-do"],
             "id": int(number) if re.fullmatch("[0-9]{1,6}", number) else None,
         }
-        return self.action(action, data, prefix)
+        stored = self._stored.get(action["id"], {})
+        shown = stored if stored.get("do") == action["do"] else {}
+        try:
+            kept = Signer(salt="action").unsign_object(data.get(f"{prefix}-kept", ""))
+        except BadSignature:
+            kept = {}
+        return self.action({**shown, **kept, **action}, data, prefix)
 
     def read(self) -> Declaration | None:
         """The declaration, or None with the errors on the forms."""

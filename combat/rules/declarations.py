@@ -66,7 +66,7 @@ class Declaration(Shape):
         StringConstraints(max_length=500),
         AfterValidator(tidy),
         AfterValidator(_web_address),
-        Ask(_("Link to the forum post"), group=_("Forum post")),
+        Ask(_("Link to the forum post")),
     ] = ""
 
     @model_validator(mode="after")

@@ -24,7 +24,8 @@ def rich(message: object) -> SafeString:
 
 def _drawn(part: object) -> str:
     if isinstance(part, Faces):
-        return " ".join(f'<span class="die d{part.sides}">{face}</span>' for face in part.faces)
+        dice = "+".join(f'<span class="die d{part.sides}">{face}</span>' for face in part.faces)
+        return f"({dice})" if len(part.faces) > 1 else dice
     return f"<b>{escape(part)}</b>" if isinstance(part, Name) else escape(str(part))
 
 

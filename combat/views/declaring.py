@@ -101,7 +101,7 @@ def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> 
     return render(
         request,
         "combat/declaration.html#action",
-        {"action": form.action(offers[request.GET["offer"]].action)},
+        {"action": form.offered(offers[request.GET["offer"]].action)},
     )
 
 

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
 
 from characters.access import View, Viewer
+from characters.forms.edits import Edits
 from characters.forms.shapes import ShapeForm, refuse, status_of
 from combat import pages
 from combat.access import fight_url, started
@@ -19,6 +20,7 @@ from combat.models import Fight
 from combat.rules.state import Combatant
 from combat.table import Table, audience_of
 from core.errors import Refusal, Stale
+from core.shapes import Shape
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -27,6 +29,18 @@ def is_htmx(request: HttpRequest) -> bool:
 
 def seen(request: HttpRequest, name: str = "seen") -> str | None:
     return request.POST.get(name) or None
+
+
+def edits_of(request: HttpRequest, **shown: Shape) -> tuple[str | None, dict[str, Edits]]:
+    """For a dialog that edits whole shapes: the revision that it saw, and what it changed in each."""
+    revision, *stamps = (seen(request) or "").split("~")
+    stamp_of = dict(zip(shown, stamps, strict=False))
+    return revision or None, {name: Edits(shown[name].dump(), stamp_of.get(name)) for name in shown}
+
+
+def stamped(revision: str, edits: dict[str, Edits]) -> str:
+    """The `seen` that `edits_of` reads."""
+    return "~".join([revision, *(each.stamp for each in edits.values())])
 
 
 def combatant_or_404(table: Table, viewer: Viewer, key: str) -> Combatant:
@@ -47,10 +61,13 @@ def done(
         return (
             HttpResponseClientRefresh() if is_htmx(request) else redirect(fight_url(viewer, fight, "fight"))
         )
-    response = retarget(HttpResponse(pages.live(viewer, fight), status=status), "#live")
+    # The stream may already have taken the clicked button off the page, so nothing here relies on it.
+    response = HttpResponse(pages.live(viewer, fight), status=status)
     if note:
-        trigger_client_event(response, "toast", {"value": note})
-    return trigger_client_event(response, "done")
+        trigger_client_event(response, "toast", {"value": note, "target": "body"})
+    if request.headers.get("HX-Target") == "live":
+        return response
+    return retarget(trigger_client_event(response, "done", {"target": "body"}), "#live")
 
 
 def one_click(view: Callable[..., str | None]) -> View:
@@ -75,7 +92,8 @@ def show_dialog(
     """In the page's dialog, or as a page of its own when its address is opened directly."""
     frame = "combat/dialog_frame.html" if is_htmx(request) else "combat/dialog_page.html"
     context = {"action": request.path, **context, "frame": frame, "fight": fight, "campaign": fight.campaign}
-    return retarget(render(request, template, context, status=status), "#dialog")
+    response = render(request, template, context, status=status)
+    return response if request.headers.get("HX-Target") == "dialog" else retarget(response, "#dialog")
 
 
 def dialog(
@@ -85,7 +103,7 @@ def dialog(
     *,
     form: forms.BaseForm,
     save: Callable[[], str | None],
-    revision: str = "",
+    revision: str | Callable[[], str] = "",
     parts: dict[str, ShapeForm] | None = None,
     others: Sequence[forms.BaseForm] = (),
     template: str = "combat/dialog.html",
@@ -103,5 +121,6 @@ def dialog(
             refusal = error
             refuse(error, form, **parts)
     context |= {"form": form, "others": others, "parts": parts}
+    revision = revision() if callable(revision) else revision
     context["seen"] = revision if isinstance(refusal, Stale) else seen(request) or revision
     return show_dialog(request, fight, template, status_of(request, refusal), **context)

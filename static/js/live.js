@@ -5,7 +5,7 @@
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const SILENCE = 50_000; // The server pings well within this.
-let source, watchdog;
+let source, watchdog, pushed;
 
 function isEdited(node) {
   return [...node.querySelectorAll("textarea:not([readonly]), input[data-typed]")].some(
@@ -43,20 +43,22 @@ function show(html) {
   }
 }
 
-document.addEventListener("htmx:beforeSwap", (event) => {
-  if (event.detail.target !== live || !event.detail.shouldSwap) return;
-  event.detail.shouldSwap = false;
-  show(event.detail.serverResponse);
+document.addEventListener("htmx:beforeSend", (event) => (event.detail.xhr.lastPush = pushed));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target !== live || !detail.shouldSwap) return;
+  detail.shouldSwap = false;
+  if (detail.xhr.status === 200) markSaved(detail.requestConfig);
+  // If the stream spoke during the request it may be ahead of the reply, and if not, it is about to be.
+  show(detail.xhr.lastPush === pushed ? detail.serverResponse : pushed);
 });
 
-// What was sent is no longer unsaved.
-document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (detail.xhr.status !== 200 || detail.requestConfig.verb !== "post") return;
+function markSaved({ formData, elt }) {
   for (const field of live.querySelectorAll("[data-guard] :is(textarea, [data-typed])")) {
-    const sent = detail.requestConfig.formData.get(field.name);
-    if (sent === field.value || (sent !== null && dialog.contains(detail.elt))) field.defaultValue = field.value;
+    const settledInDialog = formData.has(field.name) && elt.getAttribute("action") === field.form.getAttribute("hx-post");
+    if (settledInDialog || formData.get(field.name) === field.value) field.defaultValue = field.value;
   }
-});
+}
+
 for (const type of ["input", "change"]) on(type, "#live form.declaration", (form) => (form.dataset.edited = ""));
 addEventListener("beforeunload", (event) => isEdited(live) && event.preventDefault());
 
@@ -71,7 +73,7 @@ function listen() {
   source = new EventSource(live.dataset.stream);
   source.onopen = alive;
   source.onerror = lost;
-  source.onmessage = (event) => (alive(), show(event.data));
+  source.onmessage = (event) => (alive(), show((pushed = event.data)));
   source.addEventListener("ping", alive);
   source.addEventListener("end", ended);
 }

@@ -93,9 +93,13 @@ class Cast(Offence):
 
     do: Literal["cast"]
     target: Annotated[Title | None, Ask(_("Target"), pick="combatants")] = None  # type: ignore[assignment]
-    area: Annotated[Flag, Ask(_("Area spell"), _("Each target takes a share of the damage."))] = False
+    area: Annotated[Flag, Ask(_("Area spell"), _("Each target takes a share of the damage."), rare=True)] = (
+        False
+    )
     targets: Annotated[
-        tuple[Title, ...], Field(max_length=MAX_COMBATANTS), Ask(_("Also in the area"), pick="combatants")
+        tuple[Title, ...],
+        Field(max_length=MAX_COMBATANTS),
+        Ask(_("Also in the area"), pick="combatants", rare=True),
     ] = ()
 
     @model_validator(mode="after")

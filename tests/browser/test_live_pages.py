@@ -1,0 +1,121 @@
+import pytest
+from playwright.sync_api import expect
+
+from characters import services as people
+from characters.models import Role
+from combat.rules.segments.condition import SegmentsOptions
+from combat.services import fights
+from tests.browser.driving import (
+    add_action,
+    card,
+    choose,
+    field,
+    press,
+    publish,
+    resolve,
+    side,
+    sign_in,
+)
+from tests.cast import declare, play_round
+
+LINK = "Link to the forum post"
+
+
+def visit(page, thing):
+    page.goto(thing.get_absolute_url())
+    return page
+
+
+@pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
+def test_a_gm_two_players_and_a_spectator_play_two_rounds(new_page, gm, fight, player, bor):
+    fights.add(gm, fight, ["Lurker"], "Bandits", hidden=True)
+    tracker = visit(sign_in(new_page()), fight)
+    ada = visit(new_page(375), player.link)
+    other = visit(new_page(375), people.create_link(gm.campaign, Role.PLAYER, "Bence", [bor]))
+    spectator = visit(new_page(), fight.watch)
+
+    for number in (1, 2):
+        for phone, name, target in ((ada, "Ada", "Bandit 1"), (other, "Bor", "Bandit 2")):
+            action = add_action(phone.locator("#own"), "ttack")
+            choose(action, Target=target)
+            expect(action).to_contain_text("% to hit")
+            press(phone, "Declare")
+            expect(field(phone, "To paste under your post")).to_contain_text(target)
+            for page in (tracker, spectator):
+                expect(card(page, name)).to_contain_text(f"→ {target}")
+        side(tracker, "Bandits").locator("select").select_option("Ada")
+        expect(card(tracker, "Bandit 1")).to_contain_text("→ Ada")
+        resolve(tracker)
+        expect(ada.locator("#locked")).to_be_visible()
+        expect(card(spectator, "Bandit 1")).not_to_contain_text("→ Ada")
+        field(tracker, "Narration").fill(f"Narration {number}.")
+        publish(tracker, number)
+        for page in (ada, other, spectator):
+            expect(page.locator("#last-round")).to_contain_text(f"Narration {number}.")
+            expect(page.locator("#last-round")).to_contain_text("Ada strikes at Bandit 1")
+            expect(page.locator("#announcer")).to_contain_text(f"Round {number + 1}")
+            assert "Lurker" not in page.content()
+
+    press(card(tracker, "Lurker"), "Reveal")
+    expect(card(spectator, "Lurker")).to_be_visible()
+
+
+def test_typing_focus_and_open_sections_survive_an_update(new_page, gm, fight, player):
+    declare(gm, fight, "Bor", {"do": "melee", "target": "Bandit 1"})
+    play_round(gm, fight)
+    phone = visit(new_page(375), player.link)
+    phone.locator("#last-round .odds summary").click()
+    field(phone, LINK).press_sequentially("https://forum.example/t")
+    declare(gm, fight, "Bor", {"do": "think"})
+    expect(card(phone, "Bor")).to_contain_text("Think")
+    expect(field(phone, LINK)).to_have_value("https://forum.example/t")
+    expect(field(phone, LINK)).to_be_focused()
+    expect(phone.locator("#last-round .spread")).to_be_visible()
+
+
+def test_a_player_who_was_offline_catches_up_and_keeps_their_typing(
+    new_page, gm, fight, player, console_errors
+):
+    phone = visit(new_page(375), player.link)
+    expect(add_action(phone.locator("#own"), "Melee")).to_contain_text("% to hit")
+    field(phone, LINK).fill("https://forum.example/t/1")
+    phone.context.set_offline(True)
+    expect(phone.locator("#offline")).to_be_visible()
+    play_round(gm, fight)
+    phone.context.set_offline(False)
+    expect(phone.locator("#last-round")).to_contain_text("What happened in round 1")
+    expect(phone.locator("#offline")).to_be_hidden()
+    press(phone, "Declare")
+    expect(phone.locator("#own")).to_contain_text("The fight has moved to round 2")
+    expect(field(phone, LINK)).to_have_value("https://forum.example/t/1")
+    press(phone, "Declare")
+    expect(card(phone, "Ada")).to_contain_text("Melee attack → Bandit 1")
+    console_errors[:] = [error for error in console_errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_revoked_link_stops_updating(new_page, fight, player):
+    phone = new_page(375)
+    with phone.expect_response("**/stream/"):
+        visit(phone, player.link)
+    expect(phone.locator(".outlook")).to_contain_text("spent")
+    people.revoke_link(player.link)
+    expect(phone.locator("#offline")).to_contain_text("no longer updates")
+
+
+def test_the_defender_answers_honour_questions_one_at_a_time(new_page, gm, ada, player):
+    fight = fights.create(gm, "A matter of honour")
+    fights.set_options(gm, fight, SegmentsOptions(hits="honour", wounds="honour"))
+    fights.add(gm, fight, [ada], "Guards")
+    fights.add(gm, fight, ["Rival"], "Rivals")
+    fights.start(gm, fight)
+    declare(gm, fight, "Rival", {"do": "melee", "target": "Ada"})
+    tracker, phone = visit(sign_in(new_page()), fight), visit(new_page(375), player.link)
+    resolve(tracker)
+    expect(tracker.locator("#publish")).to_contain_text("Unanswered questions")
+    expect(phone.locator(".question")).to_have_count(1)
+    phone.get_by_role("button", name="clean hit").click()
+    phone.get_by_role("button", name="1 · a scratch").click()
+    expect(phone.locator(".question")).to_have_count(0)
+    expect(tracker.locator("#draft")).to_contain_text("clean hit, a scratch (1)")
+    publish(tracker, 1)
+    expect(card(phone, "Ada")).to_contain_text("1/7")
