@@ -1,4 +1,4 @@
-"""How a fight went for each combatant: their meters by round, and their luck. It tells only published rounds."""
+"""How the published rounds went for each combatant: their meters by round, and their luck."""
 
 import math
 from collections.abc import Iterator, Sequence

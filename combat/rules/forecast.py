@@ -18,6 +18,7 @@ from core.shapes import Shape
 
 MOST_ROUNDS = 100
 MOST_TURNS = 8000  # rounds times combatants, so that even the largest fight is soon played
+GIVE_WAY_EVERY = 0.0005  # seconds
 Z_95 = 1.959964
 
 K = TypeVar("K")
@@ -91,13 +92,21 @@ def round_limit(combatants: int) -> int:
 
 
 def run(
-    ruleset: Ruleset, state: State | SetUp, *, seed: int, first: int, runs: int, seconds: float | None = None
+    ruleset: Ruleset,
+    state: State | SetUp,
+    *,
+    seed: int,
+    first: int,
+    runs: int,
+    seconds: float | None = None,
+    give_way: bool = False,
 ) -> Tally:
     """Play the runs numbered from `first`. To go on, call again with `first` raised by the tally's `runs`.
 
     A run depends only on the seed and its number, so the sum is the same however the work is divided.
     Once `seconds` have passed, the run in hand is left for the next call, unless it is this call's
     first: every call makes progress, and `round_limit` bounds what that can cost.
+    With `give_way`, the process's other threads go first.
     """
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     opening = state if isinstance(state, State) else engine.begin(ruleset, *state, _QuickDice(""))[1]
@@ -107,7 +116,7 @@ def run(
     lengths: Counter[int] = Counter()
     played = draws = stalemates = 0
     for number in range(first, first + runs):
-        dice = _QuickDice(f"{seed}/{number}")
+        dice = (_YieldingDice if give_way else _QuickDice)(f"{seed}/{number}")
         end = _fight(ruleset, _opened(ruleset, state, dice), sides, dice, deadline if played else math.inf)
         if end is None:
             break
@@ -141,6 +150,21 @@ class _QuickDice(Random):
 
     def face(self, label: str, sides: int) -> int:
         return int(self.random() * sides) + 1
+
+
+class _YieldingDice(_QuickDice):
+    """A thread that wants the GIL back waits 5 ms for it, and a page does so after every query.
+
+    Dice are rolled all through even the largest round, so they are the place to let go of it sooner.
+    """
+
+    _due = 0.0
+
+    def face(self, label: str, sides: int) -> int:
+        if time.monotonic() > self._due:
+            time.sleep(0)
+            self._due = time.monotonic() + GIVE_WAY_EVERY
+        return super().face(label, sides)
 
 
 def _opened(ruleset: Ruleset, state: State | SetUp, dice: _QuickDice) -> State:

@@ -131,6 +131,7 @@ class Forecast:
                 first=first,
                 runs=runs,
                 seconds=min(seconds, MOST_SECONDS),
+                give_way=True,
             )
 
     def _steps(self, state: State) -> Iterator[object]:

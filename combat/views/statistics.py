@@ -28,7 +28,13 @@ def for_public(request: HttpRequest, address: str) -> HttpResponse:
 
 
 def _charts(viewer: Viewer | None, fight: Fight) -> dict[str, Any]:
-    rounds, sides = fight.round - 1, dict[str, list[charts.Story]]()
-    for course in statistics.courses(fight, audience_of(viewer, fight)):
-        sides.setdefault(course.side, []).append(charts.story(course, rounds))
-    return {"fight": fight, "rounds": rounds, "sides": sides}
+    rounds, audience = fight.round - 1, audience_of(viewer, fight)
+
+    def sides() -> dict[str, list[charts.Story]]:
+        """The template calls this only when it has no copy for this version of the fight."""
+        found: dict[str, list[charts.Story]] = {}
+        for course in statistics.courses(fight, audience):
+            found.setdefault(course.side, []).append(charts.story(course, rounds))
+        return found
+
+    return {"fight": fight, "rounds": rounds, "audience": audience, "sides": sides}
