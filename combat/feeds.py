@@ -1,9 +1,11 @@
 """What the live streams show, and to whom."""
 
+from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts.models import User
 from characters.access import Viewer
 from characters.models import Campaign, Link, Role
 from combat import pages
@@ -50,14 +52,17 @@ def valid(grants: set[str]) -> set[str]:
         Link.objects.working().filter(token__in=grants - gms.keys()).values_list("token", flat=True)
     )
     if gms:
-        campaigns, _users, keys = zip(*gms.values(), strict=True)
+        campaigns, users, keys = zip(*gms.values(), strict=True)
         staff = set(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "gms"))
         sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
-        signed_in = set(sessions.values_list("pk", flat=True))
+        hashes = {each.pk: each.get_decoded().get(HASH_SESSION_KEY) for each in sessions}
+        # A new password signs the account's other sessions out, but leaves their rows.
+        accounts = User.objects.filter(pk__in=users, is_active=True)
+        signed_in = {(each.pk, each.get_session_auth_hash()) for each in accounts}
         holding |= {
             grant
             for grant, (campaign, user, key) in gms.items()
-            if (int(campaign), int(user)) in staff and key in signed_in
+            if (int(campaign), int(user)) in staff and (int(user), hashes.get(key)) in signed_in
         }
     return holding
 

@@ -148,7 +148,8 @@ class Table:
         """A GM gets all of the draft's; a player gets only their next unanswered one."""
         if not (self.locked and self.fight.running and (audience.gm or audience.characters)):
             return []
-        asked = list(self._questions(self.draft_scene(audience)))
+        # An attack reveals its maker only when it is published: the GM may yet keep them unseen.
+        asked = list(self._questions(show(self.ruleset, audience, self.state, self.draft[0])))
         if audience.gm:
             return asked
         own = {one.name for one in self.state.present() if audience.plays(one)}

@@ -38,12 +38,15 @@ class SuggestingInput(forms.TextInput):
         return {**context, "suggestions": self.suggestions.items()}
 
 
-def field_for(info: FieldInfo, ask: Ask, picks: Picks) -> forms.Field:
+def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> forms.Field:
     """The shape has the last word on every value, so these fields only convert."""
     kind, optional, several = unwrap(info.annotation)
     common: dict[str, Any] = {"label": str(ask.label), "help_text": str(ask.help or ""), "required": False}
     options = ask.choices or (picks.get(ask.pick, {}) if ask.pick else None)
     if options is not None:
+        # A stored choice that is no longer offered stays on the list, or the browser would pick another.
+        stored = start if isinstance(start, list) else [start]
+        options = {**options, **{each: each for each in stored if each and each not in options}}
         values = {str(value): value for value in options}
         choices = [(str(value), str(label)) for value, label in options.items()]
         if several:

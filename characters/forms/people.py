@@ -8,6 +8,16 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Campaign, Character, Link, Role
 
 
+class CharactersField(forms.ModelMultipleChoiceField[Character]):
+    widget = forms.CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite's answer to an id of more than 64 bits
+            raise forms.ValidationError(self.error_messages["invalid_list"]) from None
+
+
 class NamedForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=60)
 
@@ -47,9 +57,7 @@ class LinkForm(NamedForm):
             (Role.GM, _("Co-GM")),
         ],
     )
-    characters = forms.ModelMultipleChoiceField(
-        Character.objects.none(), label=_("Plays"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    characters = CharactersField(Character.objects.none(), label=_("Plays"), required=False)
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,16 +1,18 @@
 """The page on which any sheet is edited, with its derived figures beside it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from characters.forms.edits import Edits
 from characters.forms.shapes import ShapeForm, posted, refuse, status_of
 from characters.models import Campaign
 from characters.sheets.base import Derives
-from core.errors import Refusal, Stale
+from core.errors import Refusal, Stale, within
 from core.shapes import asked, differences, parse
 
 
@@ -27,26 +29,42 @@ def edit_sheet(
     gm: bool = True,
     **context: Any,
 ) -> HttpResponse:
-    """`save` takes the sheet and the version that the editor saw, and returns where to go next."""
+    """Only what the editor changed is saved, over `start` and the form's initial values as they are now.
+
+    `save` takes the sheet and the `version` of `start`, and returns where to go next. A new sheet's is 0.
+    """
     picks = campaign.house.picks()
     sheet = ShapeForm(
         shape, posted(request), start=start, picks=picks, gm=gm, fixed=_kept(shape, start, gm), prefix="sheet"
     )
-    context |= {"campaign": campaign, "form": form, "sheet": sheet, "seen": request.POST.get("seen", version)}
+    about = {name: form[name].initial for name in form.fields}
+    now = _together(about, start)
+    edits = Edits(now, request.POST.get("seen") if version else None)
+    context |= {"campaign": campaign, "form": form, "sheet": sheet}
     context["derived"] = _derived(sheet, start, campaign)
     if "preview" in request.POST:
         return render(request, "characters/editor.html#derived", context)
     refusal = None
     if form.is_valid() and sheet.is_valid():
-        seen = request.POST.get("seen", "")
+        entered = _together(form.cleaned_data, sheet.result.dump())
+        merged = now | edits.made_in(entered)
+        form.cleaned_data = {name: merged.pop(f"form.{name}") for name in about}
         try:
-            return redirect(save(sheet.result, int(seen) if seen.isdecimal() and len(seen) < 10 else None))
+            edits.check(entered)
+            with within("sheet"):
+                result = parse(shape, merged)
+            return redirect(save(result, version or None))
         except Refusal as error:
             refusal = error
             refuse(error, form, sheet=sheet)
         if isinstance(refusal, Stale):
-            context |= {"seen": version, "differences": differences(parse(shape, start), sheet.result)}
-    return render(request, template, context, status=status_of(request, refusal))
+            with suppress(Refusal):  # The two edits may not make a legal sheet together.
+                context["differences"] = differences(parse(shape, start), parse(shape, merged))
+    return render(request, template, context | {"seen": edits.stamp}, status=status_of(request, refusal))
+
+
+def _together(about: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, Any]:
+    return {**{f"form.{name}": value for name, value in about.items()}, **sheet}
 
 
 def _kept(shape: type[Derives], start: Mapping[str, Any], gm: bool) -> dict[str, Any]:

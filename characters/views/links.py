@@ -13,9 +13,11 @@ from characters.access import for_gm, signed_in, site_address, working_link
 from characters.forms.people import LinkForm
 from characters.forms.shapes import posted, refuse, status_of
 from characters.models import Campaign, Role
+from characters.views.once import once
 from core.errors import Refusal
 
 
+@once
 @for_gm
 def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = LinkForm(campaign, posted(request))
@@ -65,6 +67,7 @@ def remove_gm(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse
     return redirect("home") if pk == request.user.pk else redirect("links", campaign.pk)
 
 
+@once
 @login_required
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     link = working_link(token, Role.GM)

@@ -16,6 +16,7 @@ from characters.models import Proposal, Role
 from characters.sheets.base import Sheet
 from characters.views.editor import edit_sheet
 from characters.views.importing import pasted_sheet
+from characters.views.once import once
 from core.errors import Refusal
 from core.shapes import differences, parse
 
@@ -40,7 +41,7 @@ def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResp
         form=form,
         shape=player.campaign.sheet_shape,
         start=draft.proposed(),
-        version=0,
+        version=character.version if character else 0,
         save=save,
         gm=False,
         link=player,
@@ -53,6 +54,7 @@ def _waiting(request: HttpRequest, pk: int) -> Proposal:
     return get_object_or_404(proposals, pk=pk, player__campaign__gms=signed_in(request))
 
 
+@once
 @login_required
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     proposal = _waiting(request, pk)
@@ -82,6 +84,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@once
 @login_required
 @require_POST
 def decline(request: HttpRequest, pk: int) -> HttpResponse:

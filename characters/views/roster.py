@@ -15,6 +15,7 @@ from characters.forms.shapes import posted
 from characters.models import Campaign, Character, Mount, Proposal
 from characters.sheets.base import Derives, Sheet
 from characters.views.editor import edit_sheet
+from characters.views.once import once
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -40,6 +41,7 @@ def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "characters/roster.html", context)
 
 
+@once
 @for_gm
 def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return _edit_character(
@@ -78,6 +80,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
     )
 
 
+@once
 @login_required
 @require_POST
 def delete_character(request: HttpRequest, pk: int) -> HttpResponse:
@@ -103,6 +106,7 @@ def mounts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "characters/mounts.html", {"campaign": campaign, "mounts": stable})
 
 
+@once
 @for_gm
 def new_mount(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return _edit_mount(request, Mount(campaign=campaign, sheet=_mount_shape(campaign)().dump()))
@@ -135,6 +139,7 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
     )
 
 
+@once
 @login_required
 @require_POST
 def delete_mount(request: HttpRequest, pk: int) -> HttpResponse:

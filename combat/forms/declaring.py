@@ -16,7 +16,7 @@ from combat.rules.state import MAX_ACTIONS, Combatant
 from combat.table import Table
 from core.errors import Refusal
 from core.messages import Message, verbatim
-from core.shapes import asked, asked, parse
+from core.shapes import asked, parse
 
 
 def picks_for(table: Table, audience: Audience, combatant: Combatant) -> Picks:

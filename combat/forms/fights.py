@@ -8,7 +8,7 @@ from django import forms
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 
-from characters.forms.people import NamedForm
+from characters.forms.people import CharactersField, NamedForm
 from characters.models import Campaign, Character, ruleset_choices
 from combat.models import Fight, SavedSetup
 from combat.posts import FORMATS, MIN_LIMIT
@@ -124,15 +124,8 @@ class FightSettingsForm(EditForm[Fight]):
 
 
 class AddForm(forms.Form):
-    heroes = forms.ModelMultipleChoiceField(
-        Character.objects.none(),
-        label=_("Players' characters"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    npcs = forms.ModelMultipleChoiceField(
-        Character.objects.none(), label=_("NPC library"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    heroes = CharactersField(Character.objects.none(), label=_("Players' characters"), required=False)
+    npcs = CharactersField(Character.objects.none(), label=_("NPC library"), required=False)
     name = forms.CharField(label=_("Or a new NPC, with an average sheet"), required=False, max_length=60)
     count = forms.IntegerField(
         label=_("How many of each NPC"), min_value=1, max_value=MAX_COMBATANTS, initial=1

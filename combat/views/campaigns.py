@@ -14,6 +14,7 @@ from characters import services
 from characters.access import Viewer, for_gm, signed_in
 from characters.forms.shapes import posted, refuse, status_of
 from characters.models import Campaign, Proposal
+from characters.views.once import once
 from combat import demo
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
@@ -45,6 +46,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "combat/home.html", context)
 
 
+@once
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
     initial = {"language": translation.get_language(), "time_zone": timezone.get_current_timezone_name()}
@@ -57,6 +59,7 @@ def new(request: HttpRequest) -> HttpResponse:
     return render(request, "combat/new_campaign.html", {"form": form}, status=status_of(request))
 
 
+@once
 @login_required
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
@@ -66,6 +69,7 @@ def sample(request: HttpRequest) -> HttpResponse:
     return redirect(demo.make_sample(signed_in(request), ruleset))
 
 
+@once
 @for_gm
 def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = NewFightForm(campaign, posted(request))

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
+from characters.forms.edits import Edits
 from characters.forms.people import NamedForm
 from characters.forms.shapes import ShapeForm, posted, refuse, status_of
 from combat import setup as setups
@@ -19,8 +20,8 @@ from combat.rules.steps import Entrant
 from combat.services import fights
 from combat.setup import Seat, Setup
 from combat.table import Table
-from combat.views.replies import dialog, done, seen
-from core.errors import Refusal
+from combat.views.replies import dialog, done, edits_of, seen, stamped
+from core.errors import Refusal, within
 from core.shapes import asked, differences, parse, worded
 
 
@@ -44,14 +45,16 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
 
 @in_fight
 def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    form = ShapeForm(fight.ruleset.options_shape, posted(request), start=fight.setup["options"])
+    shape = fight.ruleset.options_shape
+    now = parse(shape, fight.setup["options"]).dump()
+    form, edits = ShapeForm(shape, posted(request), start=now), Edits(now, seen(request))
+
+    def save() -> None:
+        edits.check(form.result.dump())
+        fights.set_options(viewer, fight, parse(shape, now | edits.made_in(form.result.dump())))
+
     return dialog(
-        request,
-        viewer,
-        fight,
-        form=form,
-        save=lambda: fights.set_options(viewer, fight, form.result),
-        title=_("Options"),
+        request, viewer, fight, form=form, save=save, revision=lambda: edits.stamp, title=_("Options")
     )
 
 
@@ -109,13 +112,21 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
     start = ShapeForm(ruleset.start_shape, data, start=entrant.start.dump(), prefix="start")
     sheet = ShapeForm(ruleset.sheet_shape, data, start=entrant.sheet.dump(), picks=picks, prefix="sheet")
 
-    def save() -> None:
-        edited = form.result.model_copy(update={"start": start.result, "sheet": sheet.result})
-        fights.change_seat(viewer, fight, key, edited, seen(request))
-
     parts = {"start": start, "sheet": sheet}
+    began_from, edits = edits_of(request, start=entrant.start, sheet=entrant.sheet)
+
+    def save() -> None:
+        # Only what the GM changed, so that an edit of the character while the dialog was open counts.
+        edited = {}
+        for name, part in parts.items():
+            with within(name):
+                now = getattr(entrant, name).dump()
+                edited[name] = parse(part.shape, now | edits[name].made_in(part.result.dump()))
+        fights.change_seat(viewer, fight, key, form.result.model_copy(update=edited), began_from)
+
+    revision = stamped(seat.revision, edits)
     return dialog(
-        request, viewer, fight, form=form, parts=parts, save=save, revision=seat.revision, title=seat.name
+        request, viewer, fight, form=form, parts=parts, save=save, revision=revision, title=seat.name
     )
 
 

@@ -12,10 +12,19 @@ from combat.models import Fight
 from combat.rules import engine, steps
 from combat.rules.audience import GM
 from combat.services import ruling
-from combat.setup import changed
 from combat.table import Table
-from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
+from combat.views.replies import (
+    combatant_or_404,
+    dialog,
+    done,
+    edits_of,
+    one_click,
+    seen,
+    show_dialog,
+    stamped,
+)
 from core.errors import Refusal
+from core.shapes import parse
 
 
 @started
@@ -77,9 +86,12 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     }
     form = ShapeForm(steps.Correction, data, fixed={"who": who.name})
 
+    began_from, edits = edits_of(request, **before)
+
     def save() -> None:
-        changes = {name: changed(before[name].dump(), part.result.dump()) for name, part in parts.items()}
-        ruling.take_step(viewer, fight, form.result.model_copy(update=changes), seen(request))
+        # Only what the GM changed, so that a wound taken while the dialog was open stays.
+        changes = {name: edits[name].made_in(part.result.dump()) for name, part in parts.items()}
+        ruling.take_step(viewer, fight, form.result.model_copy(update=changes), began_from)
 
     return dialog(
         request,
@@ -88,7 +100,7 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
         form=form,
         parts=parts,
         save=save,
-        revision=table.revision(plans.subject_of({"gm": "correction", "who": who.name})),
+        revision=stamped(table.revision(plans.subject_of({"gm": "correction", "who": who.name})), edits),
         title=f"{steps.Correction.label}: {who.name}",
         intro=_("These are the figures as this round begins."),
     )
@@ -112,18 +124,19 @@ def rule(
     )
     if line is None:
         return done(request, viewer, fight, _("That action is no longer in the draft."), 409)
-    quick = request.POST.get("quick")
+    quick, old = request.POST.get("quick"), table.rulings.on(who.name, action, blow).dump()
     form = ShapeForm(
         ruleset.ruling_shape,
         posted(request),
-        start=table.rulings.on(who.name, action, blow).dump(),
+        start=old,
         only={quick} if quick else ruleset.ruling_fields(line.event) - (set() if who.hidden else {"unseen"}),
         picks=picks_for(table, GM, who),
         partial=True,
     )
 
     def save() -> None:
-        ruling.adjust(viewer, fight, about, form.values, seen(request))
+        if parse(ruleset.ruling_shape, old | form.values).dump() != old:
+            ruling.adjust(viewer, fight, about, form.values, seen(request))
 
     if quick and form.is_valid():
         try:

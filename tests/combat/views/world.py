@@ -1,0 +1,103 @@
+"""A campaign with one of everything, for tests that go round all the pages."""
+
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from characters import services as people
+from characters.models import Role
+from combat.services import declaring, fights
+from core.shapes import parse
+from tests.cast import client_of
+from tests.combat.services.party import Party
+
+RULESETS = ["segments", "fallathan"]
+SHEETS = {
+    "segments": {
+        "armour": "leather",
+        "covers": ["torso", "head"],
+        "shield": True,
+        "weapons": [
+            {"name": "Club", "blunt": True},
+            {"name": "Sling", "kind": "shoot", "blunt": True},
+            {"name": "Stone", "kind": "throw", "blunt": True},
+        ],
+        "powers": [
+            {"name": "Ward", "kind": "spell", "segments": 2, "lasting": True},
+            {"name": "Dance", "effect": "shadow_dance", "uses": 0},
+            {"name": "Tonic", "kind": "potion"},
+        ],
+        "wounds": [{"severity": 1, "note": "A limp"}, {"severity": 1}],
+    },
+    "fallathan": {
+        "predisposition": "magical",
+        "main": "elements",
+        "weapon": "pistol",
+        "off_hand": "pistol",
+        "carried": ["crossbow", "small"],
+        "ammunition": 0,
+        "last_chance": False,
+        "riding": 4,
+        "mount": {"name": "Grom", "type": "heavy", "hp_lost": 5},
+    },
+}
+
+
+@contextmanager
+def and_back():
+    """Whatever happens in the block is undone after it."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class World(Party):
+    """Round 2 is open. Ada and Bor face a Bandit, and a Lurker is hidden."""
+
+    def __init__(self, ruleset="segments", **options):
+        super().__init__(ruleset, players=(), npcs=(), start=False, **options)
+        self.ada = self.character("Ada", **SHEETS[ruleset])
+        self.bor = self.character("Bor")
+        self.wolf = self.character("Wolf", npc=True)
+        self.add(self.ada, side="Guards")
+        self.add(self.bor, side="Guards")
+        self.add("Bandit")
+        self.add("Lurker", hidden=True)
+        self.saved = fights.save_setup(self.gm, self.fight, "Usual")
+        self.planned = fights.create(self.gm, "Next week", self.saved.setup)
+        self.start()
+        self.publish()
+        self.token = self.players["Ada"].link.token
+        self.moderator = people.create_link(self.campaign, Role.MODERATOR, "Milo")
+        self.invitation = people.create_link(self.campaign, Role.GM, "Cora")
+        self.proposal = self.propose("Ada", self.ada)
+        self.client, self.guest = client_of(self.user), Client()
+
+    def propose(self, player, character, **changes):
+        sheet = parse(self.campaign.sheet_shape, character.read_sheet().dump() | changes)
+        return people.propose(self.players[player].link, character, character.name, sheet, "Please")
+
+    def attack(self, target, *names):
+        declaring.attack(self.gm, self.fight, names, target)
+
+    def key(self, name):
+        return self.table.state.combatants[name].id
+
+    def url(self, page, *args):
+        return reverse(page, args=[self.fight.pk, *args])
+
+    def players_url(self, page, *args, of="Ada"):
+        return reverse(f"player:{page}", args=[self.players[of].link.token, self.fight.pk, *args])
+
+    def ruling_url(self, who):
+        event = next(event for event in self.table.draft[0] if event.who == who and event.action)
+        return self.url("rule", self.key(who), event.action, event.blow)
+
+    def stored_things(self):
+        """All that a form could change, short of version numbers."""
+        campaign = type(self.campaign).objects.filter(pk=self.campaign.pk)
+        tables = [campaign, self.campaign.characters, self.campaign.mounts, self.campaign.links]
+        tables += [self.campaign.fights, self.campaign.setups, self.fight.rounds, self.fight.entries]
+        return [[row | {"version": 0} for row in table.values()] for table in tables]
