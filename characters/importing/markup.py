@@ -15,7 +15,7 @@ _BBCODE_TAG = re.compile(
 _MARKDOWN = re.compile(r"\*\*.{1,200}\*\*|__.{1,200}__|^```|^\*\w[^*\n]{1,60}\*", re.M)
 _MARKDOWN_MARK = re.compile(r"\\([!-/:-@\[-`{-~])|\*+|__|~~|`+|\|\|")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});", re.I)
-_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]|\x1b\\[[0-9;]{0,20}m")  # and Discord's colours
 
 BREAK = "\v"  # a break that a tag makes within a line of the source
 _STANDS_FOR = {

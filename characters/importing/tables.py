@@ -2,7 +2,7 @@
 
 import csv
 import re
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 from characters.importing.files import SPARE_ROWS, Row
 from characters.importing.lexicon import Lexicon, Slot, fold, folded
@@ -48,7 +48,7 @@ def delimiter_of(text: str, lexicon: Lexicon) -> str | None:
         # A sentence may list a few fields too, but no row of the same length follows it.
         headers = (
             cells
-            for cells, below in zip_longest(rows, rows[1:], fillvalue=[])
+            for cells, below in pairwise([*rows, []])
             if len(cells) == len(below) or any(_is_name(lexicon, cell) for cell in cells)
         )
         scores[delimiter] = max((_header_score(lexicon, cells) for cells in headers), default=0)

@@ -36,6 +36,7 @@ def each_line(pattern):
         *map(each_line, ["**{}:** {}", "* **{}**: {}", "<p><b>{}:</b>&nbsp;{}</p>"]),
         HUNGARIAN.replace("\n", ", ").rstrip(", "),
         HUNGARIAN.replace("\n", " "),
+        each_line("{} - \x1b[31m{}\x1b[0m"),
         HUNGARIAN.replace("\n", "<br>").replace("ő", "&#337;"),
         HUNGARIAN.replace("Kitartás", "KITARTAS").replace("kitűnő", "Kituno."),
         unicodedata.normalize("NFD", HUNGARIAN),
