@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from contextlib import chdir
+from typing import Any
+
+from django.conf import settings
+from django.core.management.commands import makemessages
+
+
+class Command(makemessages.Command):
+    """Django's own, with the options that keep our catalogues tidy, from any folder."""
+
+    # A guess at a changed message is usually wrong, and an empty entry is easier to see.
+    msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.set_defaults(
+            add_location="file", no_obsolete=True, no_wrap=True, ignore_patterns=["bench", "tests"]
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with chdir(settings.BASE_DIR):
+            super().handle(*args, **options)
