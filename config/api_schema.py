@@ -46,6 +46,11 @@ class Shapes(GenerateJsonSchema):
             f"{ruleset.title()}{short}" if ruleset and short.isidentifier() else super().normalize_name(name)
         )
 
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        """A step's `gm` has a default in code, but a request must give it: it tells the steps apart."""
+        tag = field["schema"].get("schema", {})
+        return len(tag.get("expected", ())) == 1 or super().field_is_required(field, total)
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
@@ -73,6 +78,12 @@ class Schema(openapi.AutoSchema):
     def operation(self) -> Operation:
         operation: Operation = self.view.operations[self.method.lower()]  # type: ignore[attr-defined]
         return operation
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        described: Any = super().get_operation(*args, **kwargs)
+        if "requestBody" in described:
+            described["requestBody"]["required"] = True
+        return described
 
     def get_operation_id(self) -> str:
         return self.operation.handler.__name__

@@ -36,7 +36,6 @@ INSTALLED_APPS = [
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "rest_framework",
     "template_partials",
 ]
 
@@ -160,7 +159,7 @@ EMAIL_USE_SSL = _mail.get("scheme") == "smtps"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text("ROUNDPOST_EMAIL_FROM", f"roundpost@{_public_host or 'localhost'}")
 
-# The REST API
+# The REST API. REST framework is no installed app: its template tags would load all of it in every server.
 
 API_RATE = environment.number("ROUNDPOST_API_RATE", default=12_000)  # requests a minute; 0 for no limit
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema"}

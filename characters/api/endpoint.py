@@ -3,9 +3,9 @@
 import codecs
 import math
 import re
-import time
 from contextlib import suppress
 from inspect import signature
+from time import time
 from typing import Any, get_origin
 
 from django.conf import settings
@@ -51,12 +51,12 @@ class HolderThrottle(BaseThrottle):
 
     def allow_request(self, request: Request, view: APIView) -> bool:
         token: Any = request.auth
-        key = f"api/{token.user_id}/{token.link_id}/{time.time() // 60}"
+        key = f"api/{token.user_id}/{token.link_id}/{time() // 60}"
         counters.add(key, 0, timeout=120)
         return not settings.API_RATE or counters.incr(key) <= settings.API_RATE
 
     def wait(self) -> float:
-        return 60 - time.time() % 60
+        return 60 - time() % 60
 
 
 class Renderer(JSONRenderer):

@@ -59,7 +59,7 @@ class Malformed(Refusal):
 
 
 class TooLarge(Refusal):
-    pass
+    """The body is over its operation's limit."""
 
 
 _REFUSALS: dict[type[Refusal], int] = {Malformed: 400, Stale: 409, TooLarge: 413, Busy: 429, Refusal: 422}

@@ -1,5 +1,6 @@
 """Campaigns and their house rules."""
 
+from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
 
@@ -29,8 +30,11 @@ class Campaign(TypedDict):
     revision: Revision
 
 
+_zones = cache(available_timezones)
+
+
 def _known_zone(name: str) -> str:
-    if name not in available_timezones():
+    if name not in _zones():
         raise Refusal(_("Name a time zone, such as Europe/Budapest."))
     return name
 
@@ -91,9 +95,7 @@ def change_campaign(call: Call, campaign: models.Campaign, body: CampaignChange,
     services.lock(campaign)
     campaign.refresh_from_db()
     query.check(_revision(campaign))
-    for name, value in body.given().items():
-        setattr(campaign, name, value)
-    campaign.save(update_fields=body.model_fields_set)
+    services.update_campaign(campaign, **body.given())
     return get_campaign(call, campaign)
 
 

@@ -18,7 +18,7 @@ from combat.rules.script import Narration
 from combat.services import rounds, ruling
 from combat.table import DRAFT, Asked, Table
 from core.errors import Stale
-from core.shapes import Sentence, Shape
+from core.shapes import Sentence, Shape, Words
 
 
 class Rulable(TypedDict):
@@ -59,6 +59,7 @@ class Reply(Shape):
 
 class Publishing(Shape):
     narration: Annotated[Narration, doc("Replaces the round's narration.")] = UNCHANGED
+    narration_seen: Annotated[Words | None, doc("The revision of the narration that it replaces.")] = None
 
 
 def drafted(fight: models.Fight) -> Table:
@@ -157,5 +158,5 @@ def _to_publish(call: Call, fight: models.Fight) -> Draft | Fight:
 @operation(GM, current=_to_publish)
 def publish_round(call: Call, fight: models.Fight, body: Publishing, query: Seen) -> Fight:
     """Publish the draft and open the next round. Unanswered questions take their defaults."""
-    rounds.publish(call.viewer(fight.campaign), fight, query.seen, body.narration)
+    rounds.publish(call.viewer(fight.campaign), fight, query.seen, body.narration, body.narration_seen)
     return get_fight(call, fight)

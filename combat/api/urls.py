@@ -5,7 +5,18 @@ from django.urls import include, path
 from characters.api.account import find_campaign
 from characters.api.roster import find_character
 from characters.api.routing import route
-from combat.api import campaigns, declarations, drafts, fights, files, history, posts, rounds, setups
+from combat.api import (
+    campaigns,
+    declarations,
+    drafts,
+    fights,
+    files,
+    forecasts,
+    history,
+    posts,
+    rounds,
+    setups,
+)
 
 of_campaign = partial(route, find=find_campaign)
 of_fight = partial(route, find=fights.find_fight)
@@ -63,6 +74,7 @@ fight = [
     of_fight("interventions/", "interventions", get=history.list_interventions),
     of_fight("tallies/", "tallies", get=history.list_tallies),
     of_fight("rolls/", "rolls", get=history.get_rolls),
+    of_fight("forecast/", "forecast", post=forecasts.forecast_fight),
     of_fight("script/", "script", get=files.export_script),
 ]
 

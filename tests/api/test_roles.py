@@ -1,0 +1,196 @@
+"""Every operation, called by every role."""
+
+import re
+
+import pytest
+from django.db import transaction
+
+from characters import services as people
+from characters.models import Role
+from tests.api.client import Caller, named, schema, strike
+
+G, GP, GM, ALL = "gm", "gm player", "gm moderator", "gm player moderator"
+# These name nobody's property, so the outsider may call them too.
+ANY_GM, ANY_TOKEN = "gm outsider", "gm player moderator outsider"
+NAME = {"name": "New"}
+SHEETS = b"Name,Speed\nEde,good\n"
+
+# Who may call it, and a request that succeeds. A placeholder says which of the world's things it is about.
+TABLE = {
+    "GET me/": ANY_TOKEN,
+    "GET tokens/": ANY_TOKEN,
+    "DELETE tokens/{token}/": G,
+    "POST invitations/accept/": (ANY_GM, "invitation"),
+    "GET campaigns/": ANY_TOKEN,
+    "POST campaigns/": (ANY_GM, NAME | {"ruleset": "segments"}),
+    "POST campaigns/restore/": (ANY_GM, "file"),
+    "GET campaigns/{campaign}/": ALL,
+    "PATCH campaigns/{campaign}/": (G, NAME),
+    "DELETE campaigns/{campaign}/": G,
+    "GET campaigns/{campaign}/file/": G,
+    "GET campaigns/{campaign}/gms/": G,
+    "DELETE campaigns/{campaign}/gms/{co_gm}/": G,
+    "GET campaigns/{campaign}/house-rules/": G,
+    "PUT campaigns/{campaign}/house-rules/": G,
+    "GET campaigns/{campaign}/characters/": GP,
+    "POST campaigns/{campaign}/characters/": (G, NAME),
+    "GET characters/{ada}/": GP,
+    "PATCH characters/{ada}/": (G, NAME),
+    "DELETE characters/{ada}/": G,
+    "GET characters/{ada}/post/": GP,
+    "GET campaigns/{campaign}/roster/": G,
+    "POST campaigns/{campaign}/roster/": (G, SHEETS),
+    "POST campaigns/{campaign}/roster/preview/": (G, SHEETS),
+    "GET campaigns/{campaign}/mounts/": G,
+    "POST campaigns/{mounted}/mounts/": G,
+    "GET mounts/{mount}/": G,
+    "PATCH mounts/{mount}/": (G, {"sheet": NAME}),
+    "DELETE mounts/{mount}/": G,
+    "GET campaigns/{campaign}/proposals/": GP,
+    "POST campaigns/{campaign}/proposals/": ("player", NAME),
+    "GET proposals/{proposal}/": GP,
+    "DELETE proposals/{proposal}/": GP,
+    "POST proposals/{proposal}/accept/": G,
+    "GET campaigns/{campaign}/links/": G,
+    "POST campaigns/{campaign}/links/": (G, NAME | {"role": "player"}),
+    "GET links/{link}/": G,
+    "POST links/{link}/replace/": G,
+    "POST links/{link}/revoke/": G,
+    "POST links/{link}/tokens/": (G, NAME),
+    "GET campaigns/{campaign}/setups/": G,
+    "DELETE setups/{saved}/": G,
+    "GET campaigns/{campaign}/fights/": ALL,
+    "POST campaigns/{campaign}/fights/": (G, NAME),
+    "POST campaigns/{campaign}/scripts/": (G, "script"),
+    "GET fights/{open}/": ALL,
+    "PATCH fights/{open}/": (G, NAME),
+    "DELETE fights/{open}/": G,
+    "GET fights/{open}/setup/": G,
+    "PATCH fights/{unstarted}/setup/": (G, {"options": {"fatigue": False}}),
+    "POST fights/{open}/setup/save/": (G, NAME),
+    "PATCH fights/{unstarted}/setup/seats/{seat}/": (G, NAME),
+    "DELETE fights/{unstarted}/setup/seats/{seat}/": G,
+    "POST fights/{unstarted}/start/": G,
+    "POST fights/{open}/combatants/": (G, NAME | {"side": "Bandits"}),
+    "GET fights/{open}/combatants/{key}/": GP,
+    "GET fights/{open}/combatants/{key}/post/": GP,
+    "POST fights/{open}/declarations/": (GP, strike("Ada", "Bor")),
+    "POST fights/{open}/declarations/preview/": (GP, strike("Ada", "Bor")),
+    "POST fights/{open}/declarations/repeat/": (GP, {"names": ["Ada"]}),
+    "POST fights/{open}/declarations/withdraw/": (GP, {"who": "Ada"}),
+    "POST fights/{open}/declarations/attack/": (G, {"names": ["Ada"], "target": "Bor"}),
+    "POST fights/{open}/declarations/order/": (G, {"names": ["Ada"]}),
+    "GET fights/{open}/reminder/": ALL,
+    "POST fights/{open}/resolve/": G,
+    "POST fights/{locked}/unlock/": G,
+    "POST fights/{locked}/admit/": (G, {"who": "Ada"}),
+    "GET fights/{locked}/draft/": G,
+    "GET fights/{locked}/draft/post/": G,
+    "POST fights/{open}/steps/": (G, {"gm": "leave", "who": "Bor"}),
+    "GET fights/{locked}/questions/": GP,
+    "POST fights/{locked}/questions/{question}/answer/": (GP, {"value": "clean"}),
+    "POST fights/{locked}/publish/": G,
+    "GET fights/{open}/rounds/": ALL,
+    "GET fights/{open}/rounds/{number}/": ALL,
+    "GET fights/{open}/rounds/{number}/post/": ALL,
+    "GET fights/{open}/rounds/{number}/dice/": ALL,
+    "GET fights/{open}/rounds/{number}/narration/": G,
+    "PUT fights/{open}/rounds/{number}/narration/": (G, {"narration": "Rain."}),
+    "GET fights/{open}/post/": ALL,
+    "GET fights/{open}/history/": G,
+    "POST fights/{open}/undo/": (G, "undo"),
+    "GET fights/{open}/losses/": G,
+    "POST fights/{open}/end/": G,
+    "GET fights/{open}/interventions/": GM,
+    "GET fights/{open}/tallies/": GM,
+    "GET fights/{open}/rolls/": GM,
+    "GET fights/{open}/script/": G,
+    "POST fights/{open}/forecast/": (G, {"runs": 1}),
+}
+
+
+@pytest.fixture
+def world(as_gm, as_player, campaign, fight, at, ada, bor, player, django_user_model):
+    home = f"campaigns/{campaign.pk}/"
+    as_gm.post(f"{at}declarations/", strike("Ada", "Bandit 1"))
+    as_gm.post(f"{at}resolve/")
+    key = named("Ada", as_gm.post(f"{at}publish/"))["key"]
+    saved = as_gm.post(f"{at}setup/save/", {"name": "Again"})["id"]
+    unstarted, locked = (as_gm.post(f"{home}fights/", NAME | {"setup": saved})["id"] for _ in range(2))
+    as_gm("PATCH", f"fights/{locked}/setup/", {"options": {"hits": "honour"}})
+    as_gm.post(f"fights/{locked}/start/")
+    as_gm.post(f"fights/{locked}/declarations/", strike("Bandit 1", "Ada"))
+    mounted = as_gm.post("campaigns/", {"name": "Plains", "ruleset": "fallathan"})["id"]
+    co_gm = django_user_model.objects.create_user("cora")
+    campaign.gms.add(co_gm)
+    return {
+        "token": as_gm.get("me/")["token"],
+        "campaign": campaign.pk,
+        "co_gm": co_gm.pk,
+        "ada": ada.pk,
+        "mounted": mounted,
+        "mount": as_gm.post(f"campaigns/{mounted}/mounts/")["id"],
+        "proposal": as_player.post(f"{home}proposals/", {"name": "Ede"})["id"],
+        "link": player.link.pk,
+        "saved": saved,
+        "open": fight.pk,
+        "unstarted": unstarted,
+        "locked": locked,
+        "seat": as_gm.get(f"fights/{unstarted}/setup/")["seats"][0]["key"],
+        "key": key,
+        "question": as_gm.post(f"fights/{locked}/resolve/")["questions"][0]["key"],
+        "number": 1,
+        "invitation": {"url": people.create_link(campaign, Role.GM, "Otto").get_absolute_url()},
+        "file": as_gm.send("GET", f"{home}file/").content,
+        "script": as_gm.send("GET", f"{at}script/").content,
+        "undo": {"back_to": as_gm.get(f"{at}history/?undoable=true")["results"][0]["id"]},
+    }
+
+
+def test_the_table_lists_every_operation():
+    def bare(operation):
+        return re.sub(r"{\w+}", "{}", operation)
+
+    served = {
+        bare(f"{method.upper()} {path.removeprefix('/api/v1/')}")
+        for path, methods in schema()["paths"].items()
+        for method in methods
+    }
+    assert served == set(map(bare, TABLE))
+
+
+@pytest.mark.parametrize(
+    ("role", "refusals"),
+    [
+        ("gm", {403}),
+        ("player", {403, 404}),
+        ("moderator", {403, 404}),
+        ("outsider", {404}),
+        ("nobody", {401}),
+    ],
+)
+def test_each_role_can_do_what_the_table_says_and_no_more(
+    role, refusals, world, as_gm, as_player, as_moderator, outsider
+):
+    callers = {"gm": as_gm, "player": as_player, "moderator": as_moderator}
+    caller = (callers | {"outsider": Caller(outsider), "nobody": Caller()})[role]
+    wrong = {}
+    for operation, row in TABLE.items():
+        roles, body = row if isinstance(row, tuple) else (row, None)
+        method, path = operation.split()
+        with transaction.atomic():
+            reply = caller.send(method, path.format(**world), world[body] if isinstance(body, str) else body)
+            transaction.set_rollback(True)
+        if reply.status_code not in ({200, 201, 204} if role in roles.split() else refusals):
+            wrong[operation] = reply.status_code, reply.content[:200]
+    assert not wrong
+
+
+def test_a_link_reaches_nothing_that_is_not_its_own(world, campaign, bor, as_player, as_moderator):
+    stranger = Caller(people.create_link(campaign, Role.PLAYER, "Quinn"))
+    for path in ("fights/{open}/", "characters/{ada}/", "proposals/{proposal}/", "campaigns/{mounted}/"):
+        stranger.get(path.format(**world), 404)
+    as_player.get(f"characters/{bor.pk}/", 404)
+    as_moderator.get(f"fights/{world['unstarted']}/", 404)
+    for listed in ("fights", "characters", "proposals"):
+        assert stranger.get(f"campaigns/{campaign.pk}/{listed}/")["results"] == []
