@@ -1,0 +1,1 @@
+"""The benchmark and the reliability trials: `./run bench --help`. They read /proc, so they need Linux."""

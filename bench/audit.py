@@ -1,0 +1,65 @@
+"""Compares what writers were told with what the database holds."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from bench.report import Row
+from bench.writers import Change, Party
+from combat import plan as plans
+from combat.models import Entry, Fight
+
+MOST_SHOWN = 10
+
+
+def lost_or_doubled(fight: Fight, changes: Iterable[Change]) -> Iterator[str]:
+    declared = (each for entry in fight.entries.all() for each in entry.data.get("declarations", ()))
+    stored = Counter(each["link"] for each in declared)
+    stored.update(fight.rounds.values_list("publications__narration", flat=True))
+    allowed = {"acknowledged": (1,), "refused": (0,), "unanswered": (0, 1)}
+    for change in changes:
+        if stored[change.mark] not in allowed[change.fate]:
+            yield f"{change.mark} was {change.fate}, and is stored {stored[change.mark]} times"
+
+
+def half_published(fight: Fight) -> Iterator[str]:
+    """For fights in which nothing was undone."""
+    fight.refresh_from_db()
+    entries = list(fight.entries.all())
+    rounds = list(fight.rounds.filter(number__gt=0).prefetch_related("publications"))
+    if [each.number for each in rounds] != list(range(1, fight.round + 1)):
+        yield f"fight {fight.pk} is in round {fight.round}, and has {len(rounds)} rounds"
+    for played in rounds:
+        own = [entry for entry in entries if entry.round == played.number]
+        publications = list(played.publications.all())
+        traces = {
+            len(publications),
+            int(played.publication_id is not None),
+            sum(entry.kind == Entry.Kind.PUBLISH for entry in own),
+            sum(entry.kind == Entry.Kind.NARRATE for entry in own),
+            int(played.number < fight.round),
+        }
+        if len(traces) > 1:
+            yield f"round {played.number} of fight {fight.pk} is partly published"
+        elif publications and publications[0].declarations != list(plans.fold(own).declarations.values()):
+            yield f"round {played.number} of fight {fight.pk} was published without what was declared"
+
+
+def verdict(parties: Sequence[Party], logged: Sequence[str]) -> Iterator[Row]:
+    told: Counter[tuple[str, str]] = Counter(
+        (change.kind, change.fate) for party in parties for change in party.changes
+    )
+    for kind, name in (("declare", "declarations"), ("publish", "rounds")):
+        fates = ", ".join(f"{told[kind, fate]} {fate}" for fate in ("acknowledged", "refused", "unanswered"))
+        yield Row(name, fates, "some acknowledged", told[kind, "acknowledged"] > 0)
+    findings = {
+        "errors, in replies or in the log": [*logged, *(each for party in parties for each in party.faults)],
+        "changes lost or doubled": [
+            each for party in parties for each in lost_or_doubled(party.game.fight, party.changes)
+        ],
+        "rounds half published": [each for party in parties for each in half_published(party.game.fight)],
+    }
+    for name, faults in findings.items():
+        for fault in faults[:MOST_SHOWN]:
+            print(fault, file=sys.stderr)
+        yield Row(name, str(len(faults)), "0", not faults)

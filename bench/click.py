@@ -1,0 +1,66 @@
+"""From the GM's click on Publish to the new round on a player's page, both in Chromium."""
+
+import shutil
+from collections.abc import Iterator
+from statistics import median
+
+from playwright.sync_api import Browser, sync_playwright
+
+from bench.fights import Game
+from bench.report import Row, at_most, figure
+from bench.server import Server
+from combat.rules.registry import RULESETS
+
+SAMPLES = 15
+WARM_UP = 2
+READING = 250  # ms between two steps, for the pages to fall idle
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+# Both pages read the machine's one clock.
+NOTE_CLICK = "addEventListener('click', () => (window.clicked = Date.now()), true)"
+# The notice that the GM is resolving goes in the same change that brings the round.
+NOTE_CHANGE = """() => {
+  window.changed = new Promise((resolve) =>
+    new MutationObserver((_, observer) => {
+      if (document.getElementById("locked")) return;
+      resolve(Date.now());
+      observer.disconnect();
+    }).observe(document.getElementById("live"), { childList: true, subtree: true }));
+}"""
+
+
+def measure() -> Iterator[Row]:
+    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if chromium is None:
+        yield Row("click to a player's page", "not measured: Chromium is not on the PATH")
+        return
+    with (
+        Server() as server,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium) as browser,
+    ):
+        for ruleset in RULESETS:
+            delays = list(_delays(browser, server, Game(ruleset, 10, round=2)))[WARM_UP:]
+            slowest = f"slowest {figure(max(delays))}"
+            yield at_most(f"{ruleset}: click to a player's page", median(delays), 55, "ms", slowest)
+
+
+def _delays(browser: Browser, server: Server, game: Game) -> Iterator[float]:
+    with browser.new_page() as gm, browser.new_page() as player:
+        gm.context.add_cookies([{"name": "sessionid", "value": game.session, "url": server.url}])
+        gm.goto(server.url + game.url("fight"))
+        gm.evaluate(NOTE_CLICK)
+        player.goto(server.url + next(iter(game.links.values())).get_absolute_url())
+        for _ in range(WARM_UP + SAMPLES):
+            game.declare()
+            gm.wait_for_timeout(READING)
+            gm.click("#resolve button")
+            player.wait_for_selector("#locked")
+            player.evaluate(NOTE_CHANGE)
+            gm.hover("#publish button")
+            gm.wait_for_timeout(READING)
+            gm.mouse.down()
+            gm.mouse.up()
+            gm.wait_for_timeout(READING)
+            player.wait_for_selector("#locked", state="detached")
+            yield player.evaluate("window.changed") - gm.evaluate("window.clicked")

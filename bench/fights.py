@@ -1,0 +1,95 @@
+"""The fights that are measured: the samples' sheets on two equal sides, players against NPCs."""
+
+import json
+import secrets
+from itertools import cycle, islice
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import User
+from characters import services as people
+from characters.access import Viewer
+from characters.models import Character, Link, Role
+from combat.demo import SAMPLES
+from combat.models import Publication
+from combat.rules import script as scripts
+from combat.rules.script import Script
+from combat.services import declaring, fights, rounds
+from combat.table import Table
+
+
+def line_up(ruleset: str, size: int) -> dict[str, Any]:
+    """A fight script with no rounds yet. Nobody is hidden, so that everyone can be attacked and shown."""
+    sample = json.loads((SAMPLES / f"{ruleset}.json").read_bytes())
+    combatants = []
+    for npc in (False, True):
+        side = [each for each in sample["combatants"] if each.get("npc", False) == npc]
+        for number, each in enumerate(islice(cycle(side), size // 2), 1):
+            combatants.append(each | {"name": f"{each['name']} {number}", "hidden": False})
+    return {"ruleset": ruleset, "options": sample.get("options", {}), "combatants": combatants, "rounds": []}
+
+
+def script_of(ruleset: str, size: int) -> Script:
+    return scripts.read(json.dumps(line_up(ruleset, size)).encode())
+
+
+def opponents(names: list[str]) -> list[tuple[str, str]]:
+    """Each with whoever stands opposite."""
+    half = len(names) // 2
+    return list(zip(names, names[half:] + names[:half], strict=True))
+
+
+class Host:
+    """A GM who is signed in, with a campaign."""
+
+    def __init__(self, ruleset: str) -> None:
+        self.user = User.objects.create_user(f"gm-{secrets.token_hex(4)}")
+        self.campaign = people.create_campaign(self.user, name="Benchmark", ruleset=ruleset)
+        self.gm = Viewer.gm(self.campaign, self.user)
+        client = Client()
+        client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+        self.session = client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+class Game(Host):
+    """A fight that has reached `round`, in which nobody has declared yet."""
+
+    @transaction.atomic
+    def __init__(self, ruleset: str, size: int, round: int = 1) -> None:
+        super().__init__(ruleset)
+        script = script_of(ruleset, size)
+        self.fight = fights.create(self.gm, "Benchmark")
+        self.links: dict[str, Link] = {}
+        self.pairs = opponents([entrant.name for entrant in script.combatants])
+        fights.set_options(self.gm, self.fight, script.options)
+        for entrant in script.combatants:
+            character = Character(campaign=self.campaign, name=entrant.name, npc=entrant.npc)
+            people.save_character(character, entrant.sheet)
+            if not entrant.npc:
+                self.links[entrant.name] = people.create_link(
+                    self.campaign, Role.PLAYER, entrant.name, [character]
+                )
+            details: dict[str, Any] = {"start": entrant.start.brief(), "veiled": entrant.veiled}
+            fights.add(self.gm, self.fight, [character], entrant.side, **details)
+        fights.start(self.gm, self.fight)
+        self._unhurt = Table(self.fight).last.state["conditions"]
+        for _ in range(1, round):
+            self.declare()
+            rounds.resolve(self.gm, self.fight)
+            rounds.publish(self.gm, self.fight)
+
+    def url(self, name: str, *args: object) -> str:
+        return reverse(name, args=[self.fight.pk, *args])
+
+    @transaction.atomic
+    def declare(self) -> None:
+        """Everyone attacks. They are first healed in the database, so that every round is as much work."""
+        self.fight.refresh_from_db(fields=["round"])
+        last = Table(self.fight).last
+        Publication.objects.filter(pk=last.pk).update(state=last.state | {"conditions": self._unhurt})
+        for name, target in self.pairs:
+            declaring.attack(self.gm, self.fight, [name], target)

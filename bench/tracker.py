@@ -1,0 +1,102 @@
+"""The tracker's page and its two clicks, against the baseline, the fight's age and its size."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from statistics import median
+from time import perf_counter
+
+from django.urls import reverse
+
+from bench.fights import Game
+from bench.report import Row, at_most, ms
+from bench.server import Server
+from bench.visitor import Stream, Visitor
+from combat.rules.registry import RULESETS
+
+SAMPLES = 21
+NARRATION = "Steel rings over the noise of the water. *Somewhere* on the far bank, a branch creaks. " * 4
+
+
+class Samples(defaultdict[str, list[float]]):
+    def __init__(self) -> None:
+        super().__init__(list)
+
+    def __call__(self, name: str) -> float:
+        return median(self[name])
+
+
+def measure() -> Iterator[Row]:
+    with Server() as server:
+        for ruleset in RULESETS:
+            for row in _ruleset(server, ruleset):
+                yield row._replace(measure=f"{ruleset}: {row.measure}")
+
+
+def _ruleset(server: Server, ruleset: str) -> Iterator[Row]:
+    old_game, large_game = Game(ruleset, 8, round=500), Game(ruleset, 80, round=2)
+    young, whole, old, large = Samples(), Samples(), Samples(), Samples()
+    for game in (old_game, old_game, large_game):
+        _round(server, game, Samples())
+    # In turns, so that whatever else the machine does falls on all alike.
+    for sample in range(SAMPLES):
+        game = Game(ruleset, 8, round=3)
+        # As in use, the server that shows a page has itself published the round before.
+        _round(server, game, Samples())
+        _whole_round(server, game, whole)
+        _round(server, game, young)
+        _round(server, old_game, old)
+        if sample % 4 == 0:
+            _round(server, large_game, large)
+
+    baseline = young("baseline")
+    yield Row("baseline", ms(baseline))
+    for name, seconds, limit in (
+        ("tracker page", young("page"), 10),
+        ("tracker page, with its stream and post", whole("page"), 10),
+        ("resolve and publish", young("clicks"), 20),
+        ("resolve and publish, with their stream and posts", whole("clicks"), 20),
+    ):
+        yield at_most(f"{name}, to baseline", seconds / baseline, limit, "×", ms(seconds))
+    for key, name in (("page", "tracker page"), ("clicks", "resolve and publish")):
+        yield at_most(f"{name}, round 500 to 5", old(key) / young(key), 1.2, "×")
+        yield at_most(f"{name}, 80 combatants to 8", large(key) / young(key), 10, "×", ms(large(key)))
+        many, few = large(f"{key} bytes"), young(f"{key} bytes")
+        yield at_most(f"{name}, bytes of 80 to 8", many / few, 10, "×", f"{many / 1000:.0f} KB")
+
+
+def _round(server: Server, game: Game, samples: Samples) -> None:
+    """Each request until its reply's last byte. The page is of a change that the server has not seen."""
+    game.declare()
+    with closing(Visitor(server.port, game.session)) as gm:
+        yardstick = reverse("baseline", args=[game.user.pk])
+        samples["baseline"] += [gm.get(yardstick).seconds for _ in range(12)][2:]
+        page = gm.get(game.url("fight"))
+        draft = gm.click(game.url("resolve"), {"seen": page.field("seen", "resolve")})
+        done = gm.click(game.url("publish"), {"seen": draft.field("seen", "publish"), "narration": NARRATION})
+    samples["page"].append(page.seconds)
+    samples["page bytes"].append(len(page.body))
+    samples["clicks"].append(draft.seconds + done.seconds)
+    samples["clicks bytes"].append(len(draft.body) + len(done.body))
+
+
+def _whole_round(server: Server, game: Game, samples: Samples) -> None:
+    """Until the browser would have all that it asks for: the reply, the stream's message and the post."""
+    game.declare()
+    number = game.fight.round
+    with closing(Visitor(server.port, game.session)) as gm:
+        gm.get("/healthz")
+        began = perf_counter()
+        page = gm.get(game.url("fight"))
+        with closing(Stream(server.port, game.url("stream"), game.session)) as stream:
+            gm.get(game.url("post_panel", number - 1), htmx=True)
+            stream.message()
+            loaded = perf_counter()
+            draft = gm.click(game.url("resolve"), {"seen": page.field("seen", "resolve")})
+            gm.get(game.url("post_panel", number), htmx=True)
+            stream.message()
+            gm.click(game.url("publish"), {"seen": draft.field("seen", "publish"), "narration": NARRATION})
+            gm.get(game.url("post_panel", number), htmx=True)
+            stream.message()
+            samples["clicks"].append(perf_counter() - loaded)
+    samples["page"].append(loaded - began)

@@ -1,0 +1,104 @@
+"""A lean stand-in for a browser. A richer client's own time would flatter every ratio to the baseline."""
+
+import gzip
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from http.client import HTTPConnection, HTTPMessage
+from time import perf_counter
+from urllib.parse import urlencode
+
+CSRF_TOKEN = "b" * 32
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: HTTPMessage
+    body: bytes  # as it was sent
+    seconds: float
+
+    @cached_property
+    def text(self) -> str:
+        packed = self.headers["Content-Encoding"] == "gzip"
+        return (gzip.decompress(self.body) if packed else self.body).decode()
+
+    def field(self, name: str, form: str = "") -> str:
+        """The value of the first such field on the page, or in the form with this id."""
+        page = self.text.partition(f'<form id="{form}"')[2] if form else self.text
+        return html.unescape(re.findall(rf'name="{name}" value="([^"]*)"', page)[0])
+
+
+class Visitor:
+    """One kept-alive connection. With a `session`, that of a GM who has signed in."""
+
+    def __init__(self, port: int, session: str = "") -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+        self._last_used = perf_counter()
+        self._headers = {
+            "Accept-Encoding": "gzip",
+            "Cookie": f"csrftoken={CSRF_TOKEN}" + (f"; sessionid={session}" if session else ""),
+        }
+
+    def get(self, path: str, htmx: bool = False) -> Reply:
+        return _accepted(path, self._ask("GET", path, None, {"HX-Request": "true"} if htmx else {}))
+
+    def post(self, path: str, fields: Mapping[str, object], htmx: bool = True) -> Reply:
+        """Its status is the caller's to judge."""
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": CSRF_TOKEN}
+        if htmx:
+            headers["HX-Request"] = "true"
+        return self._ask("POST", path, urlencode(fields, doseq=True).encode(), headers)
+
+    def click(self, path: str, fields: Mapping[str, object]) -> Reply:
+        return _accepted(path, self.post(path, fields))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _ask(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
+        began = perf_counter()
+        if began - self._last_used > 4:  # The server drops a connection that is idle for 5 s.
+            self.close()
+        self._connection.request(method, path, body, self._headers | headers)
+        response = self._connection.getresponse()
+        content = response.read()
+        self._last_used = perf_counter()
+        return Reply(response.status, response.headers, content, self._last_used - began)
+
+
+class Stream:
+    """A page's stream of server-sent events."""
+
+    def __init__(self, port: int, path: str, session: str) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+        self._connection.request("GET", path, headers={"Cookie": f"sessionid={session}"})
+        self._response = self._connection.getresponse()
+        self._unread = b""
+
+    def message(self) -> bytes:
+        """The next one that holds HTML."""
+        while True:
+            while b"\n\n" not in self._unread:
+                if not (more := self._response.read1(1 << 20)):
+                    raise ConnectionError("The stream has ended.")
+                self._unread += more
+            event, _, self._unread = self._unread.partition(b"\n\n")
+            if event.startswith(b"data:"):
+                return event
+
+    def close(self) -> None:
+        self._response.close()
+        self._connection.close()
+
+
+class Unexpected(Exception):
+    pass
+
+
+def _accepted(path: str, reply: Reply) -> Reply:
+    if reply.status != 200:
+        raise Unexpected(f"{path} answered {reply.status}")
+    return reply
