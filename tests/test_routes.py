@@ -1,0 +1,179 @@
+"""Every route outside the API, tried by every kind of visitor."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from characters import services as people
+from characters.models import Role
+from tests.cast import client_of
+from tests.combat.services.party import Party, account
+from tests.combat.views.world import World, and_back
+
+GMS = {"GM", "co-GM"}
+ACCOUNTS = GMS | {"another GM"}
+ADAS_PLAYER = {"player"}
+IN_THE_FIGHT = ADAS_PLAYER | {"another player"}
+PLAYERS = IN_THE_FIGHT | {"another campaign's player"}
+MODERATOR = {"moderator"}
+MODERATORS = MODERATOR | {"another campaign's moderator"}
+SPECTATOR = {"spectator"}
+EVERYONE = ACCOUNTS | PLAYERS | MODERATORS | SPECTATOR | {"revoked link", "nobody"}
+
+# What those who are let in get for a GET, and for a POST with nothing filled in.
+READ = (200, 405)
+PAGE = (200, 200)  # changes nothing, however it is asked
+FORM = (200, 422)
+SAVES = (200, 302)  # every field may be left empty
+BUTTON = (405, 302)
+
+ROUTES = [
+    (EVERYONE, READ, "healthz record record_round record_version record_rules record_charts"),
+    (EVERYONE, READ, "record_all_dice record_dice record_version_dice"),
+    (EVERYONE, PAGE, "home login password_reset password_reset_confirm"),
+    (EVERYONE, (302, 302), "set_language"),
+    (EVERYONE, BUTTON, "logout"),
+    (EVERYONE, ({200, 302}, {200, 302}), "signup"),
+    (ACCOUNTS, PAGE, "account email_change password_change account_delete"),
+    (ACCOUNTS, FORM, "account_tokens new_campaign restore_campaign"),
+    (ACCOUNTS, (405, 404), "sample"),
+    (ACCOUNTS, SAVES, "invitation"),
+    # A campaign
+    (GMS, READ, "rules download_campaign sheet_post"),
+    (GMS, PAGE, "roster mounts export_roster"),
+    (GMS, FORM, "campaign campaign_settings links upload_script import_sheets"),
+    (GMS, FORM, "new_character character review"),
+    (GMS, SAVES, "new_mount mount"),
+    (GMS, (200, {409, 422}), "house_rules"),
+    (GMS, (302, 302), "confirm_import"),
+    (GMS, BUTTON, "delete_campaign delete_setup delete_character delete_mount decline"),
+    (GMS, BUTTON, "replace_link revoke_link remove_gm"),
+    # A fight
+    (GMS, READ, "export audit rolls_csv post_panel download_script forecast charts"),
+    (GMS, PAGE, "fight stream as_players public_stream combatant reminder new_action"),
+    (GMS, FORM, "fight_settings add seat save_setup correct undo"),
+    (GMS, SAVES, "options declare reorder step rule narrate end"),
+    (GMS, BUTTON, "remove_seat start delete_fight orders withdraw answer admit resolve unlock publish"),
+    (GMS, (405, 200), "preview"),
+    (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
+    # Private links
+    (PLAYERS, PAGE, "player:home"),
+    (PLAYERS, FORM, "propose_new propose_pasted link_tokens"),
+    (IN_THE_FIGHT, PAGE, "player:fight player:stream"),
+    (IN_THE_FIGHT, BUTTON, "player:answer"),
+    (ADAS_PLAYER, READ, "player_sheet_post"),
+    (ADAS_PLAYER, FORM, "propose"),
+    (ADAS_PLAYER, PAGE, "player:new_action"),
+    (ADAS_PLAYER, (200, 409), "player:declare"),
+    (ADAS_PLAYER, (405, 200), "player:preview"),
+    (ADAS_PLAYER, BUTTON, "player:withdraw"),
+    (MODERATORS, READ, "moderator:home"),
+    (MODERATORS, FORM, "moderator_tokens"),
+    (MODERATOR, READ, "moderator:export moderator:audit moderator:rolls_csv"),
+    (SPECTATOR, PAGE, "spectator:home spectator:stream"),
+]
+TABLE = {name: (allowed, replies) for allowed, replies, names in ROUTES for name in names.split()}
+BEFORE_THE_START = {"options", "seat", "remove_seat", "start"}
+
+
+def routes(patterns, path="", space=""):
+    for each in patterns:
+        whole = path + str(each.pattern).removeprefix("^")
+        if whole.startswith("api/"):
+            continue
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, whole, f"{each.namespace}:" if each.namespace else space)
+        else:
+            yield f"{space}{each.name}", whole
+
+
+def test_the_table_lists_every_route():
+    assert sorted(name for name, _path in routes(get_resolver().url_patterns)) == sorted(TABLE)
+
+
+def visitors(world):
+    """Each has a browser, and may have a link, which they try in every address that takes one."""
+    world.campaign.gms.add(account("cora"))
+    elsewhere = Party(players=("Zed",))
+    elsewhere.campaign.gms.add(account("otto"))
+    people.revoke_link(revoked := people.create_link(world.campaign, Role.PLAYER, "Rex"))
+    links = {
+        "player": world.players["Ada"].link,
+        "another player": world.players["Bor"].link,
+        "another campaign's player": elsewhere.players["Zed"].link,
+        "moderator": world.moderator,
+        "another campaign's moderator": people.create_link(elsewhere.campaign, Role.MODERATOR, "Max"),
+        "spectator": world.fight.watch,
+        "revoked link": revoked,
+    }
+    users = {"GM": "keeper", "co-GM": "cora", "another GM": "otto"}
+    return {
+        **{role: (client_of(account(name)), "none") for role, name in users.items()},
+        **{role: (Client(), link.token) for role, link in links.items()},
+        "nobody": (Client(), world.invitation.token),
+    }
+
+
+def things(world):
+    """What fills the blanks of an address, by their names or by the word before them."""
+    return {
+        "campaign_id": world.campaign.pk,
+        "fight_id": world.fight.pk,
+        "address": world.fight.address,
+        "key": world.key("Ada"),
+        "seats": world.planned.setup["seats"][0]["id"],
+        "invite": world.invitation.token,
+        "characters/<int:pk>": world.ada.pk,
+        "sheets/<int:pk>": world.ada.pk,
+        "mounts": world.ada.mount_id,
+        "proposals": world.proposal.pk,
+        "links": world.moderator.pk,
+        "gms": account("cora").pk,
+        "setups": world.saved.pk,
+        **dict.fromkeys(("number", "version", "action", "blow"), 1),
+        **{"kind": "position", "format": "csv", "uidb64": "MQ"},
+    }
+
+
+def address(path, known):
+    def fill(blank):
+        return f"{blank[1] or ''}{next(known[key] for key in (blank[0], blank[2], blank[3]) if key in known)}"
+
+    return "/" + re.sub(r"((\w+)/)?<(?:\w+:)?(\w+)>", fill, path) + "?offer=0"
+
+
+@pytest.mark.django_db
+def test_every_route_with_every_role():
+    world = World("fallathan")
+    world.attack("Bandit", "Ada")
+    world.publish()
+    world.attack("Bandit", "Ada")
+    world.resolve()
+    everyone, known, wrong = visitors(world), things(world) | {"number": 2}, []
+    assert set(everyone) == EVERYONE
+    for name, path in routes(get_resolver().url_patterns):
+        allowed, replies = TABLE[name]
+        fight = {"fight_id": world.planned.pk} if name in BEFORE_THE_START else {}
+        for role, (client, token) in everyone.items():
+            url = address(path, known | fight | {"token": token})
+            for method, usual in zip(("GET", "POST"), replies, strict=True):
+                cookies = client.cookies.output(header="")
+                with and_back():
+                    response = client.generic(method, url)
+                client.cookies.clear()
+                client.cookies.load(cookies)
+                got = response.status_code
+                if response.get("Location", "").startswith(f"{reverse('login')}?next="):
+                    got = "sign in"
+                if role in allowed:
+                    wanted = usual if isinstance(usual, set) else {usual}
+                else:
+                    by_link = path.startswith(("p/", "m/", "w/"))
+                    wanted = {404 if by_link or role in ACCOUNTS else "sign in"} | (
+                        {usual} if usual == 405 else set()
+                    )
+                if got not in wanted:
+                    wrong.append(f"{method} {name} as {role}: {got}, not {wanted}")
+    assert not wrong, "\n".join(wrong)

@@ -1,0 +1,304 @@
+"""Whatever a player, a moderator, a spectator or the public can reach holds no secret.
+
+Most of these play one seeded fight twice, changing only something secret, and compare every output.
+"""
+
+import difflib
+import hashlib
+import random
+import re
+from collections import Counter
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from unittest import mock
+
+import pytest
+from django.core.cache import caches
+from django.test import Client
+from django.urls import reverse
+
+from characters import services as people
+from characters.access import Viewer
+from characters.models import Role
+from combat import feeds
+from combat.rules.audience import PUBLIC, known_state
+from combat.rules.dice import KeyedDice
+from combat.services import declaring, rounds
+from core.errors import Refusal
+from tests.combat.services.party import Party
+from tests.combat.views.forms import add_offer, form_in, says
+from tests.combat.views.world import RULESETS, World, and_back
+
+pytestmark = pytest.mark.django_db
+in_both = pytest.mark.parametrize("ruleset", RULESETS)
+
+OPTIONS = {
+    "segments": [{"hits": "honour"}, {"order": "initiative"}],
+    "fallathan": [{"mode": "full"}, {"mode": "full", "damage": "margin"}],
+}
+# Pairs of sheets that differ in every figure, but not in what an onlooker sees happen.
+LOOKALIKES = {
+    "segments": [
+        {"speed": "excellent", "endurance": "excellent", "pain_tolerance": "excellent"},
+        dict.fromkeys(("speed", "endurance", "pain_tolerance", "strength"), "legendary")
+        | {"dexterity": "good", "armed": "good", "armour": "leather"},
+    ],
+    "fallathan": [
+        {"hp": 7000, "mount": {"name": "Soot", "type": "light"}},
+        {"hp": 9000, "dexterity": 870, "strength": 910, "speed": 640, "armour": "heavy"}
+        | {"mount": {"name": "Soot", "type": "heavy"}},
+    ],
+}
+NOISE = re.compile(
+    r'(?<=name="csrfmiddlewaretoken" value=")\w+|\b[a-zA-Z0-9]{64}(?=")|(?<=[_"-])a[0-9a-f]{8}\b'
+    r"|(?<=/[pmw]/)[\w-]+|(?:(?<=/fights/)|(?<=/sheets/))\d+|\d{4}-\d\d-\d\d[T ][\d:.+]+Z?|\d\d?:\d\d"
+)
+
+
+class Story(Party):
+    """A fight whose dice and ids follow from its seed, whoever else is in it."""
+
+    def __init__(self, ruleset, seed, ogre=None, **start):
+        self.seed, self.chance = seed, random.Random(seed)
+        with self.fixed("fight"):
+            super().__init__(ruleset, players=(), npcs=(), start=False, **OPTIONS[ruleset][seed % 2])
+        for name in ("Ada", "Bor"):
+            with self.fixed(name):
+                self.add(self.character(name), side="Guards")
+        with self.fixed("Ogre"):
+            self.add("Ogre", veiled=True, sheet=ogre or {}, start=start)
+            self.add("Rat", 2)
+        self.moderator = people.create_link(self.campaign, Role.MODERATOR, "Milo")
+
+    @contextmanager
+    def fixed(self, what):
+        made = Counter()
+
+        def token_hex(size=32):
+            made[size] += 1
+            return hashlib.sha256(f"{self.seed}/{what}/{size}/{made[size]}".encode()).hexdigest()[: size * 2]
+
+        with mock.patch("secrets.token_hex", token_hex):
+            yield
+
+    def start(self):
+        with self.fixed("start"):
+            super().start()
+
+    def publish(self):
+        with self.fixed(self.fight.round):
+            return super().publish()
+
+    def declare_at_random(self, *names):
+        state = known_state(PUBLIC, self.table.state)
+        plans = self.ruleset.tactics(state, KeyedDice(str(self.chance.random())))
+        for plan in self.chance.sample(plans, len(plans)):
+            if not names or plan.who in names:
+                declaring.declare(self.players.get(plan.who, self.gm), self.fight, plan)
+
+
+def outputs(party):
+    """All that Ada's player, a moderator, a spectator and the public can read, by a name for each."""
+    for cache in caches.all():
+        cache.clear()  # Two tellings of a story share an address.
+    fight, client, found = party.stored(), Client(), {}
+    player, key = party.players["Ada"], party.table.state.combatants["Ada"].id
+    token, moderator = player.link.token, party.moderator.token
+    own, sheet = [token, fight.pk, key], player.link.characters.get().pk
+    pages = [("player:home", token), ("player:declare", *own), ("spectator:home", fight.watch.token)]
+    pages += [("propose", token, sheet), ("player_sheet_post", token, sheet), ("moderator:home", moderator)]
+    pages += [(f"moderator:{name}", moderator, fight.pk) for name in ("audit", "export", "rolls_csv")]
+    pages += [(name, fight.address) for name in ("record", "record_rules", "record_charts")]
+    pages += [("record_round", fight.address, number) for number in range(fight.round)]
+    if fight.round > 1:
+        pages += [("record_all_dice", fight.address), ("record_dice", fight.address, 1)]
+    for place, (name, *args) in enumerate(pages):
+        response = client.get(reverse(name, args=args), {"detail": "working"})
+        assert response.status_code == 200, name
+        found[f"{place} {name}"] = response.text
+    for name in ("record_round", "record_dice"):
+        assert client.get(reverse(name, args=[fight.address, fight.round])).status_code == 404
+    for viewer in (player, Viewer.of(fight.watch)):
+        found[f"stream {viewer.role}"] = feeds.render(feeds.feed_for(viewer, fight))
+    form = form_in(client.get(reverse("player:declare", args=own)))
+    form.data.pop("action", None)
+    prefix = add_offer(form, 0)
+    for target in ("Ogre", "Rat 1"):
+        reply = form.send({f"{prefix}-target": target}, to=f"{form.action}preview/")
+        found[f"odds against {target}"] = reply.text
+    return found
+
+
+def assert_alike(one, other):
+    assert one.keys() == other.keys()
+    for name in one:
+        lines = (NOISE.sub("", each[name]).splitlines() for each in (one, other))
+        assert "\n".join(difflib.unified_diff(*lines, n=0, lineterm="")) == "", name
+
+
+def twice(tell):
+    """The outputs of a story without its secret, and with it."""
+    told = []
+    for secret in (False, True):
+        with (
+            and_back(),
+            mock.patch("django.utils.timezone.now", return_value=datetime(2030, 1, 1, tzinfo=UTC)),
+        ):
+            told.append(tell(secret))
+    return told
+
+
+@in_both
+@pytest.mark.parametrize("seed", [0, 1])
+def test_an_idle_hidden_npc_changes_nothing(ruleset, seed):
+    def tell(haunted):
+        story = Story(ruleset, seed)
+        if haunted:
+            story.add("Lurker", side="Ghosts", hidden=True, sheet=LOOKALIKES[ruleset][1])
+        story.start()
+        for number in range(3):
+            story.declare_at_random()
+            story.resolve()
+            if haunted:
+                story.add("Wraith", side="Bandits", hidden=True)
+                story.declare("Lurker", **({"facing": "Ada"} if ruleset == "segments" else {}))
+                story.step("effect", "Lurker", name="Hexed", rounds=1)
+                story.correct("Lurker", initiative=number + 50)
+                story.undo()
+                with suppress(Refusal):
+                    story.step("test", "Lurker", attribute="luck", against="Ada")
+            if number < 2:
+                story.publish()
+        return outputs(story)
+
+    assert_alike(*twice(tell))
+
+
+@in_both
+def test_veiled_figures_change_nothing_where_the_outcomes_are_the_same(ruleset):
+    def tell(other):
+        story = Story(ruleset, 0, LOOKALIKES[ruleset][other], initiative=99)
+        story.start()
+        story.step("effect", "Ogre", name="Enraged", modifier=1 + other)
+        story.correct("Ogre", initiative=90 + other)
+        dice = {"hit": [1]} if ruleset == "fallathan" else {"attack": [10, 10], "defence": [1, 1]}
+        for who, target in (("Ada", "Ogre"), ("Ogre", "Bor")):
+            (action, *_) = story.ruleset.usual_attack(story.table.state, who, target)
+            story.declare(who, action | {"dice": dice}, by=story.gm)
+        story.resolve()
+        for who in ("Ada", "Ogre"):
+            story.step("ruling", who, action=1, result="hit", harm=1, reason="Agreed")
+        story.publish()
+        return outputs(story)
+
+    assert_alike(*twice(tell))
+
+
+@in_both
+def test_notes_plans_and_the_draft_change_nothing(ruleset):
+    def tell(other):
+        story = Story(ruleset, 1)
+        story.configure(secret_declarations=True, notes=f"Notes {other}")
+        story.campaign.characters.update(notes=f"Notes {other}")
+        story.start()
+        declaring.attack(story.gm, story.fight, ["Ada"], "Rat 1")
+        declaring.attack(story.gm, story.fight, ["Bor"], "Rat 1" if other else "Ogre")
+        if other:
+            declaring.attack(story.gm, story.fight, ["Ogre", "Rat 1", "Rat 2"], "Ada")
+            rounds.narrate(story.gm, story.fight, 1, "Not told yet")
+        story.resolve()
+        if other:
+            story.step("ruling", "Ada", action=1, result="hit", harm=3, reason="Mud")
+        return outputs(story)
+
+    assert_alike(*twice(tell))
+
+
+@in_both
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(ruleset, seed):
+    story = Story(ruleset, seed)
+    story.add("Lurker", side="Ghosts", hidden=True)
+    story.add(story.character("Sneak"), side="Ghosts", hidden=True)
+    story.start()
+    for number in range(3):
+        story.declare_at_random()
+        for name in ("Lurker", "Sneak"):
+            declaring.attack(story.gm, story.fight, [name], "Ada")
+            declaring.attack(story.gm, story.fight, [story.chance.choice(["Ada", "Bor", "Rat 1"])], name)
+        if ruleset == "segments":
+            hex_ = {"do": "spell", "name": "Hex", "target": "Lurker", "lasting": True, "segments": 1}
+            story.declare("Bor", hex_, facing="Sneak", by=story.gm)
+        else:
+            story.step("test", "Ada", attribute="perception", against="Lurker")
+        story.resolve()
+        for event in story.table.draft[0]:
+            if event.who in ("Lurker", "Sneak") and event.action:
+                story.step("ruling", event.who, action=event.action, unseen=True, reroll=1, reason="Dark")
+        if number < 2:
+            story.publish()
+    found, ids = outputs(story), [story.table.state.combatants[name].id for name in ("Lurker", "Sneak")]
+    assert "someone unseen" in found["stream spectator"]
+    for name, text in found.items():
+        # A face cannot be checked without its label, which begins with the attacker's random id.
+        labelled = "dice" in name or "record_round" in name or "csv" in name
+        for secret in ("Lurker", "Sneak", "Ghosts", story.table.round.secret, *(() if labelled else ids)):
+            assert secret not in text, name
+
+
+def test_a_defenders_question_does_not_name_an_attacker_who_may_yet_stay_unseen():
+    world = World(hits="honour")
+    world.attack("Ada", "Lurker")
+    world.resolve()
+    page = world.guest.get(world.players_url("fight"))
+    assert says(page, "someone unseen")
+    assert not says(page, "Lurker")
+    assert form_in(page, world.players_url("answer")).send(value="miss", htmx=True).status_code == 200
+
+
+@in_both
+def test_an_attack_reveals_and_earlier_rounds_stay_secret(ruleset):
+    world = World(ruleset)
+    world.step("effect", "Lurker", name="Hexed", rounds=1)
+    world.publish()
+    world.attack("Ada", "Lurker")
+    world.publish()
+    pages = [world.guest.get(reverse("record_round", args=[world.fight.address, n])) for n in range(4)]
+    assert [says(page, "Lurker") for page in pages] == [False, False, False, True]
+
+
+@in_both
+def test_undoing_a_reveal_hides_them_again_even_from_one_who_aimed_at_them(ruleset):
+    world = World(ruleset)
+    reveal = world.url("step", world.key("Lurker"), "reveal")
+    assert form_in(world.client.get(world.url("fight")), reveal).send(htmx=True).status_code == 200
+    world.attack("Lurker", "Ada")
+    assert says(world.guest.get(world.players_url("fight")), "Lurker")
+    world.undo("steps")
+    for page in (world.players_url("fight"), world.players_url("declare", world.key("Ada"))):
+        assert not says(world.guest.get(page), "Lurker")
+    assert "Lurker" not in feeds.render(feeds.feed_for(None, world.fight))
+
+
+@in_both
+def test_a_hidden_target_draws_the_same_replies_as_a_stranger(ruleset):
+    world = World(ruleset)
+    form = form_in(world.guest.get(world.players_url("declare", world.key("Ada"))))
+    target = f"{add_offer(form, 0, 'Bandit')}-target"
+
+    def replies(name):
+        sent = [form.send({target: name}), form.send({target: name}, to=f"{form.action}preview/")]
+        sent.append(form.send(also=name))
+        return {n: f"{each.status_code} {each.text}".replace(name, "X") for n, each in enumerate(sent)}
+
+    assert_alike(replies("Lurker"), replies("Nobody"))
+    assert world.guest.get(world.players_url("declare", world.key("Lurker"))).status_code == 404
+
+
+def test_a_hidden_character_is_seen_by_their_own_player_alone():
+    world = World()
+    world.add(world.character("Sneak"), side="Guards", hidden=True)
+    pages = [world.guest.get(world.players_url("fight", of=name)) for name in ("Sneak", "Ada")]
+    assert [says(page, "Sneak") for page in pages] == [True, False]
+    assert not says(world.client.get(world.url("as_players")), "Sneak")
+    assert not says(world.client.get(world.url("reminder")), "Sneak")
