@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from characters.models import Campaign, Character, Link, Role
 
@@ -19,7 +20,7 @@ class CharactersField(forms.ModelMultipleChoiceField[Character]):
 
 
 class NamedForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=60)
+    name = forms.CharField(label=pgettext_lazy("character", "Name"), max_length=60)
 
 
 class CharacterForm(NamedForm):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from characters.sheets.base import House, Picks, Sheet, Vocabulary
-from core.messages import LANGUAGES, Message, verbatim
+from core.messages import LANGUAGES, Message, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Shape, Title, asked, unwrap
 
@@ -19,7 +19,7 @@ WORD = re.compile(r"[^\W_]+")
 class Who(Shape):
     """What a roster says of a character beside the sheet."""
 
-    name: Annotated[Title, Ask(_("Name"))]
+    name: Annotated[Title, Ask(pgettext_lazy("character", "Name"))]
     npc: Annotated[Flag | None, Ask(_("NPC"))] = None
 
 

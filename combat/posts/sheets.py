@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from characters.sheets.base import Derives, Sheet
 from combat.posts.document import Block, Document, Strong
 from combat.posts.phrases import bullet, labelled
-from core.messages import Message, Name, joined, verbatim
+from core.messages import Message, Name, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Shape, asked, worded
 
@@ -13,7 +13,7 @@ DERIVED = _("Derived figures")
 
 
 def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
-    lines: list[object] = [labelled(_("Name"), Name(name))]
+    lines: list[object] = [labelled(pgettext_lazy("character", "Name"), Name(name))]
     lists = []
     derived = [_derived(DERIVED, sheet, house)]
     for ask, value in _fields(sheet):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, StringConstraints
 
-from core.messages import Message
+from core.messages import Message, pgettext_lazy
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole
 
@@ -15,7 +15,7 @@ Reason = Annotated[Sentence, Ask(_("Reason"), _("The post shows it."))]
 class Entrant(Shape):
     """Someone about to join. `Ruleset.entrant_shape` gives `sheet` and `start` their shapes."""
 
-    name: Annotated[Title, Ask(_("Name"))]
+    name: Annotated[Title, Ask(pgettext_lazy("character", "Name"))]
     side: Annotated[Title, Ask(_("Side"), suggest="sides")]
     npc: Flag = False
     hidden: Annotated[Flag, Ask(_("Hidden from players"))] = False

@@ -28,7 +28,7 @@ HP_LOST = _("Hit points lost in earlier fights")
 
 
 class Mount(Derives):
-    name: Annotated[Words, Ask(_("Name"))] = ""
+    name: Annotated[Words, Ask(pgettext_lazy("character", "Name"))] = ""
     species: Annotated[Title, Ask(_("Species"), pick="species")] = HORSE.name
     type: Annotated[
         Literal["base", "light", "heavy"],
