@@ -116,6 +116,7 @@ def _hitting(house: FallathanHouse) -> Parts:
     yield RuleTable((_("School"), pgettext_lazy("fallathan", "Magic missile")), schools)
     yield house_rule(
         _(
+            # xgettext: no-python-format
             "An area spell has one hit test and one damage draw. Each target takes {share}% of it, rounded "
             "up, and defends alone.",
             share=house.area_share,
@@ -238,6 +239,7 @@ def _panic(house: FallathanHouse) -> Parts:
 def _dying(house: FallathanHouse) -> Parts:
     yield Paragraph(
         _(
+            # xgettext: no-python-format
             "Below {share}% of their hit points, someone is conscious but cannot fight. At 0 they die, "
             "though a player's character first gets a last-chance test of Luck, unless the player has "
             "waived it.",
@@ -249,6 +251,7 @@ def _dying(house: FallathanHouse) -> Parts:
     )
     yield house_rule(
         _(
+            # xgettext: no-python-format
             "Passing the last chance leaves 1 hit point and no consciousness. Such rolls in one fight: "
             "{rolls}. The GM says whether a flight succeeds, and how much healing restores ({healing} "
             "otherwise). Healing wakes the unconscious, and those back at {share}% fight again from the "

@@ -38,6 +38,7 @@ def mounts(house: FallathanHouse) -> Parts:
     yield RuleTable((_("Type"), *TYPE_NAMES.values()), rows)
     yield ruling(
         _(
+            # xgettext: no-python-format
             "A mount's two bonuses count in called tests, not in damage. There, too, each level of Riding "
             "or Animal care takes {step} off the penalties of a test that concerns it. A mount below "
             "{share}% cannot charge or kick. A rider is on the ground once the mount dies, or they are "
