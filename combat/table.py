@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat import plan as plans
@@ -15,6 +16,7 @@ from combat.rules.declarations import Declaration, Rulings
 from combat.rules.dice import KeyedDice
 from combat.rules.display import Choice
 from combat.rules.state import Combatant, Event, Question, State
+from core.errors import Refusal
 from core.messages import Message
 from core.shapes import parse
 
@@ -168,6 +170,8 @@ class Table:
         """Costs and odds of a plan, from nothing but what its maker may know."""
         state = known_state(audience, self.state)
         engine.check(self.ruleset, state, declaration)
+        if state.combatants[declaration.who].left:
+            raise Refusal(_("%(name)s has left the fight.") % {"name": declaration.who}, "who")
         known = {each.who: each for each in known_declarations(audience, self.state, self.declarations)}
         events, after = engine.rehearse(
             self.ruleset, state, list((known | {declaration.who: declaration}).values())

@@ -156,7 +156,7 @@ def test_a_server_loads_no_rest_framework_until_the_api_is_used(tmp_path):
     program = (
         "import sys, config.wsgi, django.urls, django.template; django.urls.reverse('api:me');"
         "django.template.engines.all();"
-        "print([name for name in ('rest_framework.compat', 'drf_spectacular.openapi') if name in sys.modules])"
+        "print([name for name in ('rest_framework.compat', 'drf_spectacular.utils') if name in sys.modules])"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], env=environment(tmp_path), cwd=ROOT)
     assert loaded.strip() == b"[]"

@@ -195,3 +195,9 @@ def test_publishing_does_not_replace_a_narration_unseen(as_gm, at):
     as_gm.post(f"{at}resolve/")
     error = as_gm.post(f"{at}publish/", {"narration": "Sun.", "narration_seen": seen}, 409)
     assert error["current"]["narration"] == "Rain."
+
+
+def test_someone_who_has_left_has_no_preview(as_gm, as_player, at):
+    as_gm.post(f"{at}steps/", {"gm": "leave", "who": "Ada"})
+    error = as_player.post(f"{at}declarations/preview/", strike("Ada", "Bor"), 422)
+    assert error["message"] == "who: Ada has left the fight."
