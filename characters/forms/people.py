@@ -20,10 +20,14 @@ class CharactersField(forms.ModelMultipleChoiceField[Character]):
 
 
 class NamedForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=60)
+
+
+class PersonForm(forms.Form):
     name = forms.CharField(label=pgettext_lazy("character", "Name"), max_length=60)
 
 
-class CharacterForm(NamedForm):
+class CharacterForm(PersonForm):
     npc = forms.BooleanField(label=_("NPC"), required=False)
     player = forms.ModelChoiceField(Link.objects.none(), label=_("Player"), required=False, empty_label="–")
     notes = forms.CharField(
@@ -35,7 +39,7 @@ class CharacterForm(NamedForm):
         self.fields["player"].queryset = campaign.links.filter(role=Role.PLAYER)  # type: ignore[attr-defined]
 
 
-class ProposalForm(NamedForm):
+class ProposalForm(PersonForm):
     note = forms.CharField(label=_("A word to the GM"), required=False, max_length=300)
 
 
@@ -49,7 +53,7 @@ class RiderForm(forms.Form):
         self.fields["rider"].queryset = campaign.characters.all()  # type: ignore[attr-defined]
 
 
-class LinkForm(NamedForm):
+class LinkForm(PersonForm):
     role = forms.ChoiceField(
         label=_("Role"),
         choices=[

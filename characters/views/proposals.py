@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from characters import services
 from characters.access import signed_in, working_link
-from characters.forms.people import NamedForm, ProposalForm
+from characters.forms.people import PersonForm, ProposalForm
 from characters.forms.shapes import posted
 from characters.models import Proposal, Role
 from characters.sheets.base import Sheet
@@ -59,7 +59,7 @@ def _waiting(request: HttpRequest, pk: int) -> Proposal:
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     proposal = _waiting(request, pk)
     campaign = proposal.player.campaign
-    form = NamedForm(posted(request), initial={"name": proposal.name})
+    form = PersonForm(posted(request), initial={"name": proposal.name})
     try:
         changes = differences(proposal.current_sheet(), parse(campaign.sheet_shape, proposal.proposed()))
     except Refusal:
