@@ -1,8 +1,11 @@
 """The live part of each page. A stream and the reply to a click send the same HTML."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from threading import Lock
+from typing import Any, NamedTuple, cast
+from weakref import WeakValueDictionary
 
+from django.core.cache import caches
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -14,6 +17,9 @@ from combat.models import Fight
 from combat.rules.audience import GM, Card, Line
 from combat.services import declaring, rounds, ruling
 from combat.table import DRAFT, Asked, Table, audience_of
+from core.messages import current_language
+
+_drawing: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 class Question(NamedTuple):
@@ -39,8 +45,19 @@ class Side(NamedTuple):
 
 def live(viewer: Viewer | None, fight: Fight) -> str:
     """Without a viewer: what the public sees. It holds no CSRF token, so readers can share it."""
+    if not (viewer and viewer.is_gm):
+        return _draw(viewer, fight)
+    # A click's reply and the GM's stream ask at the same moment, and share one drawing.
+    key = f"tracker:{fight.address}:{fight.version}:{current_language()}"
+    with _drawing.setdefault(key, Lock()):
+        return cast(str, caches["trackers"].get_or_set(key, lambda: _draw(viewer, fight)))
+
+
+def _draw(viewer: Viewer | None, fight: Fight) -> str:
     table = Table(fight)
     context = {"fight": fight, "table": table, "rules_url": reverse("record_rules", args=[fight.address])}
+    # Django is slow to give up on a name that a template's context lacks.
+    context |= {"row": None, "own_names": (), "commands": False}
     if viewer and viewer.is_gm:
         return render_to_string("combat/tracker_live.html", context | _for_gm(table))
     audience = audience_of(viewer, fight)

@@ -1,5 +1,7 @@
 """The whole site, live streams included."""
 
+import gc
+
 from config import wsgi  # This sets Django up, which must come before any model is imported.
 
 # isort: split
@@ -7,3 +9,6 @@ from combat import feeds
 from config.gateway import Gateway
 
 application = Gateway(wsgi.application, feeds)
+
+# A page makes thousands of short-lived objects, and Python would look for cycles after every 700.
+gc.set_threshold(10_000)

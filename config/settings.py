@@ -75,6 +75,17 @@ TEMPLATES = [
         },
     },
 ]
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _IN_MEMORY},
+    # Each key names all that its HTML is made from, so processes need not share or clear this one.
+    "template_fragments": {
+        "BACKEND": _IN_MEMORY,
+        "LOCATION": "fragments",
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    },
+    "trackers": {"BACKEND": _IN_MEMORY, "LOCATION": "trackers", "TIMEOUT": 2, "OPTIONS": {"MAX_ENTRIES": 20}},
+}
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024

@@ -44,6 +44,12 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 @cache
+def _translation(language: str, context: str, text: str) -> str:
+    catalogue = _catalogue(language)
+    return catalogue.pgettext(context, text) if context else catalogue.gettext(text)
+
+
+@cache
 def _pieces(template: str) -> tuple[tuple[str, str | None], ...]:
     return tuple((text, key) for text, key, _spec, _conversion in Formatter().parse(template))
 
@@ -79,10 +85,9 @@ class Message:
     def _template(self, language: str) -> str:
         if not self.translated:
             return self.text
-        catalogue = _catalogue(language)
         if self.plural:
-            return catalogue.ngettext(self.text, self.plural, abs(self.count))
-        return catalogue.pgettext(self.context, self.text) if self.context else catalogue.gettext(self.text)
+            return _catalogue(language).ngettext(self.text, self.plural, abs(self.count))
+        return _translation(language, self.context, self.text)
 
     def __str__(self) -> str:
         return "".join(map(str, self.parts()))

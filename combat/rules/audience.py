@@ -1,5 +1,6 @@
 """The one way out. Pages, streams, the API and posts all start from what `show` returns."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,7 +13,7 @@ from combat.rules.dice import Roll
 from combat.rules.display import Odds, Standing, Wording
 from combat.rules.ruleset import Ruleset
 from combat.rules.state import Combatant, Event, State
-from core.messages import Message, Name
+from core.messages import Message, Name, current_language
 from core.messages import gettext_lazy as _
 
 UNSEEN = ""  # stands in an event for a name that the reader may not know
@@ -71,6 +72,11 @@ class Line:
     index: int  # its place among all the round's events. For the server alone: it counts hidden ones.
 
     @cached_property
+    def key(self) -> str:
+        """All that its wording, marks and odds follow from: the same in the draft and once published."""
+        return json.dumps([current_language(), self.ruleset.name, self.with_odds, self.event], sort_keys=True)
+
+    @cached_property
     def wording(self) -> Wording:
         return common_words.describe(
             self.ruleset, self.event, _name(self.event.who), _name(self.event.target)
@@ -89,10 +95,13 @@ class Line:
         figures = self.event.figures or {}
         return Fraction(figures["chance"]) if self.with_odds and "chance" in figures else None
 
+    @property
+    def has_odds(self) -> bool:
+        return self.with_odds and self.event.kind == "attack" and "chance" in (self.event.figures or {})
+
     @cached_property
     def odds(self) -> Odds | None:
-        known = self.event.kind == "attack" and self.chance is not None
-        return self.ruleset.odds(self.event) if known else None
+        return self.ruleset.odds(self.event) if self.has_odds else None
 
 
 @dataclass(frozen=True)

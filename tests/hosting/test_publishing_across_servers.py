@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from django.conf import global_settings
+
 from combat.models import Publication
 from tests.cast import PASSWORD
 from tests.hosting.visiting import resolve, signed_in, wait_for
@@ -8,7 +10,10 @@ from tests.servers import serving_process
 from tests.streams import Reader
 
 
-def test_a_gm_publishes_on_one_server_or_on_both_at_once(database_url, user, fight, tmp_path):
+def test_a_gm_publishes_on_one_server_or_on_both_at_once(database_url, settings, user, fight, tmp_path):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS  # which the servers use
+    user.set_password(PASSWORD)
+    user.save()
     tracker = fight.get_absolute_url()
     with (
         serving_process(tmp_path, DATABASE_URL=database_url) as one,
