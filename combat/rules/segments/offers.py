@@ -26,9 +26,9 @@ def offers(sheet: SegmentsSheet) -> Iterator[Offer]:
 
 
 def best_attack(sheet: SegmentsSheet) -> str:
-    """For a sheet that names no weapon: the best skill, and a melee weapon in a tie."""
+    """For a sheet that names no weapon: a melee weapon, unless they are trained for something better."""
     skills = {"melee": sheet.armed, "shoot": sheet.aiming, "unarmed": sheet.unarmed}
-    return max(skills, key=lambda do: GRADES[skills[do]].skill)
+    return max(skills, key=lambda do: max(GRADES[skills[do]].skill, GRADES["average"].skill))
 
 
 def _power(power: Power) -> Offer:

@@ -1,0 +1,118 @@
+"""Every page and dialog that can be reached by clicking, checked by axe-core and at 320 px."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import resolve, reverse
+from playwright.sync_api import expect
+
+from characters import services as people
+from characters.access import Viewer
+from characters.models import Role
+from combat.demo import make_sample
+from combat.services import declaring, ending, fights, rounds
+from core.messages import LANGUAGES
+from tests.browser.driving import dialog, sign_in
+
+WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+CONTRAST = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
+UNFOLD = "() => document.querySelectorAll('details:not(.menu)').forEach(part => part.open = true)"
+TOO_WIDE = """() => [document.documentElement, document.querySelector('dialog[open]')]
+    .some(box => box && box.scrollWidth > box.clientWidth)"""
+LINKS = "links => links.filter(link => link.origin === location.origin).map(link => link.pathname)"
+
+
+@pytest.fixture
+def doors(user, ruleset, server):
+    """Where a visit can begin: fights in every state, and every kind of link."""
+    drafting = make_sample(user, ruleset)
+    campaign = drafting.campaign
+    gm = Viewer.gm(campaign, user)
+    unstarted, running, finished = (fights.create(gm, name, drafting.setup) for name in "ABC")
+    for fight in (running, finished):
+        fights.start(gm, fight)
+    npcs = list(campaign.characters.filter(npc=True).values_list("name", flat=True))
+    hero = campaign.characters.filter(npc=False).earliest("pk")
+    for fight in (drafting, finished):
+        declaring.attack(gm, fight, npcs[:1], hero.name)
+        rounds.resolve(gm, fight)
+    rounds.publish(gm, finished)
+    ending.end(gm, finished)
+    people.propose(hero.player, hero, "A new name", hero.read_sheet(), "Please.")
+    links = [people.create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
+    places = [unstarted, drafting, running, finished, hero.player, drafting.watch, *links]
+    return [place.get_absolute_url() for place in places]
+
+
+def visit(page, doors):
+    """Show each door, one page of each route that links lead to, and each kind of dialog. Yields its name."""
+    queue, seen = [*doors, "/"], set()
+    while queue:
+        path = queue.pop(0)
+        route = resolve(path).view_name
+        if route in seen and path not in doors:
+            continue
+        seen.add(route)
+        if not page.request.get(path).headers["content-type"].startswith("text/html"):
+            continue
+        page.goto(path)
+        expect(page.locator("[data-keep]:empty, .htmx-request")).to_have_count(0, timeout=30_000)
+        queue += [link for link in page.eval_on_selector_all("a[href]:not([download])", LINKS) if link not in doors]
+        yield path
+        yield from open_dialogs(page, seen, "main")
+
+
+def open_dialogs(page, seen, within):
+    buttons = page.locator(f"{within} [hx-get][hx-target='#dialog']")
+    for url in buttons.evaluate_all("buttons => buttons.map(button => button.getAttribute('hx-get'))"):
+        match = resolve(urlsplit(url).path)
+        if (kind := (match.view_name, match.kwargs.get("kind"))) in seen:
+            continue
+        seen.add(kind)
+        page.evaluate("url => htmx.ajax('GET', url, '#dialog')", url)
+        expect(dialog(page)).to_be_visible()
+        if match.view_name == "declare":
+            dialog(page).locator(".offers [hx-swap=beforeend]").first.click()
+            expect(dialog(page).locator(".actions .odds").first).to_be_visible()
+        yield url
+        yield from open_dialogs(page, seen, "#dialog")
+    if within == "main":
+        page.keyboard.press("Escape")
+
+
+def every_view(new_page, doors, width, **options):
+    stranger = new_page(width, **options)
+    for name in ("home", "login", "signup", "password_reset"):
+        stranger.goto(reverse(name))
+        yield stranger, name
+    page = sign_in(new_page(width, **options))
+    for name in visit(page, doors):
+        yield page, name
+
+
+@pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
+def test_axe_finds_nothing_in_light_or_dark(new_page, doors):
+    axe, found, views = Axe(), [], 0
+    for page, name in every_view(new_page, doors, 1280):
+        views += 1
+        page.evaluate(UNFOLD)
+        for scheme, rules in (("light", WCAG), ("dark", CONTRAST)):
+            page.emulate_media(color_scheme=scheme)
+            results = axe.run(page, options={"runOnly": rules, "resultTypes": ["violations"]})
+            for violation in results.response["violations"]:
+                found.append(f"{name} ({scheme}): {violation['id']} at {violation['nodes'][0]['html'][:150]}")
+    assert not found, "\n".join(found)
+    assert views > 45
+
+
+@pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_nothing_scrolls_sideways_at_320_px(new_page, doors, language):
+    wide = []
+    for page, name in every_view(new_page, doors, 320, locale=language):
+        page.evaluate(UNFOLD)
+        if page.evaluate(TOO_WIDE):
+            wide.append(name)
+    assert page.locator("html").get_attribute("lang") == language
+    assert not wide
