@@ -2,6 +2,7 @@ import pytest
 
 from combat.rules.fallathan.d1000 import NO_CRITICALS, judge, least_damage
 from core.errors import Refusal
+from core.messages import speaking
 from tests.combat.rules.fallathan.arena import (
     CROSSBOW,
     FULL,
@@ -60,6 +61,13 @@ def test_the_working_keeps_the_shape_that_players_know():
     assert "17 % (709<=850)" in told
     assert "from 119 to 700" in told
     assert "Fire Missile" in told
+
+
+def test_the_polish_working_reads_as_on_the_games_own_forum():
+    with speaking("pl"):
+        told = strike(jan(**MAGE, willpower=850, intelligence=700), do="cast", hit=709).told()
+    assert "Test pozytywny 17 % (709<=850)" in told
+    assert "Ognisty Pocisk" in told
 
 
 @pytest.mark.parametrize(
