@@ -21,7 +21,8 @@ SAMPLES = Path(__file__).parent / "samples"
 def make_sample(user: User, ruleset: str) -> Fight:
     """A campaign whose fight has one round published, and all players but the first declared for the next."""
     script = scripts.read((SAMPLES / f"{ruleset}.json").read_bytes())
-    name = f"{script.ruleset.sheet_shape.game}: {translation.gettext('sample')}"
+    sample = translation.gettext("sample")  # xgettext does not look inside an f-string
+    name = f"{script.ruleset.sheet_shape.game}: {sample}"
     campaign = people.create_campaign(user, name=name, ruleset=ruleset, language=translation.get_language())
     gm = Viewer.gm(campaign, user)
     fight = fights.create(gm, script.title)
