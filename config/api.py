@@ -1,6 +1,7 @@
 """Version 1 of the REST API, with its schema and its reference page."""
 
 import json
+import threading
 from functools import cache
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -11,6 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from characters.api import errors
+
+_generating = threading.Lock()
 
 
 @cache
@@ -23,7 +26,8 @@ def _document() -> str:
 def schema(request: HttpRequest) -> HttpResponse:
     if request.method not in ("GET", "HEAD"):
         return JsonResponse(errors.plain(405)[1], status=405, headers={"Allow": "GET"})
-    return HttpResponse(_document(), content_type="application/json")
+    with _generating:  # or the first few requests would each do the work
+        return HttpResponse(_document(), content_type="application/json")
 
 
 @require_safe
