@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from characters.api import errors
+from config import api_reference
 
 _generating = threading.Lock()
 
@@ -32,7 +33,7 @@ def schema(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/docs.html")
+    return render(request, "api/docs.html", api_reference.context(json.loads(_document())))
 
 
 app_name = "api"

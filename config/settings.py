@@ -35,7 +35,6 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
     "template_partials",
 ]
 
@@ -176,7 +175,7 @@ API_RATE = environment.number("ROUNDPOST_API_RATE", default=12_000)  # requests 
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Roundpost",
-    "DESCRIPTION": "Make a token on the site, and give it to Authorize. The manual walks through a round.",
+    "DESCRIPTION": "Make a token on the site, and send it as Authorization: Bearer TOKEN. The manual walks through a round.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "DEFAULT_GENERATOR_CLASS": "config.api_schema.Generator",
