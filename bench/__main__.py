@@ -1,6 +1,7 @@
 """Runs the parts that are named, and prints their measures as a Markdown table."""
 
 import argparse
+import signal
 import sys
 from importlib import import_module
 
@@ -28,6 +29,7 @@ def main() -> int:
     parts = parser.parse_args().parts or SPEED
     if unknown := [part for part in parts if part not in SPEED + TRIALS]:
         parser.error(f"there is no part called {unknown[0]}. Choose from {', '.join(SPEED + TRIALS)}.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too cleans up
     failed = False
     with sandbox() as database:
         print(report.heading(database), flush=True)

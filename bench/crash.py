@@ -12,7 +12,8 @@ from bench.writers import Party, writing
 from combat.rules.registry import RULESETS
 
 KILLS = 50
-KILLS_IN_A_FIGHT = 5  # by when few are left standing
+PATIENCE = 10  # seconds
+KILLS_IN_A_FIGHT = 2  # by when few are left standing
 
 
 def measure() -> Iterator[Row]:
@@ -23,8 +24,8 @@ def measure() -> Iterator[Row]:
             parties += map(Party, RULESETS)
         disconnect()  # Recovering must be the next server's own work.
         playing = parties[-len(RULESETS) :]
-        with Server() as server, writing(playing, server.port, pause=0.02) as over:
-            _await_a_write(playing)
+        with Server() as server, writing(playing, server.port, pause=0.05) as over:
+            _await_a_round(playing)
             time.sleep(random.uniform(0, 0.5))
             over.set()
             server.kill()
@@ -34,10 +35,14 @@ def measure() -> Iterator[Row]:
         yield from audit.verdict(parties, logged)
 
 
-def _await_a_write(parties: list[Party]) -> None:
-    def answered() -> int:
-        return sum(len(party.waits) + len(party.faults) for party in parties)
+def _await_a_round(parties: list[Party]) -> None:
+    """A new server's first requests spend most of their time loading code, and not writing."""
 
-    before = answered()
-    while answered() == before:
+    def answered() -> int:
+        changes = (change for party in parties for change in party.changes)
+        published = sum((change.kind, change.fate) == ("publish", "acknowledged") for change in changes)
+        return published + sum(len(party.faults) for party in parties)
+
+    before, deadline = answered(), time.monotonic() + PATIENCE
+    while answered() == before and time.monotonic() < deadline:
         time.sleep(0.01)

@@ -78,7 +78,7 @@ class Game(Host):
         fights.start(self.gm, self.fight)
         self._unhurt = Table(self.fight).last.state["conditions"]
         for _ in range(1, round):
-            self.declare()
+            self.declare(at_once=True)
             rounds.resolve(self.gm, self.fight)
             rounds.publish(self.gm, self.fight)
 
@@ -86,10 +86,11 @@ class Game(Host):
         return reverse(name, args=[self.fight.pk, *args])
 
     @transaction.atomic
-    def declare(self) -> None:
+    def declare(self, at_once: bool = False) -> None:
         """Everyone attacks. They are first healed in the database, so that every round is as much work."""
         self.fight.refresh_from_db(fields=["round"])
         last = Table(self.fight).last
         Publication.objects.filter(pk=last.pk).update(state=last.state | {"conditions": self._unhurt})
-        for name, target in self.pairs:
-            declaring.attack(self.gm, self.fight, [name], target)
+        targets = dict(self.pairs)
+        for name in declaring.repeat(self.gm, self.fight, list(targets)) if at_once else targets:
+            declaring.attack(self.gm, self.fight, [name], targets[name])

@@ -34,7 +34,7 @@ def measure() -> Iterator[Row]:
 
 
 def _ruleset(server: Server, ruleset: str) -> Iterator[Row]:
-    old_game, large_game = Game(ruleset, 8, round=500), Game(ruleset, 80, round=2)
+    old_game, large_game = Game(ruleset, 8, round=500), Game(ruleset, 80)
     young, whole, old, large = Samples(), Samples(), Samples(), Samples()
     for game in (old_game, old_game, large_game):
         _round(server, game, Samples())
@@ -46,7 +46,7 @@ def _ruleset(server: Server, ruleset: str) -> Iterator[Row]:
         _whole_round(server, game, whole)
         _round(server, game, young)
         _round(server, old_game, old)
-        if sample % 4 == 0:
+        if sample % 5 == 0:
             _round(server, large_game, large)
 
     baseline = young("baseline")

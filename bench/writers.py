@@ -17,6 +17,7 @@ from combat.access import fight_url
 from combat.table import Table
 
 SENT_TWICE = 0.2  # as by a double click
+GMS_PATIENCE = 4  # times a player's pause, or most declarations would meet a locked round
 ACTION = "a00000000"  # the form's prefix for its one action
 _serial = count()
 
@@ -82,7 +83,7 @@ def writing(parties: Sequence[Party], port: int, pause: float) -> Iterator[threa
 
     def keep_writing(party: Party, session: str, turn: Callable[[Visitor], None]) -> None:
         with closing(Visitor(port, session)) as visitor:
-            while not over.wait(random.uniform(0, pause)):
+            while not over.wait(random.uniform(0, pause * (GMS_PATIENCE if session else 1))):
                 try:
                     turn(visitor)
                 except Exception as error:

@@ -5,7 +5,7 @@
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const SILENCE = 50_000; // The server pings well within this.
-let source, watchdog, pushed;
+let source, shown, watchdog, pushed;
 
 function isEdited(node) {
   return [...node.querySelectorAll("textarea:not([readonly]), input[data-typed]")].some(
@@ -29,6 +29,7 @@ function beforeNodeMorphed(old, fresh) {
 }
 
 function show(html) {
+  shown = html;
   const said = () => live.querySelector("[data-announce]")?.dataset.announce;
   const [before, focused] = [said(), live.contains(document.activeElement)];
   Idiomorph.morph(live, html, {
@@ -73,7 +74,11 @@ function listen() {
   source = new EventSource(live.dataset.stream);
   source.onopen = alive;
   source.onerror = lost;
-  source.onmessage = (event) => (alive(), show((pushed = event.data)));
+  source.onmessage = (event) => {
+    alive();
+    pushed = event.data;
+    if (pushed !== shown) show(pushed); // The reply to a click may have brought it already.
+  };
   source.addEventListener("ping", alive);
   source.addEventListener("end", ended);
 }
