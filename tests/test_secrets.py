@@ -13,7 +13,6 @@ from datetime import UTC, datetime
 from unittest import mock
 
 import pytest
-from django.core.cache import caches
 from django.test import Client
 from django.urls import reverse
 
@@ -25,6 +24,7 @@ from combat.rules.audience import PUBLIC, known_state
 from combat.rules.dice import KeyedDice
 from combat.services import declaring, rounds
 from core.errors import Refusal
+from tests.cast import client_of
 from tests.combat.services.party import Party
 from tests.combat.views.forms import add_offer, form_in, says
 from tests.combat.views.world import RULESETS, World, and_back
@@ -59,7 +59,7 @@ class Story(Party):
     """A fight whose dice and ids follow from its seed, whoever else is in it."""
 
     def __init__(self, ruleset, seed, ogre=None, **start):
-        self.seed, self.chance = seed, random.Random(seed)
+        self.seed, self.chance = f"{ruleset}/{seed}", random.Random(seed)
         with self.fixed("fight"):
             super().__init__(ruleset, players=(), npcs=(), start=False, **OPTIONS[ruleset][seed % 2])
         for name in ("Ada", "Bor"):
@@ -99,9 +99,10 @@ class Story(Party):
 
 def outputs(party):
     """All that Ada's player, a moderator, a spectator and the public can read, by a name for each."""
-    for cache in caches.all():
-        cache.clear()  # Two tellings of a story share an address.
     fight, client, found = party.stored(), Client(), {}
+    # The GM looks first, so that anything cached for them has the chance to leak.
+    for name in ("fight", "charts"):
+        assert client_of(party.user).get(reverse(name, args=[fight.pk])).status_code == 200
     player, key = party.players["Ada"], party.table.state.combatants["Ada"].id
     token, moderator = player.link.token, party.moderator.token
     own, sheet = [token, fight.pk, key], player.link.characters.get().pk

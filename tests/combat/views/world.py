@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from django.core.cache import caches
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -51,6 +52,8 @@ def and_back():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
+    for cache in caches.all():
+        cache.clear()  # The fight's version numbers will be used again.
 
 
 class World(Party):
