@@ -59,7 +59,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
         user.save(update_fields=["email"])
         messages.success(request, _("Your e-mail address is saved."))
         return redirect("account")
-    return render(request, "accounts/email.html", {"form": form})
+    return render(request, "accounts/change.html", {"form": form, "title": _("Change your e-mail address")})
 
 
 @sensitive_post_parameters()
@@ -76,7 +76,8 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 
 class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.PasswordChangeView):
-    template_name = "accounts/password.html"
+    template_name = "accounts/change.html"
+    title = _("Change your password")
     success_url = reverse_lazy("account")
     success_message = PASSWORD_CHANGED
 

@@ -83,7 +83,8 @@ CACHES = {
         "LOCATION": "fragments",
         "OPTIONS": {"MAX_ENTRIES": 2000},
     },
-    "trackers": {"BACKEND": _IN_MEMORY, "LOCATION": "trackers", "TIMEOUT": 2, "OPTIONS": {"MAX_ENTRIES": 20}},
+    # Few, because these are large: whole trackers for a moment, and their last rounds.
+    "trackers": {"BACKEND": _IN_MEMORY, "LOCATION": "trackers", "TIMEOUT": 2, "OPTIONS": {"MAX_ENTRIES": 50}},
 }
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
@@ -175,7 +176,7 @@ API_RATE = environment.number("ROUNDPOST_API_RATE", default=12_000)  # requests 
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Roundpost",
-    "DESCRIPTION": "Make a token on the site, and send it as Authorization: Bearer TOKEN. The manual walks through a round.",
+    "DESCRIPTION": "Make a token on the site, and send it as Authorization: Bearer TOKEN.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "DEFAULT_GENERATOR_CLASS": "config.api_schema.Generator",

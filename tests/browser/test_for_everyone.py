@@ -58,7 +58,9 @@ def visit(page, doors):
             continue
         page.goto(path)
         expect(page.locator("[data-keep]:empty, .htmx-request")).to_have_count(0, timeout=30_000)
-        queue += [link for link in page.eval_on_selector_all("a[href]:not([download])", LINKS) if link not in doors]
+        queue += [
+            link for link in page.eval_on_selector_all("a[href]:not([download])", LINKS) if link not in doors
+        ]
         yield path
         yield from open_dialogs(page, seen, "main")
 
