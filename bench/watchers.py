@@ -37,6 +37,7 @@ def measure() -> Iterator[Row]:
             ]
             for watcher in joining:
                 watcher.sendall(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            game.fight.refresh_from_db()
             _await_all(joining, Table(game.fight).round.fingerprint)
             crowd += joining
             slowest = max(_publish(game, gm, crowd) for _ in range(ROUNDS))
