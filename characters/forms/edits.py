@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -48,5 +49,7 @@ class Edits:
 def _digest(value: object) -> str:
     if isinstance(value, str):
         value = value.replace("\r\n", "\n").strip()  # as a browser and a form hand it back
+    elif isinstance(value, datetime):
+        value = value.timestamp() // 60  # in any zone, and as exact as a form's box
     written = json.dumps(value, sort_keys=True, default=lambda row: row.pk)
     return hashlib.sha256(written.encode()).hexdigest()[:8]

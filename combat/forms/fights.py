@@ -1,6 +1,6 @@
 """Forms about campaigns and fights as a whole."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 from zoneinfo import available_timezones
 
@@ -8,13 +8,13 @@ from django import forms
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 
+from characters.forms.edits import Edits
 from characters.forms.people import CharactersField, NamedForm
 from characters.models import Campaign, Character, ruleset_choices
 from combat.models import Fight, SavedSetup
 from combat.posts import FORMATS, MIN_LIMIT
 from combat.rules.state import MAX_COMBATANTS
 from combat.services.rounds import MAX_NARRATION
-from core.errors import Stale
 
 M = TypeVar("M", bound=Model)
 
@@ -22,29 +22,17 @@ M = TypeVar("M", bound=Model)
 class EditForm(forms.ModelForm[M]):
     """Remembers what it showed, so that only what was edited is saved, and a clash is noticed."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = True
+    @cached_property
+    def _edits(self) -> Edits:
+        return Edits({name: self[name].initial for name in self.fields}, self.data.get("seen"))
+
+    def stamp(self) -> str:
+        """For the page to send back as `seen`."""
+        return self._edits.stamp
 
     def edits(self) -> dict[str, Any]:
-        clashes = [name for name in self.changed_data if self._changed_meanwhile(name)]
-        if clashes:
-            self.data = data = self.data.copy()  # type: ignore[attr-defined]
-            for name in clashes:
-                data[self[name].html_initial_name] = self.fields[name].prepare_value(self[name].initial) or ""
-            why = _("Someone changed this while you were editing. Save again to replace their version.")
-            raise Stale(why, clashes[0])
-        return {name: self.cleaned_data[name] for name in self.changed_data}
-
-    def _changed_meanwhile(self, name: str) -> bool:
-        bound = self[name]
-        shown, now = self.data.get(bound.html_initial_name), bound.initial
-        if shown is None or isinstance(now, bool):
-            return False
-        if isinstance(now, str):
-            return now.split() not in (shown.split(), str(self.cleaned_data[name]).split())
-        return bound.field.has_changed(now, shown) and now != self.cleaned_data[name]
+        self._edits.check(self.cleaned_data)
+        return self._edits.made_in(self.cleaned_data)
 
 
 def _formats() -> list[tuple[str, str]]:

@@ -176,6 +176,7 @@ def settings(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse
         fight,
         form=form,
         save=lambda: fights.configure(viewer, fight, **form.edits()),
+        revision=form.stamp,
         title=_("Settings and notes"),
     )
 
