@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from string import ascii_uppercase
 from typing import Any
 
 from pydantic import Field
@@ -60,13 +62,19 @@ def entrants(campaign: Campaign, seats: Iterable[Seat]) -> list[Entrant]:
     return found
 
 
-def labels(name: str, count: int, taken: Iterable[str]) -> Iterator[str]:
-    """Names for `count` of a kind, numbered on from any that the fight has had."""
+def labels(name: str, count: int, taken: Iterable[str], hidden: bool = False) -> Iterator[str]:
+    """Names for `count` of a kind, numbered on from any that the fight has had.
+
+    Hidden ones get letters, since a gap in the numbers would give them away.
+    """
     taken, stem = set(taken), name[:55]
     numbered = (re.fullmatch(re.escape(stem) + r" ([0-9]{1,4})", label) for label in taken)
     highest = max((int(found[1]) for found in numbered if found), default=int(name in taken))
     if count == 1 and not highest:
         yield name
+    elif hidden:
+        letters = ("".join(each) for length in (1, 2, 3) for each in product(ascii_uppercase, repeat=length))
+        yield from islice((label for each in letters if (label := f"{stem} {each}") not in taken), count)
     else:
         yield from (f"{stem} {highest + number}" for number in range(1, count + 1))
 

@@ -114,7 +114,8 @@ def _seats(
             raise Refusal(_("%(name)s is already in this fight.") % {"name": name})
         # Someone who was only taken out of the set-up gets their own name back.
         spent = taken | {label for label in labels if known["npc"] and label != name}
-        for label in list(setups.labels(name, count if known["npc"] else 1, spent)):
+        copies = count if known["npc"] else 1
+        for label in list(setups.labels(name, copies, spent, bool(details.get("hidden")))):
             taken.add(label)
             veiled = bool(details.get("veiled")) and known["npc"]
             yield parse(Seat, {**details, **known, "name": label, "id": new_key(), "veiled": veiled})

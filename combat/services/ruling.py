@@ -9,7 +9,7 @@ from characters.access import Viewer
 from characters.models import new_key
 from combat import plan as plans
 from combat.models import Entry, Fight
-from combat.rules.declarations import Answer, Ruling
+from combat.rules.declarations import Answer, Ruling, faces_of
 from combat.rules.script import impossible_dice
 from combat.rules.steps import Correction, Join, Leave
 from combat.services import journal, rounds
@@ -85,12 +85,11 @@ def _check_on_the_draft(table: Table, step: Ruling | Answer) -> None:
 
 def _check_dice(table: Table, step: Any) -> None:
     events, _state = table.draft
-    if isinstance(step, Ruling) or type(step) in table.ruleset.own_steps:
-        entered = getattr(step, "dice", None)
-        for event in events:
-            refusal = impossible_dice(event)
-            if refusal and entered and getattr(entered, str(refusal.problems[0].where[-1]), None):
-                raise refusal
+    entered = faces_of(getattr(step, "dice", None)) if isinstance(step, Ruling) else {}
+    for refusal in filter(None, map(impossible_dice, events)):
+        # Faces that were entered elsewhere must not block this ruling, which may be what mends them.
+        if entered.get(str(refusal.problems[0].where[-1])):
+            raise refusal
 
 
 def adjust(

@@ -5,6 +5,7 @@ from characters import services as people
 from characters.models import Link
 from combat import setup as setups
 from combat.services import fights
+from combat.table import Table
 from core.errors import Refusal, Stale
 from core.shapes import parse
 from tests.combat.services.party import Party
@@ -121,3 +122,9 @@ def test_deleting_a_fight_removes_its_watch_link(party):
     party.undo()
     fights.delete(party.gm, party.stored())
     assert not Link.objects.filter(role="spectator").exists()
+
+
+def test_hidden_npcs_leave_no_gap_in_the_numbers(gm, fight):
+    fights.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
+    fights.add(gm, fight, ["Bandit"], "Bandits")
+    assert list(Table(fight).state.combatants)[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]
