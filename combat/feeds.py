@@ -24,7 +24,8 @@ def feed_for(viewer: Viewer | None, fight: Fight) -> Feed:
         audience = Role.GM
     elif viewer and viewer.link and viewer.role == Role.PLAYER:
         audience = viewer.link.token
-    return Feed(fight.pk, audience, current_language())
+    # A GM sees their own change in the reply to their click.
+    return Feed(fight.pk, audience, current_language(), can_wait=audience == Role.GM)
 
 
 def grant_for(request: HttpRequest, viewer: Viewer) -> str:

@@ -1,6 +1,7 @@
 """The whole site, live streams included."""
 
 import gc
+import sys
 
 from config import wsgi  # This sets Django up, which must come before any model is imported.
 
@@ -12,3 +13,5 @@ application = Gateway(wsgi.application, feeds)
 
 # A page makes thousands of short-lived objects, and Python would look for cycles after every 700.
 gc.set_threshold(10_000)
+# After each query a thread waits this long for a busy one to let go. The usual 5 ms holds up the streams.
+sys.setswitchinterval(0.0005)

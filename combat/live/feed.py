@@ -14,6 +14,7 @@ class Feed:
     fight: int
     audience: Hashable
     language: str
+    can_wait: bool = False  # it is rendered after the others
 
 
 class Source(Protocol):

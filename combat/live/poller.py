@@ -137,7 +137,7 @@ class Poller:
         sending = changed or any(newcomers for _, _, newcomers in channels)
         if sending or now - self._grants_checked >= CHECK_GRANTS:
             await self._end_revoked()
-        for feed, channel, newcomers in channels:
+        for feed, channel, newcomers in sorted(channels, key=lambda each: each[0].can_wait):
             if feed.fight not in versions:
                 for watcher in channel.watchers:
                     watcher.end()
