@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typing_extensions import TypedDict
 
 from characters import importing
-from characters.api.operations import GM, Call, Download, operation
+from characters.api.operations import GM, GM_OR_PLAYER, Call, Download, operation
 from characters.api.shapes import AnySheet, Revision, Seen, doc
 from characters.importing import services
 from characters.models import Campaign
@@ -45,6 +45,12 @@ class RosterPreview(TypedDict):
     revision: Revision
 
 
+class ReadSheet(TypedDict):
+    name: str
+    sheet: AnySheet
+    warnings: list[str]
+
+
 class Imported(TypedDict):
     added: int
     updated: int
@@ -76,6 +82,13 @@ def preview_roster(call: Call, campaign: Campaign, body: bytes, query: Reading) 
         warnings=[str(warning) for warning in (*reading.warnings, *defaulted)],
         revision=plan.fingerprint,
     )
+
+
+@operation(GM_OR_PLAYER, reads_only=True)
+def read_sheet(call: Call, campaign: Campaign, body: bytes) -> ReadSheet:
+    """Read one sheet pasted from a forum, ready to propose. Nothing is stored."""
+    entry, warnings = services.read_one(campaign, body)
+    return ReadSheet(name=entry.name, sheet=entry.given, warnings=[str(warning) for warning in warnings])
 
 
 @operation(GM, limit=importing.MAX_BYTES)

@@ -28,6 +28,7 @@ urlpatterns = [
         get=importing.export_roster,
         post=importing.import_roster,
     ),
+    route("campaigns/<int:id>/roster/read/", "roster_read", find_campaign, post=importing.read_sheet),
     route(
         "campaigns/<int:id>/roster/preview/", "roster_preview", find_campaign, post=importing.preview_roster
     ),

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.importing import Entry, Reading, read, write
-from characters.importing.reading import MAX_PROBLEMS
+from characters.importing.reading import MAX_PROBLEMS, defaulted
 from characters.models import Campaign, Character, Mount
 from characters.services import lock
 from characters.sheets.base import Sheet
@@ -46,6 +46,20 @@ class Outcome(NamedTuple):
     added: int
     updated: int
     skipped: int
+
+
+def read_one(campaign: Campaign, source: bytes | str) -> tuple[Entry, list[object]]:
+    """A player's own sheet, which need not give a name, and the first warnings about it."""
+    shape = campaign.sheet_shape
+    reading = read(source, shape, campaign.house, nameless=True)
+    entry, *others = reading.entries
+    if others:
+        raise Refusal(_("Paste one sheet at a time."))
+    try:
+        entry.given = entry.sheet(shape).brief()
+    except Refusal as refusal:
+        raise Refusal.of(entry.locate(refusal, shape)) from None
+    return entry, [*reading.warnings[:10], *defaulted([entry], shape)]
 
 
 def read_for(campaign: Campaign, source: bytes | str) -> Reading:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from characters.access import for_gm, working_link
 from characters.forms.importing import ImportForm, PasteForm
 from characters.forms.shapes import posted, refuse, status_of
-from characters.importing import CONTENT_TYPES, Entry, Reading, defaulted, read, services
+from characters.importing import CONTENT_TYPES, Entry, Reading, defaulted, services
 from characters.importing.services import Arrival
 from characters.models import Campaign, Link, Role
 from core.errors import Refusal, Stale
@@ -124,28 +124,16 @@ def paste(request: HttpRequest, token: str) -> HttpResponse:
     form = PasteForm(posted(request))
     if form.is_valid():
         try:
-            reading = read(form.cleaned_data["text"], campaign.sheet_shape, campaign.house, nameless=True)
-            entry = _only_sheet(reading, campaign)
+            entry, warnings = services.read_one(campaign, form.cleaned_data["text"])
         except Refusal as refusal:
             refuse(refusal, form)
         else:
-            for warning in (*reading.warnings[:10], *defaulted([entry], campaign.sheet_shape)):
+            for warning in warnings:
                 messages.warning(request, str(warning))
             start = signing.dumps([entry.name, entry.given], salt=f"paste:{player.pk}", compress=True)
             return redirect(reverse("propose_new", args=[token], query={"pasted": start}))
     context = {"campaign": campaign, "link": player, "form": form}
     return render(request, "characters/import_paste.html", context, status=status_of(request))
-
-
-def _only_sheet(reading: Reading, campaign: Campaign) -> Entry:
-    entry, *others = reading.entries
-    if others:
-        raise Refusal(_("Paste one sheet at a time."))
-    try:
-        entry.given = entry.sheet(campaign.sheet_shape).brief()
-    except Refusal as refusal:
-        raise Refusal.of(entry.locate(refusal, campaign.sheet_shape)) from None
-    return entry
 
 
 def pasted_sheet(request: HttpRequest, player: Link) -> tuple[str, dict[str, Any]]:

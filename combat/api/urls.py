@@ -14,6 +14,7 @@ from combat.api import (
     forecasts,
     history,
     posts,
+    reading,
     rounds,
     setups,
 )
@@ -72,6 +73,8 @@ fight = [
     of_fight("losses/", "losses", get=rounds.get_losses),
     of_fight("end/", "end", post=rounds.end_fight),
     of_fight("interventions/", "interventions", get=history.list_interventions),
+    of_fight("rules/", "rules", get=reading.list_rules),
+    of_fight("charts/", "charts", get=reading.list_courses),
     of_fight("tallies/", "tallies", get=history.list_tallies),
     of_fight("rolls/", "rolls", get=history.get_rolls),
     of_fight("forecast/", "forecast", post=forecasts.forecast_fight),

@@ -201,3 +201,20 @@ def test_someone_who_has_left_has_no_preview(as_gm, as_player, at):
     as_gm.post(f"{at}steps/", {"gm": "leave", "who": "Ada"})
     error = as_player.post(f"{at}declarations/preview/", strike("Ada", "Bor"), 422)
     assert error["message"] == "who: Ada has left the fight."
+
+
+def test_the_rules_and_the_charts_can_be_looked_up(as_gm, fight):
+    at = f"fights/{fight.pk}/"
+    cut = {"do": "melee", "target": "Bandit 1", "dice": {"attack": [10, 10], "defence": [1, 1]}}
+    play(as_gm, at, {"who": "Ada", "actions": [cut]})
+    ada, _bor, bandit, _other = as_gm.get(f"{at}charts/")["results"]
+    assert (ada["attacks"], ada["hits"], ada["expected"]) == (1, 1, pytest.approx(253 / 720))
+    assert [point["value"] for point in bandit["meters"]["Wounds"]] == [0, 4]
+    rules = {rule["key"]: rule for rule in as_gm.get(f"{at}rules/")["results"]}
+    assert {part["origin"] for part in rules["wounds"]["parts"]} >= {"original", "ruling"}
+
+
+def test_a_pasted_sheet_is_read_without_being_stored(as_gm, campaign):
+    read = as_gm.post(f"campaigns/{campaign.pk}/roster/read/", "Név: Ede\nErő: jó".encode())
+    assert (read["name"], read["sheet"]) == ("Ede", {"strength": "good"})
+    assert not campaign.characters.filter(name="Ede").exists()

@@ -1,8 +1,8 @@
-from argparse import ArgumentParser
 from contextlib import chdir
 from typing import Any
 
 from django.conf import settings
+from django.core.management.base import CommandParser
 from django.core.management.commands import makemessages
 
 
@@ -12,7 +12,7 @@ class Command(makemessages.Command):
     # A guess at a changed message is usually wrong, and an empty entry is easier to see.
     msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.set_defaults(
             add_location="file", no_obsolete=True, no_wrap=True, ignore_patterns=["bench", "tests"]
