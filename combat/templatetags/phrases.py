@@ -13,7 +13,7 @@ class Phrase(template.Node):
 
     def __init__(self, node: template.Node) -> None:
         self.node = node
-        self.in_language: dict[str, str] = {}
+        self.in_language: dict[str | None, str] = {}
 
     def render(self, context: template.Context) -> str:
         language = get_language()
