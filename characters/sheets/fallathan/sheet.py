@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from characters.sheets.base import Figure, Sheet
 from characters.sheets.fallathan import terms
@@ -104,6 +104,11 @@ class FallathanSheet(Sheet):
         tuple[Weapon, ...], Field(max_length=11), Ask(_("Also carries"), choices=CARRIED_NAMES, group=GEAR)
     ] = ()
     mount: Annotated[Mount | None, Ask(pgettext_lazy("fallathan", "Mount"))] = None
+
+    @field_validator("off_hand", mode="before")
+    @classmethod
+    def _bare_is_empty(cls, value: object) -> object:
+        return None if value == "unarmed" else value
 
     @model_validator(mode="after")
     def _is_legal(self) -> Self:

@@ -91,7 +91,7 @@ SHOOTING = {
     "pistol": "firearms",
     "long_gun": "firearms",
 }
-BOTH_HANDS = frozenset({"two_handed", "polearm", "short_bow", "long_bow", "crossbow", "long_gun"})
+BOTH_HANDS = frozenset({"two_handed", "short_bow", "long_bow", "crossbow", "long_gun"})
 SECONDARY_PENALTY = -100
 UNSKILLED_PENALTY = -300
 DISABLED_BELOW = 20  # per cent of hit points

@@ -70,6 +70,16 @@ class Offence(Deed):
     modifiers: Annotated[Modifiers, MODIFIERS] = ()
     dice: Annotated[FallathanDice | None, ENTERED_DICE] = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_idle_flags(cls, data: object) -> object:
+        """Any attack may say that it is not an area spell, or not from both pistols."""
+        if isinstance(data, dict):
+            for key in ("both", "area"):
+                if data.get(key) is False and key not in cls.model_fields:
+                    data = {name: value for name, value in data.items() if name != key}
+        return data
+
 
 class Attack(Offence):
     label = pgettext_lazy("fallathan", "Attack")

@@ -1,9 +1,11 @@
 """Which weapon an action means, when it names none or names one of a pair."""
 
+from collections.abc import Iterable
 from typing import cast
 
 from characters.sheets.fallathan import FallathanSheet
 from characters.sheets.fallathan.terms import SHOOTING
+from combat.rules.fallathan.actions import Deed, Reload, Shoot
 from combat.rules.fallathan.condition import Gun
 
 
@@ -27,6 +29,13 @@ def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
     if second:
         return ("pistol", "off_hand") if sheet.weapon == "pistol" else ("off_hand",)
     return (cast(Gun, sheet.weapon),) if sheet.weapon in SHOOTING else owned_guns(sheet)[:1]
+
+
+def meant(sheet: FallathanSheet, action: Reload | Shoot, turn: Iterable[Deed]) -> str | None:
+    """The weapon named. With no gun in the main hand, a plain reload is for the turn's shot."""
+    if action.weapon or sheet.weapon in SHOOTING or isinstance(action, Shoot):
+        return action.weapon
+    return next((each.weapon for each in turn if isinstance(each, Shoot)), None)
 
 
 def owned_guns(sheet: FallathanSheet) -> tuple[Gun, ...]:

@@ -21,7 +21,7 @@ def check(state: FallathanState, declaration: FallathanDeclaration) -> None:
     sheet = state.combatants[declaration.who].sheet
     for index, action in enumerate(declaration.actions):
         with within("actions", index):
-            _check_sense(state.house, sheet, declaration.who, action)
+            _check_sense(state.house, sheet, declaration, action)
     if not declaration.waived:
         _check_limits(state.house, sheet, declaration)
 
@@ -30,8 +30,11 @@ def is_long(house: FallathanHouse, sheet: FallathanSheet, weapon: str | None = N
     return any(getattr(house, arms.kind_of(gun)).long for gun in arms.guns(sheet, weapon))
 
 
-def _check_sense(house: FallathanHouse, sheet: FallathanSheet, who: str, action: Deed) -> None:
+def _check_sense(
+    house: FallathanHouse, sheet: FallathanSheet, declaration: FallathanDeclaration, action: Deed
+) -> None:
     """What no waiver can make possible."""
+    who, actions = declaration.who, declaration.actions
     if isinstance(action, Offence):
         for where, name in action.named():
             if name == who:
@@ -39,7 +42,7 @@ def _check_sense(house: FallathanHouse, sheet: FallathanSheet, who: str, action:
         if action.manoeuvre and house.manoeuvre(action.manoeuvre) is None:
             why = _('The house rules have no manoeuvre called "{name}".', name=action.manoeuvre)
             raise Refusal(why, "manoeuvre")
-    if isinstance(action, Shoot | Reload) and not arms.guns(sheet, action.weapon):
+    if isinstance(action, Shoot | Reload) and not arms.guns(sheet, arms.meant(sheet, action, actions)):
         raise Refusal(_("{name} has no bow, crossbow or firearm.", name=who), "weapon")
     if isinstance(action, Shoot) and action.both and len(arms.guns(sheet, action.weapon)) < 2:
         raise Refusal(_("Firing both needs a pistol in each hand."), "both")
@@ -48,7 +51,7 @@ def _check_sense(house: FallathanHouse, sheet: FallathanSheet, who: str, action:
 def _check_limits(house: FallathanHouse, sheet: FallathanSheet, declaration: FallathanDeclaration) -> None:
     actions = declaration.actions
     shooting = any(isinstance(action, Shoot | Reload | Aim) for action in actions)
-    used = [action.weapon for action in actions if isinstance(action, Shoot | Reload)] or [None]
+    used = [arms.meant(sheet, one, actions) for one in actions if isinstance(one, Shoot | Reload)] or [None]
     if shooting and len(actions) > MOST_WITH_LONG_WEAPON and any(is_long(house, sheet, one) for one in used):
         why = _("A turn with a long weapon allows {limit} actions.", limit=MOST_WITH_LONG_WEAPON)
         raise Refusal(why, "actions")

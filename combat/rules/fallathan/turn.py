@@ -119,7 +119,8 @@ class Turn:
         return None
 
     def _reload(self, who: Fighter, number: int, action: Reload) -> str | None:
-        empty = [gun for gun in arms.guns(who.sheet, action.weapon) if gun not in who.loaded]
+        weapon = arms.meant(who.sheet, action, (each for _number, each in self.plans[who.name]))
+        empty = [gun for gun in arms.guns(who.sheet, weapon) if gun not in who.loaded]
         if who.was.soaked:
             return "soaked"
         if not empty:
@@ -194,7 +195,9 @@ class Turn:
 
 
 def _hindrance(who: Fighter, do: str) -> str | None:
-    if who.status not in CONSCIOUS or who.status != who.was.status:
+    # Someone disabled can be knocked out and woken within one turn, which their status alone would hide.
+    knocked_out = who.last_chances != who.was.last_chances
+    if who.status not in CONSCIOUS or who.status != who.was.status or knocked_out:
         return "not_fighting"
     if who.lost_turn:
         return "lost_turn"

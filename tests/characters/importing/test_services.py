@@ -56,7 +56,7 @@ def test_a_character_who_becomes_an_npc_loses_their_player(campaign, player):
 
 def test_one_sheet_against_the_house_rules_stops_them_all(campaign):
     with pytest.raises(Refusal, match=r"Row 3, column C \(shield\): A shield needs a free hand"):
-        imported(campaign, "name,weapon,shield\nAda,small,yes\nBor,polearm,yes")
+        imported(campaign, "name,weapon,shield\nAda,small,yes\nBor,two_handed,yes")
     assert not Character.objects.exists()
 
 

@@ -17,7 +17,7 @@ def figures(thing, house=None):
         ({"predisposition": "magical", "main": "nature", "secondary": "small"}, "secondary"),
         ({"secondary": "nature"}, "secondary"),
         ({"secondary": "one_handed"}, "secondary"),
-        ({"weapon": "polearm", "off_hand": "small"}, "off_hand"),
+        ({"weapon": "two_handed", "off_hand": "small"}, "off_hand"),
         ({"weapon": "long_bow", "shield": True}, "shield"),
         ({"off_hand": "small", "shield": True}, "shield"),
         ({"riding": 11}, "riding"),

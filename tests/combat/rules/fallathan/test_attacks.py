@@ -159,7 +159,7 @@ def test_protection_never_takes_the_last_point():
 
 
 def test_a_shield_is_no_help_in_a_turn_with_a_two_handed_weapon():
-    posts = [post("Jan", blow("Orc", hit=500, damage=300)), post("Orc", blow("Jan", weapon="polearm"))]
+    posts = [post("Jan", blow("Orc", hit=500, damage=300)), post("Orc", blow("Jan", weapon="two_handed"))]
     assert Fight([jan(), orc(shield=True)], posts, options=FULL).results[0] == ("hit", 300)
 
 
