@@ -1,4 +1,4 @@
-"""What a sheet holds and derives, for each ruleset. No Django."""
+"""Each ruleset's character sheet and the figures that follow from it. No Django."""
 
 from characters.sheets.base import Sheet
 from characters.sheets.fallathan import FallathanSheet

@@ -1,4 +1,4 @@
-"""The one way out. Pages, streams, the API and posts all start from what `show` returns."""
+"""The one way out. Whatever a page, stream, API answer or post tells, it takes from `show`."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence

@@ -1,1 +1,1 @@
-"""The 1000-point combat and mounted rules of Kroniki Fallathanu."""
+"""Kroniki Fallathanu's d1000 fights, on foot and in the saddle."""

@@ -35,7 +35,7 @@ DAMAGE_NAMES = {"range": _("drawn from a range"), "margin": _("a roll's margin, 
 BY_MODE = _("as the mode has it")
 INITIATIVE, AMMUNITION = _("Initiative"), _("Ammunition")
 MOUNT_HP, IN_THE_SADDLE = _("Mount's hit points"), _("In the saddle")
-SOAKED = Ask(_("Weapons soaked"), _("Drying takes 12 hours, or 6 by a fire."))
+SOAKED = Ask(_("Weapons soaked"), _("They dry in 12 hours; a fire halves that."))
 
 
 class FallathanOptions(Shape):

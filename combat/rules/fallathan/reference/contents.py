@@ -53,7 +53,7 @@ def _tests(house: FallathanHouse) -> Parts:
     )
     yield ruling(
         _(
-            "Success rounds to a whole number, halves upwards. The GM can call for a test of any attribute. "
+            "Success rounds to a whole number, halves upwards. Any attribute is tested when the GM asks. "
             "In a contest a pass beats a failure; otherwise the greater margin wins."
         )
     )
@@ -127,8 +127,8 @@ def _hitting(house: FallathanHouse) -> Parts:
 def _shooting(house: FallathanHouse) -> Parts:
     yield Paragraph(
         _(
-            "Every shot needs a reload first. A shooter has {short} actions with a short weapon or pistol, "
-            "and {long} with a long one. Two pistols can fire together on one aim, the off hand at "
+            "Every shot needs a reload first. Short weapons and pistols leave a shooter {short} actions, "
+            "and long ones {long}. Two pistols can fire together on one aim, the off hand at "
             "{off_hand}. A soaked weapon is useless until it has dried for 12 hours, or 6 by a fire.",
             short=tables.MOST_ACTIONS,
             long=tables.MOST_WITH_LONG_WEAPON,
@@ -143,9 +143,9 @@ def _shooting(house: FallathanHouse) -> Parts:
     )
     yield house_rule(
         _(
-            "A reload loads one weapon, the main hand first, from a usual stock of {ammunition}. Aiming "
-            "gives {aim} to the next shot, whenever it comes, and does not add up. Weapons start loaded: "
-            "{loaded}.",
+            "Each reload readies one weapon, starting with the main hand, from a usual stock of "
+            "{ammunition}. Aiming gives {aim} to the next shot, whenever it comes, and does not add up. "
+            "Weapons start loaded: {loaded}.",
             ammunition=house.ammunition,
             aim=signed(house.aim),
             loaded=worded(house.starts_loaded),
@@ -200,7 +200,7 @@ def _gear(house: FallathanHouse) -> Parts:
     yield RuleTable(heads, tuple(weapons), "house")
     yield house_rule(
         _(
-            "A small or one-handed weapon with a small one in the off hand makes one roll with both damage "
+            "A small off-hand weapon joins a small or one-handed one in a single roll with both damage "
             "figures, at {to_hit} to hit instead of their own.",
             to_hit=shift(house.two_weapons),
         )

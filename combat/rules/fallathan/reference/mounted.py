@@ -53,11 +53,11 @@ def saddle(house: FallathanHouse) -> Parts:
     eased = {"penalty": signed(tables.SADDLE), "step": tables.SKILL_STEP}
     rows = (
         (
-            _("A shot, throw or spell from the saddle"),
+            _("A rider shoots, throws or casts"),
             _("{penalty}, eased by {step} for each level of Riding", **eased),
         ),
         (_("Melee between riders"), _("The same, eased by Riding and Animal care together")),
-        (_("Melee from the saddle at someone on foot"), "0"),
+        (_("A rider strikes someone on foot"), "0"),
         (_("Melee from the ground at a rider"), signed(tables.AT_RIDER)),
         (_("A rider's dodge"), signed(tables.RIDERS_DODGE)),
         (
@@ -96,8 +96,8 @@ def saddle(house: FallathanHouse) -> Parts:
     yield ruling(
         _(
             "Skill never turns the saddle's penalty into a bonus. The riding test is of Dexterity, with "
-            "{step} for each level of Riding. A charge is melee from the saddle. A kick is the rider's "
-            "attack for the turn, with no figure for saddle, weapon or proficiency.",
+            "{step} for each level of Riding. A charge is melee from the saddle. A kick uses up the "
+            "rider's attack, and ignores saddle, weapon and proficiency.",
             step=signed(tables.SKILL_STEP),
         )
     )
