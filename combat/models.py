@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -12,7 +13,6 @@ from characters.models import Campaign, Character, Document, Link
 from combat.rules.dice import fingerprint
 from combat.rules.registry import RULESETS
 from combat.rules.ruleset import Ruleset
-from combat.turns import ForecastTurn as ForecastTurn
 
 
 def new_secret() -> str:
@@ -179,3 +179,13 @@ class Entry(Document):
 
     def __str__(self) -> str:
         return f"{self.kind} in round {self.round}"
+
+
+class ForecastTurn(models.Model):
+    """Whose forecast is being played. It is a row, so that every worker process sees it."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    until = models.DateTimeField()  # it lapses, in case its worker dies
+
+    def __str__(self) -> str:
+        return f"until {self.until}"
