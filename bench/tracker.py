@@ -11,7 +11,7 @@ from django.urls import reverse
 from bench.fights import Game
 from bench.report import Row, at_most, ms
 from bench.server import Server
-from bench.visitor import Stream, Visitor
+from bench.visitor import Stream, Visitor, field
 from combat.rules.registry import RULESETS
 
 SAMPLES = 21
@@ -54,7 +54,8 @@ def _ruleset(server: Server, ruleset: str) -> Iterator[Row]:
     for name, seconds, limit in (
         ("tracker page", young("page"), 10),
         ("tracker page, with its stream and post", whole("page"), 10),
-        ("resolve and publish", young("clicks"), 20),
+        ("resolve and publish, until acknowledged", whole("acknowledged"), 20),
+        ("resolve and publish, with the tracker redrawn", young("clicks"), 20),
         ("resolve and publish, with their stream and posts", whole("clicks"), 20),
     ):
         yield at_most(f"{name}, to baseline", seconds / baseline, limit, "×", ms(seconds))
@@ -92,11 +93,12 @@ def _whole_round(server: Server, game: Game, samples: Samples) -> None:
             gm.get(game.url("post_panel", number - 1), htmx=True)
             stream.message()
             loaded = perf_counter()
-            draft = gm.click(game.url("resolve"), {"seen": page.field("seen", "resolve")})
+            locked = gm.click_while_streaming(game.url("resolve"), {"seen": page.field("seen", "resolve")})
+            seen = field(stream.message().decode(), "seen", "publish")
             gm.get(game.url("post_panel", number), htmx=True)
+            done = gm.click_while_streaming(game.url("publish"), {"seen": seen, "narration": NARRATION})
             stream.message()
-            gm.click(game.url("publish"), {"seen": draft.field("seen", "publish"), "narration": NARRATION})
             gm.get(game.url("post_panel", number), htmx=True)
-            stream.message()
             samples["clicks"].append(perf_counter() - loaded)
+            samples["acknowledged"].append(locked.seconds + done.seconds)
     samples["page"].append(loaded - began)

@@ -10,6 +10,7 @@ from http.client import HTTPConnection, HTTPMessage
 from time import perf_counter
 from urllib.parse import urlencode
 
+STREAMING = {"HX-Target": "live", "X-Streaming": "true"}
 CSRF_TOKEN = "b" * 32
 
 
@@ -26,9 +27,13 @@ class Reply:
         return (gzip.decompress(self.body) if packed else self.body).decode()
 
     def field(self, name: str, form: str = "") -> str:
-        """The value of the first such field on the page, or in the form with this id."""
-        page = self.text.partition(f'<form id="{form}"')[2] if form else self.text
-        return html.unescape(re.findall(rf'name="{name}" value="([^"]*)"', page)[0])
+        return field(self.text, name, form)
+
+
+def field(page: str, name: str, form: str = "") -> str:
+    """The value of the first such field on the page, or in the form with this id."""
+    page = page.partition(f'<form id="{form}"')[2] if form else page
+    return html.unescape(re.findall(rf'name="{name}" value="([^"]*)"', page)[0])
 
 
 class Visitor:
@@ -54,6 +59,14 @@ class Visitor:
 
     def click(self, path: str, fields: Mapping[str, object]) -> Reply:
         return _accepted(path, self.post(path, fields))
+
+    def click_while_streaming(self, path: str, fields: Mapping[str, object]) -> Reply:
+        """As a page whose stream is open: the reply only acknowledges the click."""
+        self._headers |= STREAMING
+        try:
+            return self.click(path, fields)
+        finally:
+            self._headers = {name: value for name, value in self._headers.items() if name not in STREAMING}
 
     def close(self) -> None:
         self._connection.close()
@@ -99,6 +112,6 @@ class Unexpected(Exception):
 
 
 def _accepted(path: str, reply: Reply) -> Reply:
-    if reply.status != 200:
+    if reply.status not in (200, 204):
         raise Unexpected(f"{path} answered {reply.status}")
     return reply

@@ -62,10 +62,14 @@ def done(
             HttpResponseClientRefresh() if is_htmx(request) else redirect(fight_url(viewer, fight, "fight"))
         )
     # The stream may already have taken the clicked button off the page, so nothing here relies on it.
-    response = HttpResponse(pages.live(viewer, fight), status=status)
+    on_the_page = request.headers.get("HX-Target") == "live"
+    if on_the_page and status == 200 and "X-Streaming" in request.headers:
+        response = HttpResponse(status=204)  # Drawing it now would only hold up the players' pages.
+    else:
+        response = HttpResponse(pages.live(viewer, fight), status=status)
     if note:
         trigger_client_event(response, "toast", {"value": note, "target": "body"})
-    if request.headers.get("HX-Target") == "live":
+    if on_the_page:
         return response
     return retarget(trigger_client_event(response, "done", {"target": "body"}), "#live")
 

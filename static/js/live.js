@@ -5,6 +5,7 @@
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const SILENCE = 50_000; // The server pings well within this.
+const OVERDUE = 2000; // A stream that has not brought our own change by then may have died unnoticed.
 let source, shown, watchdog, pushed;
 
 function isEdited(node) {
@@ -15,6 +16,7 @@ function isEdited(node) {
 
 function beforeNodeMorphed(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE || old.id !== fresh.id) return true;
+  if (old.matches("article.card") && old.isEqualNode(fresh)) return false;
   if ("keep" in old.dataset) {
     // A part that loads itself. It is loaded again when its revision changes, unless it is being edited.
     old.hidden = fresh.hidden;
@@ -45,12 +47,18 @@ function show(html) {
 }
 
 document.addEventListener("htmx:beforeSend", (event) => (event.detail.xhr.lastPush = pushed));
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (source?.readyState === EventSource.OPEN) detail.headers["X-Streaming"] = "true";
+});
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target !== live || !detail.shouldSwap) return;
+  const { status, lastPush } = detail.xhr;
+  if (detail.target !== live || detail.isError) return;
   detail.shouldSwap = false;
-  if (detail.xhr.status === 200) markSaved(detail.requestConfig);
+  if (status < 300) markSaved(detail.requestConfig);
   // If the stream spoke during the request it may be ahead of the reply, and if not, it is about to be.
-  show(detail.xhr.lastPush === pushed ? detail.serverResponse : pushed);
+  if (lastPush !== pushed) show(pushed);
+  else if (status !== 204) show(detail.serverResponse);
+  else setTimeout(() => lastPush === pushed && listen(), OVERDUE);
 });
 
 function markSaved({ formData, elt }) {

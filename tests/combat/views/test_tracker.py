@@ -176,3 +176,12 @@ def test_a_defender_is_asked_one_question_at_a_time_and_nobody_else_is():
         page = form_in(page, answer).send(value="miss", htmx=True)
     assert 'name="question"' not in page.text
     assert {event.facts["result"] for event in world.drafted()} == {"miss"}
+
+
+def test_a_page_with_an_open_stream_gets_only_an_acknowledgement_unless_refused(gm_client, fight):
+    streaming = {"HX-Request": "true", "HX-Target": "live", "X-Streaming": "true"}
+    refused = gm_client.post(f"/fights/{fight.pk}/publish/", headers=streaming)
+    assert refused.status_code == 409
+    assert "Resolve the round" in refused.text
+    assert gm_client.post(f"/fights/{fight.pk}/resolve/", headers=streaming).status_code == 204
+    assert fight.entries.last().kind == "lock"
