@@ -67,6 +67,7 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
         context |= {
             "own": [_own(viewer, table, card) for card in scene.cards if card.own],
             "own_names": {card.name for card in scene.cards if card.own},
+            "admitted": any(card.own and card.name in table.plan.admitted for card in scene.cards),
             "questions": _questions(table, table.questions(audience)),
             "answer_url": fight_url(viewer, fight, "answer"),
         }
@@ -99,7 +100,7 @@ def _for_gm(table: Table) -> dict[str, Any]:
         "drafting": drafting,
         "draft": list(_draft(table, questions)) if drafting else [],
         "last": None if drafting else table.last_scene(GM),
-        "unanswered": sum(not each.asked.question.answered for each in questions),
+        "unanswered": [each for each in questions if not each.asked.question.answered],
         "waiting": [
             card.name for card in scene.cards if card.standing.acts and not (card.declared or card.hidden)
         ],

@@ -49,3 +49,8 @@ class Sheet(Derives):
     def summary(self) -> Message:
         """A line that tells this sheet from others in a list."""
         raise NotImplementedError
+
+    @property
+    def still_hurt(self) -> bool:
+        """Whether harm kept from an earlier fight will carry into the next."""
+        return False

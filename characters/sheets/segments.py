@@ -141,6 +141,10 @@ class SegmentsSheet(Sheet):
     def pain_limit(self) -> int:
         return GRADES[self.pain_tolerance].pain_limit
 
+    @property
+    def still_hurt(self) -> bool:
+        return bool(self.wounds)
+
     def derived(self, house: House) -> list[Figure]:
         dexterity = GRADES[self.dexterity].skill
         return [

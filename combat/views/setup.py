@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
@@ -65,10 +66,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     sides = {each.side: each.side for each in there}
     data, ruleset = posted(request), fight.ruleset
     form = AddForm(fight.campaign, {each.character for each in there}, data)
-    # The first to be added are usually the party, and the next their foes.
-    side = request.GET.get("side") or (
-        _("Party") if not sides else _("Foes") if len(sides) == 1 else [*sides][-1]
-    )
+    side = request.GET.get("side") or _likely_side([*sides], fight.campaign.language)
     seat = ShapeForm(
         Entrant, data, start={"side": side}, fixed={"name": "-"}, picks={"sides": sides}, prefix="seat"
     )
@@ -91,6 +89,12 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         title=_("Add combatants"),
         button=_("Add"),
     )
+
+
+def _likely_side(sides: list[str], language: str) -> str:
+    """Usually the party comes first, then its foes. Both are named in the language of the posts."""
+    with override(language):
+        return _("Party") if not sides else _("Foes") if len(sides) == 1 else sides[-1]
 
 
 def _seat_or_404(fight: Fight, key: str) -> Seat:

@@ -71,6 +71,7 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str
         save=lambda: ruling.take_step(viewer, fight, form.result, seen(request)),
         revision=table.revision(plans.subject_of({"gm": kind, "who": who.name})),
         title=f"{shape.label}: {who.name}",
+        button=shape.label if shape is steps.Leave else None,
     )
 
 

@@ -119,3 +119,14 @@ def test_the_defender_answers_honour_questions_one_at_a_time(new_page, gm, ada, 
     expect(tracker.locator("#draft")).to_contain_text("clean hit, a scratch (1)")
     publish(tracker, 1)
     expect(card(phone, "Ada")).to_contain_text("1/7")
+
+
+def test_a_late_player_is_told_that_they_can_still_declare(new_page, fight, player, bor):
+    tracker, phone = visit(sign_in(new_page()), fight), visit(new_page(375), player.link)
+    resolve(tracker)
+    expect(phone.locator("#locked")).to_have_text("The GM is resolving this round.")
+    press(card(tracker, "Ada"), "Let the player in late")
+    expect(phone.locator("#locked")).to_contain_text("You can still declare.")
+    add_action(phone.locator("#own"), "Melee")
+    press(phone, "Declare")
+    expect(tracker.locator("#draft")).to_contain_text("Ada strikes")

@@ -67,7 +67,9 @@ class FallathanSheet(Sheet):
     last_chance: Annotated[
         Flag,
         Ask(
-            pgettext_lazy("fallathan", "Last-chance roll"), _("Untick it to die at 0 hit points."), group=LIFE
+            pgettext_lazy("fallathan", "Last-chance roll"),
+            _("Untick it to die at 0 hit points, as NPCs always do."),
+            group=LIFE,
         ),
     ] = True
 
@@ -163,6 +165,10 @@ class FallathanSheet(Sheet):
         if stops := sum(piece.stops for piece in worn if piece):
             figures.append(Figure(_("Off the damage (house figure)"), stops))
         return figures
+
+    @property
+    def still_hurt(self) -> bool:
+        return bool(self.hp_lost or (self.mount and self.mount.hp_lost))
 
     def summary(self) -> Message:
         hp = _("{hp} HP", hp=self.hp)

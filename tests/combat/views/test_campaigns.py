@@ -15,7 +15,7 @@ from combat.rules.audience import GM
 from combat.services import ending, fights, rounds
 from combat.table import Table
 from core.shapes import parse
-from tests.cast import PASSWORD, client_of
+from tests.cast import PASSWORD, add_character, client_of
 from tests.combat.services.party import account
 from tests.combat.views.forms import form_in, open_form, says
 from tests.combat.views.world import RULESETS, World
@@ -201,3 +201,28 @@ def test_campaign_settings_of_two_gms_both_stand():
     one.send(name="The Fens")
     other.send(time_zone="Europe/Warsaw")
     assert Campaign.objects.values_list("name", "time_zone").get() == ("The Fens", "Europe/Warsaw")
+
+
+def test_sides_are_offered_in_the_language_of_the_posts(gm, gm_client, ada):
+    Campaign.objects.update(language="hu")
+    fight = fights.create(gm, "Ambush")
+    assert 'value="Kalandorok"' in gm_client.get(reverse("add", args=[fight.pk])).text
+    fights.add(gm, fight, [ada], "Guards")
+    page = gm_client.get(reverse("add", args=[fight.pk]))
+    assert 'value="Ellenfelek"' in page.text
+    assert says(page, "Add combatants")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "kept"),
+    [
+        ("segments", {"wounds": [3]}),
+        ("fallathan", {"hp_lost": 5}),
+        ("fallathan", {"mount": {"name": "Grom", "hp_lost": 5}}),
+    ],
+)
+def test_the_roster_marks_those_who_carry_harm(campaign, gm_client, ada, kept):
+    url = reverse("roster", args=[campaign.pk])
+    assert not says(gm_client.get(url), "not yet healed")
+    add_character(campaign, "Cid", **kept)
+    assert says(gm_client.get(url), "not yet healed")
