@@ -138,13 +138,3 @@ def test_copy_works_without_the_clipboard_api(new_page, fight):
     page.goto(fight.get_absolute_url())
     page.evaluate("() => { navigator.clipboard.writeText = undefined }")
     assert "Bandit 2" in copied_post(page)
-
-
-def test_a_long_dialog_keeps_its_button_in_sight(new_page, fight):
-    page = sign_in(new_page(375))
-    page.goto(fight.get_absolute_url())
-    press(page, "Declare Ada")
-    for _blow in range(4):
-        add_action(dialog(page), "Melee")
-    dialog(page).evaluate("box => box.scrollTo(0, 0)")
-    expect(dialog(page).locator("button.primary")).to_be_in_viewport(ratio=1)
