@@ -113,7 +113,8 @@ def worded(value: object, ask: Ask | None = None) -> object:
     if isinstance(value, Shape):
         asks = asked(type(value))
         given = ((getattr(value, name), asks[name]) for name in asks)
-        first, *rest = [_part(item, own) for item, own in given if item] or ["–"]
+        # The first field says which one it is, and the rest describe it.
+        first, rest = worded(*next(given)), [_part(item, own) for item, own in given if item]
         return verbatim("{first} ({rest})", first=first, rest=joined(rest)) if rest else first
     if ask and ask.choices and value in ask.choices:
         return ask.choices[value]

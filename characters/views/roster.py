@@ -12,6 +12,7 @@ from characters import services
 from characters.access import for_gm, signed_in
 from characters.forms.people import CharacterForm, RiderForm
 from characters.forms.shapes import posted
+from characters.importing.lexicon import fold
 from characters.models import Campaign, Character, Mount, Proposal
 from characters.sheets.base import Derives, Sheet
 from characters.views.editor import edit_sheet
@@ -31,7 +32,10 @@ def _own_mount(request: HttpRequest, pk: int) -> Mount:
 
 @for_gm
 def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    characters = campaign.characters.select_related("mount", "player")
+    # SQLite would put Éva after Zoltán.
+    characters = sorted(
+        campaign.characters.select_related("mount", "player"), key=lambda each: fold(each.name)
+    )
     context = {
         "campaign": campaign,
         "heroes": [character for character in characters if not character.npc],

@@ -16,7 +16,7 @@ from combat.rules.state import MAX_ACTIONS, Combatant
 from combat.table import Table
 from core.errors import Refusal
 from core.messages import Message, verbatim
-from core.shapes import asked, parse
+from core.shapes import asked, parse, worded
 
 
 def picks_for(table: Table, audience: Audience, combatant: Combatant) -> Picks:
@@ -56,7 +56,12 @@ class ActionForm(ShapeForm):
 
     @property
     def label(self) -> Message:
-        return self.shape.label
+        """With its weapon, whose own field is folded away."""
+        weapon = self["weapon"].value() if "weapon" in self.fields else None
+        if not weapon:
+            return self.shape.label
+        ask = asked(self.shape)["weapon"]
+        return verbatim("{action}: {weapon}", action=self.shape.label, weapon=worded(weapon, ask))
 
     @property
     def kept(self) -> str:
