@@ -19,7 +19,7 @@ ACTION_NAMES: dict[str, Message] = {
 }
 WHY_DROPPED = {
     "ruled": _("the GM rules it out"),
-    "not_fighting": _("no longer in the fight"),
+    "not_fighting": _("the one who declared it is out of the fight"),
     "disabled": _("too badly hurt for this"),
     "lost_turn": _("the turn is lost"),
     "target_gone": _("the target has left the fight"),

@@ -35,7 +35,7 @@ ROLL_NAMES = {
 }
 WHY_DROPPED = {
     "ruled": _("the GM rules it out"),
-    "not_fighting": _("no longer in the fight"),
+    "not_fighting": _("the one who declared it is out of the fight"),
     "target_gone": _("the target has left the fight"),
     "target_fled": _("the target has fled"),
     "target_down": _("the target is already down"),
