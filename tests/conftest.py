@@ -1,4 +1,5 @@
 import os
+from random import Random
 from urllib.parse import quote, urlsplit
 
 import pytest
@@ -19,6 +20,13 @@ def _english():
     """A request leaves its language active, which must not reach the next test."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def _repeatable_dice(request, monkeypatch):
+    """Dice follow from rounds' secrets and combatants' ids, so each test draws the same ones every time."""
+    chance = Random(request.node.nodeid)
+    monkeypatch.setattr("secrets.token_hex", lambda size=32: chance.randbytes(size).hex())
 
 
 @pytest.fixture

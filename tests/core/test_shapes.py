@@ -44,4 +44,7 @@ def test_the_gms_fields_are_found_at_any_depth():
 
 def test_differences_are_worded():
     found = differences(Bag(), Bag(size=2, items=[{"name": "Ring", "cursed": True}]))
-    assert [tuple(map(str, row)) for row in found] == [("Size", "small", "2"), ("Items", "–", "Ring Cursed")]
+    assert [tuple(map(str, row)) for row in found] == [
+        ("Size", "small", "2"),
+        ("Items", "–", "Ring (Cursed)"),
+    ]
