@@ -158,7 +158,7 @@ def repeat_declarations(call: Call, fight: models.Fight, body: Group, query: See
 
 @operation(GM, current=get_fight)
 def declare_attack(call: Call, fight: models.Fight, body: GroupAttack, query: Seen) -> Fight:
-    """Give each of a group their usual attack on one target."""
+    """Give each of a group their usual attack on one target. A player's declaration is never replaced."""
     declaring.attack(call.viewer(fight.campaign), fight, body.names, body.target, query.seen)
     return get_fight(call, fight)
 

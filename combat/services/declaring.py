@@ -39,16 +39,19 @@ def declare(
 
 
 def attack(viewer: Viewer, fight: Fight, names: Sequence[str], target: str, seen: str | None = None) -> None:
-    """Give each of `names` their usual attack on `target`. `seen` need only be of this round."""
+    """Give each of `names` their usual attack on `target`. `seen` need only be of this round.
+
+    A player's character who has declared keeps that: the GM's page may not have shown it yet.
+    """
     journal.require_gm(viewer)
     with journal.at_table(fight) as table:
         journal.check_round(table, seen)
         ruleset, orders = table.ruleset, []
         for name in names:
             _check_right(viewer, table, name)
-            if name != target:
+            kept = table.plan.declarations.get(name, {})
+            if name != target and (table.state.combatants[name].npc or not kept):
                 order = {"who": name, "actions": ruleset.usual_attack(table.state, name, target)}
-                kept = table.plan.declarations.get(name, {})
                 orders.append(parse(ruleset.declaration_shape, kept | order))
         _store(viewer, table, orders)
 

@@ -6,8 +6,9 @@ from characters.access import Viewer
 from characters.models import Role
 from combat.rules.audience import GM
 from combat.services import declaring, ending, journal, rounds
-from combat.table import audience_of
+from combat.table import Table, audience_of
 from core.errors import Refusal, Stale
+from tests import cast
 from tests.combat.services.party import CLEAN, Party, melee
 
 pytestmark = pytest.mark.django_db
@@ -186,3 +187,12 @@ def test_a_round_that_is_full_of_changes_can_still_be_published(party, monkeypat
     party.resolve()
     rounds.publish(party.gm, party.fight, narration="At last.")
     assert party.table.last.narration == "At last."
+
+
+def test_a_group_order_leaves_a_players_own_declaration(gm, player, fight):
+    cast.declare(player, fight, "Ada", {"do": "think"})
+    declaring.attack(gm, fight, ["Ada", "Bor"], "Bandit 1")
+    assert [(each.who, each.actions[0].do) for each in Table(fight).declarations] == [
+        ("Ada", "think"),
+        ("Bor", "melee"),
+    ]
