@@ -11,7 +11,7 @@ from bench.report import Row, at_most, figure
 from bench.server import Server
 from combat.rules.registry import RULESETS
 
-SAMPLES = 15
+SAMPLES = 31
 WARM_UP = 2
 READING = 250  # ms between two steps, for the pages to fall idle
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")

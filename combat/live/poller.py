@@ -135,24 +135,29 @@ class Poller:
         }
         # Grants are checked after versions are read, so a change made after a revocation is never sent.
         sending = changed or any(newcomers for _, _, newcomers in channels)
-        if sending or now - self._grants_checked >= CHECK_GRANTS:
-            await self._end_revoked()
-        for feed, channel, newcomers in sorted(channels, key=lambda each: each[0].can_wait):
-            if feed.fight not in versions:
-                for watcher in channel.watchers:
-                    watcher.end()
-                continue
-            if feed in changed and channel.watchers:
-                await self._update(feed, channel, versions[feed.fight])
-            if channel.version == versions[feed.fight]:
-                for watcher in newcomers & channel.newcomers:
-                    watcher.show(channel.event)
-                channel.newcomers -= newcomers
+        checking = sending or now - self._grants_checked >= CHECK_GRANTS
+        if checking:
+            self._grants_checked = now
+        for can_wait in (False, True):
+            turn = [each for each in channels if each[0].can_wait == can_wait]
+            if checking:
+                await self._end_revoked([watcher for _, channel, _ in turn for watcher in channel.watchers])
+            for feed, channel, newcomers in turn:
+                if feed.fight not in versions:
+                    for watcher in channel.watchers:
+                        watcher.end()
+                    continue
+                if feed in changed and channel.watchers:
+                    await self._update(feed, channel, versions[feed.fight])
+                if channel.version == versions[feed.fight]:
+                    for watcher in newcomers & channel.newcomers:
+                        watcher.show(channel.event)
+                    channel.newcomers -= newcomers
 
-    async def _end_revoked(self) -> None:
-        watchers = self._watchers()
+    async def _end_revoked(self, watchers: list[Watcher]) -> None:
+        if not watchers:
+            return
         valid = await self._call(self._source.valid, {watcher.grant for watcher in watchers})
-        self._grants_checked = monotonic()
         for watcher in watchers:
             if watcher.grant not in valid:
                 watcher.end()

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from characters.access import Viewer
 from combat.live import wake
 from combat.models import Entry, Fight
+from combat.plan import standing
 from combat.table import Table
 from core.errors import Refusal, Stale
 
@@ -57,12 +58,16 @@ def request_key(viewer: Viewer, seen: str | None, *what: object) -> str:
     if seen is None:
         return ""
     asked = json.dumps([viewer.role, viewer.name, seen, *what], sort_keys=True, default=str)
-    return hashlib.sha256(asked.encode()).hexdigest()
+    # The round goes first, so that the usual case can be told from the entries already in hand.
+    number = seen.partition(".")[0]
+    return f"{number if number.isdecimal() else ''}:{hashlib.sha256(asked.encode()).hexdigest()}"[:64]
 
 
 def repeated(table: Table, key: str) -> bool:
+    if not key or key.startswith(f"{table.number}:"):
+        return bool(key) and any(entry.request == key for entry in standing(table.entries))
     recent = table.fight.entries.filter(round__range=(table.number - 1, table.number + 1))
-    return bool(key) and recent.filter(request=key, undone_by=None).exists()
+    return recent.filter(request=key, undone_by=None).exists()
 
 
 def check_round(table: Table, seen: str | None) -> None:

@@ -16,7 +16,15 @@ function isEdited(node) {
 
 function beforeNodeMorphed(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE || old.id !== fresh.id) return true;
-  if (old.matches("article.card") && old.isEqualNode(fresh)) return false;
+  if (old.matches("article.card")) {
+    if (old.isEqualNode(fresh)) return false;
+    if (!old.querySelector("a, button") && fresh.matches("article.card")) {
+      // Nothing here can hold the focus, and replacing is much quicker than morphing.
+      old.className = fresh.className;
+      old.replaceChildren(...fresh.cloneNode(true).childNodes);
+      return false;
+    }
+  }
   if ("keep" in old.dataset) {
     // A part that loads itself. It is loaded again when its revision changes, unless it is being edited.
     old.hidden = fresh.hidden;
