@@ -4,7 +4,7 @@ from django.utils import translation
 
 from combat import pages
 from combat.services import declaring, fights, rounds, undoing
-from tests.cast import play_round
+from tests.cast import declare, play_round
 
 
 def test_kept_html_follows_the_readers_language(gm, fight):
@@ -30,6 +30,6 @@ def test_a_round_that_is_published_again_is_drawn_again(gm, fight):
     play_round(gm, fight)
     assert "<b>Bandit 2</b>" not in pages.live(gm, fight).partition('id="last-round"')[2]
     undoing.undo(gm, fight, fight.entries.latest("pk").pk)
-    declaring.attack(gm, fight, ["Ada"], "Bandit 2")
+    declare(gm, fight, "Ada", {"do": "melee", "target": "Bandit 2"})
     rounds.publish(gm, fight)
     assert "<b>Bandit 2</b>" in pages.live(gm, fight).partition('id="last-round"')[2]
