@@ -70,8 +70,12 @@ def repeated(table: Table, key: str) -> bool:
     return recent.filter(request=key, undone_by=None).exists()
 
 
+def of_another_round(table: Table, seen: str | None) -> bool:
+    return seen is not None and seen.partition(".")[0] != str(table.number)
+
+
 def check_round(table: Table, seen: str | None) -> None:
-    if seen is not None and seen.partition(".")[0] != str(table.number):
+    if of_another_round(table, seen):
         why = _("The fight has moved to round %(round)s since you began. Check this and send it again.")
         raise Stale(why % {"round": table.number})
 

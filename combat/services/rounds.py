@@ -107,7 +107,7 @@ def publish(
         key = journal.request_key(viewer, seen, Kind.PUBLISH, narration)
         if journal.repeated(table, key):
             return
-        if seen is not None and seen.partition(".")[0] != str(table.number):
+        if journal.of_another_round(table, seen):
             raise Stale(_("That round has already been published."))
         if not table.locked:
             raise Stale(_("Resolve the round first."))
