@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bench.report import Row
 from bench.writers import Change, Party
-from combat import plan as plans
 from combat.models import Entry, Fight
+from combat.state import agenda
 
 MOST_SHOWN = 10
 
@@ -41,7 +41,7 @@ def half_published(fight: Fight) -> Iterator[str]:
         }
         if len(traces) > 1:
             yield f"round {played.number} of fight {fight.pk} is partly published"
-        elif publications and publications[0].declarations != list(plans.fold(own).declarations.values()):
+        elif publications and publications[0].declarations != list(agenda.fold(own).declarations.values()):
             yield f"round {played.number} of fight {fight.pk} was published without what was declared"
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, sync_playwright
 from bench.fights import Game
 from bench.report import Row, at_most, figure
 from bench.server import Server
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 SAMPLES = 31
 WARM_UP = 2

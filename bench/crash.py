@@ -9,7 +9,7 @@ from bench.report import Row
 from bench.sandbox import disconnect
 from bench.server import Server
 from bench.writers import Party, writing
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 KILLS = 50
 PATIENCE = 10  # seconds

@@ -11,20 +11,22 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Character, Link, Role
-from combat.demo import SAMPLES
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
+from characters.services.sheets import save_character
 from combat.models import Publication
-from combat.rules import script as scripts
-from combat.rules.script import Script
 from combat.services import declaring, fights, rounds
-from combat.table import Table
+from combat.state.open_round import OpenRound
+from rules.engine import script as scripts
+from rules.engine.script import Script
+from rules.registry import RULESETS
 
 
 def line_up(ruleset: str, size: int) -> dict[str, Any]:
     """A fight script with no rounds yet. Nobody is hidden, so that everyone can be attacked and shown."""
-    sample = json.loads((SAMPLES / f"{ruleset}.json").read_bytes())
+    sample = json.loads(RULESETS[ruleset].sample())
     combatants = []
     for npc in (False, True):
         side = [each for each in sample["combatants"] if each.get("npc", False) == npc]
@@ -34,7 +36,7 @@ def line_up(ruleset: str, size: int) -> dict[str, Any]:
 
 
 def script_of(ruleset: str, size: int) -> Script:
-    return scripts.read(json.dumps(line_up(ruleset, size)).encode())
+    return scripts.read(json.dumps(line_up(ruleset, size)).encode(), RULESETS)
 
 
 def opponents(names: list[str]) -> list[tuple[str, str]]:
@@ -48,8 +50,8 @@ class Host:
 
     def __init__(self, ruleset: str) -> None:
         self.user = User.objects.create_user(f"gm-{secrets.token_hex(4)}")
-        self.campaign = people.create_campaign(self.user, name="Benchmark", ruleset=ruleset)
-        self.gm = Viewer.gm(self.campaign, self.user)
+        self.campaign = create_campaign(self.user, name="Benchmark", ruleset=ruleset)
+        self.gm = Viewer.as_gm(self.campaign, self.user)
         client = Client()
         client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
         self.session = client.cookies[settings.SESSION_COOKIE_NAME].value
@@ -68,15 +70,13 @@ class Game(Host):
         fights.set_options(self.gm, self.fight, script.options)
         for entrant in script.combatants:
             character = Character(campaign=self.campaign, name=entrant.name, npc=entrant.npc)
-            people.save_character(character, entrant.sheet)
+            save_character(character, entrant.sheet)
             if not entrant.npc:
-                self.links[entrant.name] = people.create_link(
-                    self.campaign, Role.PLAYER, entrant.name, [character]
-                )
+                self.links[entrant.name] = create_link(self.campaign, Role.PLAYER, entrant.name, [character])
             details: dict[str, Any] = {"start": entrant.start.brief(), "veiled": entrant.veiled}
             fights.add(self.gm, self.fight, [character], entrant.side, **details)
         fights.start(self.gm, self.fight)
-        self._unhurt = Table(self.fight).last.state["conditions"]
+        self._unhurt = OpenRound(self.fight).last.state["conditions"]
         for _ in range(1, round):
             self.declare(at_once=True)
             rounds.resolve(self.gm, self.fight)
@@ -89,7 +89,7 @@ class Game(Host):
     def declare(self, at_once: bool = False) -> None:
         """Everyone attacks. They are first healed in the database, so that every round is as much work."""
         self.fight.refresh_from_db(fields=["round"])
-        last = Table(self.fight).last
+        last = OpenRound(self.fight).last
         Publication.objects.filter(pk=last.pk).update(state=last.state | {"conditions": self._unhurt})
         targets = dict(self.pairs)
         for name in declaring.repeat(self.gm, self.fight, list(targets)) if at_once else targets:

@@ -9,7 +9,7 @@ from bench.fights import Game
 from bench.report import Row, at_most
 from bench.server import Server
 from bench.visitor import Visitor
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 FIGHTS = 1000
 

@@ -9,7 +9,7 @@ from bench import audit
 from bench.report import Row, ms
 from bench.server import Server
 from bench.writers import Party, writing
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 FIGHTS = 50
 SECONDS = 60

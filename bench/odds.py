@@ -9,8 +9,8 @@ from icepool import d6, d10
 
 from bench.fights import Game
 from bench.report import Row, at_most, ms, timed
-from combat.rules.registry import RULESETS
-from combat.table import Table
+from combat.state.open_round import OpenRound
+from rules.registry import RULESETS
 
 REPEATS = 50
 
@@ -19,7 +19,7 @@ def measure() -> Iterator[Row]:
     for name, ruleset in RULESETS.items():
         game = Game(name, 8)
         game.declare()
-        attacks = [event for event in Table(game.fight).draft[0] if event.kind == "attack"]
+        attacks = [event for event in OpenRound(game.fight).draft[0] if event.kind == "attack"]
         each = [median(timed(partial(ruleset.odds, attack)) for _ in range(REPEATS)) for attack in attacks]
         note = f"slowest {ms(max(each))}"
         yield at_most(

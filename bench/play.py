@@ -15,17 +15,18 @@ from django.conf import settings
 from bench.fights import line_up, opponents, script_of
 from bench.report import Row, at_most, growth, timed
 from bench.server import ROUNDPOST
-from combat.demo import SAMPLES
-from combat.rules import engine
-from combat.rules.dice import KeyedDice
-from combat.rules.registry import RULESETS
 from config.commands import play
+from rules.engine import resolving
+from rules.engine.dice import KeyedDice
+from rules.registry import RULESETS
 
 
 def measure() -> Iterator[Row]:
     for ruleset in RULESETS:
-        command = [*ROUNDPOST, "play", str(SAMPLES / f"{ruleset}.json")]
-        run = partial(subprocess.run, command, check=True, capture_output=True)
+        command = [*ROUNDPOST, "play", "-"]
+        run = partial(
+            subprocess.run, command, input=RULESETS[ruleset].sample(), check=True, capture_output=True
+        )
         seconds = median(timed(run) for _ in range(5))
         yield at_most(f"{ruleset}: the sample script, in a new process", seconds, 1, "s")
         yield growth(f"{ruleset}: 200 combatants to 20", _player(ruleset, 200, 5), _player(ruleset, 20, 5))
@@ -34,7 +35,7 @@ def measure() -> Iterator[Row]:
 
 def _player(ruleset: str, size: int, rounds: int) -> partial[None]:
     script = script_of(ruleset, size)
-    state = engine.begin(script.ruleset, script.options, script.house, script.combatants, KeyedDice(""))[1]
+    state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, KeyedDice(""))[1]
     declarations: list[dict[str, Any]] = [
         {"who": name, "actions": script.ruleset.usual_attack(state, name, target)}
         for name, target in opponents(list(state.combatants))

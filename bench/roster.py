@@ -13,7 +13,7 @@ from bench.report import Row, at_most, ms
 from bench.server import Server
 from bench.visitor import Visitor
 from characters.importing import write
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 
 def measure() -> Iterator[Row]:

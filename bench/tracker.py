@@ -12,7 +12,7 @@ from bench.fights import Game
 from bench.report import Row, at_most, ms
 from bench.server import Server
 from bench.visitor import Stream, Visitor, field
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 SAMPLES = 21
 NARRATION = "Steel rings over the noise of the water. *Somewhere* on the far bank, a branch creaks. " * 4

@@ -12,9 +12,9 @@ from bench.fights import Game
 from bench.report import Row, at_most
 from bench.server import Server
 from bench.visitor import Visitor
-from combat.live.streams import allow_many_sockets
 from combat.services import rounds
-from combat.table import Table
+from combat.state.open_round import OpenRound
+from web.live.streams import allow_many_sockets
 
 FEW, MANY = 200, 1000
 ROUNDS = 5
@@ -38,7 +38,7 @@ def measure() -> Iterator[Row]:
             for watcher in joining:
                 watcher.sendall(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
             game.fight.refresh_from_db()
-            _await_all(joining, Table(game.fight).round.fingerprint)
+            _await_all(joining, OpenRound(game.fight).round.fingerprint)
             crowd += joining
             slowest = max(_publish(game, gm, crowd) for _ in range(ROUNDS))
             used.append((server.threads(), server.database_connections()))

@@ -14,7 +14,7 @@ from bench.fights import Game
 from bench.visitor import Reply, Visitor
 from characters.access import Viewer
 from combat.access import fight_url
-from combat.table import Table
+from combat.state.open_round import OpenRound
 
 SENT_TWICE = 0.2  # as by a double click
 GMS_PATIENCE = 4  # times a player's pause, or most declarations would meet a locked round
@@ -38,7 +38,7 @@ class Party:
         self.faults: list[str] = []
         self.waits: list[float] = []
         self.members: list[tuple[str, Callable[[Visitor], None]]] = [(game.session, self._run_round)]
-        state, targets = Table(game.fight).state, dict(game.pairs)
+        state, targets = OpenRound(game.fight).state, dict(game.pairs)
         self._orders = {"who": [name for name in targets if name not in game.links]}
         for name, link in game.links.items():
             key = state.combatants[name].id

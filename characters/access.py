@@ -12,8 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from characters.models import Campaign, Link, Role
-
-View = Callable[..., HttpResponseBase]
+from web.views import View
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Viewer:
     link: Link | None = None
 
     @classmethod
-    def gm(cls, campaign: Campaign, user: User) -> "Viewer":
+    def as_gm(cls, campaign: Campaign, user: User) -> "Viewer":
         return cls(campaign, Role.GM, user.get_username())
 
     @classmethod

@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from characters.sheets import SHEETS
-from characters.sheets.base import Derives, House, Sheet
 from core.messages import LANGUAGES
 from core.shapes import parse
+from rules.engine.sheet import Derives, House, Sheet
+from rules.registry import SHEETS
 
 FORMAT_VERSION = 1
 
@@ -31,7 +31,7 @@ def ruleset_choices() -> list[tuple[str, str]]:
     return [(name, str(sheet.game)) for name, sheet in SHEETS.items()]
 
 
-class Document(models.Model):
+class Versioned(models.Model):
     """A row that holds JSON, with the version of the format that it was written in."""
 
     format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION, editable=False)
@@ -45,7 +45,7 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
         return self.filter(gms=user)
 
 
-class Campaign(Document):
+class Campaign(Versioned):
     """One forum game."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="owned_campaigns")
@@ -126,7 +126,7 @@ class Link(models.Model):
         return not self.revoked and (self.expires is None or self.expires > timezone.now())
 
 
-class Mount(Document):
+class Mount(Versioned):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="mounts")
     sheet = models.JSONField()
     version = models.PositiveIntegerField(default=1)
@@ -146,7 +146,7 @@ class Mount(Document):
         return parse(shape, self.sheet)
 
 
-class Character(Document):
+class Character(Versioned):
     """A player's character, or an NPC in the campaign's library."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
@@ -177,7 +177,7 @@ class Character(Document):
         return parse(self.campaign.sheet_shape, data)
 
 
-class Proposal(Document):
+class Proposal(Versioned):
     """A sheet that a player has filled in or changed, waiting for the GM."""
 
     player = models.ForeignKey(Link, models.CASCADE, related_name="proposals")

@@ -9,9 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from characters.access import View, Viewer, signed_in, working_link
+from characters.access import Viewer, signed_in, working_link
 from characters.models import Role
 from combat.models import Fight
+from web.views import View
 
 
 def fights_of(viewer: Viewer) -> QuerySet[Fight]:
@@ -48,7 +49,7 @@ def in_fight(view: View) -> View:
             fight = get_object_or_404(
                 Fight.objects.select_related("campaign"), pk=fight_id, campaign__gms=user
             )
-            viewer = Viewer.gm(fight.campaign, user)
+            viewer = Viewer.as_gm(fight.campaign, user)
         else:
             return redirect_to_login(request.get_full_path())
         return view(request, viewer, fight, **kwargs)

@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from characters.models import Campaign, Character, Document, Link
-from combat.rules.dice import fingerprint
-from combat.rules.registry import RULESETS
-from combat.rules.ruleset import Ruleset
+from characters.models import Campaign, Character, Link, Versioned
+from rules.engine.dice import fingerprint
+from rules.engine.ruleset import Ruleset
+from rules.registry import RULESETS
 
 
 def new_secret() -> str:
@@ -23,7 +23,7 @@ def new_address() -> str:
     return secrets.token_hex(8)
 
 
-class Fight(Document):
+class Fight(Versioned):
     class Status(models.TextChoices):
         SETUP = "setup", _("being set up")
         RUNNING = "running", _("running")
@@ -81,7 +81,7 @@ class Fight(Document):
         return self.status == self.Status.FINISHED
 
 
-class SavedSetup(Document):
+class SavedSetup(Versioned):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="setups")
     name = models.CharField(max_length=60)
     setup = models.JSONField()
@@ -120,7 +120,7 @@ class Round(models.Model):
         return fingerprint(self.secret)
 
 
-class Publication(Document):
+class Publication(Versioned):
     """A round as it was published. It is never recomputed; publishing again adds another."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="publications")
@@ -141,7 +141,7 @@ class Publication(Document):
         return f"publication {self.pk}"
 
 
-class Entry(Document):
+class Entry(Versioned):
     """One change to a fight: who, when and what. The open round is what its entries add up to."""
 
     class Kind(models.TextChoices):

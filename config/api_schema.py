@@ -14,7 +14,7 @@ from characters.api import idempotency
 from characters.api.errors import Error
 from characters.api.operations import OPERATIONS, Download, Operation
 from characters.api.routing import Route
-from combat.rules.registry import RULESETS
+from rules.registry import RULESETS
 
 FILE = {"type": "string", "format": "binary"}
 PATH_PARTS = {

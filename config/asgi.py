@@ -6,10 +6,11 @@ import sys
 from config import wsgi  # This sets Django up, which must come before any model is imported.
 
 # isort: split
-from combat import feeds
+from combat import jobs
+from combat.tracker import feeds
 from config.gateway import Gateway
 
-application = Gateway(wsgi.application, feeds)
+application = Gateway(wsgi.application, feeds, jobs.publish_overdue)
 
 # A page makes thousands of short-lived objects, and Python would look for cycles after every 700.
 gc.set_threshold(10_000)

@@ -6,7 +6,7 @@ threads around every middleware. Every view here is synchronous and would gain n
 
 import asyncio
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from tempfile import SpooledTemporaryFile
@@ -15,10 +15,10 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, HTTPScope, Scope
 
-from combat.live.feed import Source, StreamResponse
-from combat.live.poller import Poller
-from combat.live.streams import allow_many_sockets, hold, stop_on_signals
 from config.environment import REQUEST_THREADS
+from web.live.feed import Source, StreamResponse
+from web.live.poller import Poller
+from web.live.streams import allow_many_sockets, hold, stop_on_signals
 
 MEGABYTE = 1024 * 1024
 # Above the largest upload that any form accepts, so that a form's own message usually comes first.
@@ -43,9 +43,9 @@ TOO_LARGE = Reply(
 class Gateway:
     poller: Poller
 
-    def __init__(self, django: WSGIApplication, source: Source) -> None:
+    def __init__(self, django: WSGIApplication, source: Source, job: Callable[[], None]) -> None:
         self._django = django
-        self._source = source
+        self._source, self._job = source, job
         self._threads = ThreadPoolExecutor(REQUEST_THREADS, thread_name_prefix="request")
 
     async def __call__(self, scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
@@ -66,7 +66,7 @@ class Gateway:
     async def _live(self, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         await receive()
         allow_many_sockets()
-        self.poller = Poller(self._source)
+        self.poller = Poller(self._source, self._job)
         stop_on_signals(self.poller)
         await send({"type": "lifespan.startup.complete"})
         await receive()

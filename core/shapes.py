@@ -41,6 +41,10 @@ Title = Annotated[Words, AfterValidator(_not_blank)]
 Sentence = Annotated[str, StringConstraints(max_length=300), AfterValidator(tidy)]
 
 
+Picks = Mapping[str, Mapping[str, object]]
+"""The lists that `Ask.pick` and `Ask.suggest` name: for each, values and their labels."""
+
+
 class Shape(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -65,7 +69,7 @@ class Ask:
     blank: Message | None = None  # what leaving it out means
     group: Message | None = None
     rare: bool = False  # folded away until wanted
-    gm: bool = False  # the GM's alone
+    gm_only: bool = False
 
 
 @cache
@@ -91,19 +95,19 @@ def unwrap(annotation: Any) -> tuple[Any, bool, bool]:
     return annotation, False, False
 
 
-def gm_only(value: Shape) -> Iterator[Where]:
+def gm_fields(value: Shape) -> Iterator[Where]:
     """Where `value` sets a field that is the GM's alone."""
     for name, info in type(value).model_fields.items():
         item, ask = getattr(value, name), asked(type(value)).get(name)
-        if ask and ask.gm:
+        if ask and ask.gm_only:
             if item != info.get_default(call_default_factory=True):
                 yield (name,)
         elif isinstance(item, Shape):
-            yield from ((name, *where) for where in gm_only(item))
+            yield from ((name, *where) for where in gm_fields(item))
         elif isinstance(item, tuple):
             for index, row in enumerate(item):
                 if isinstance(row, Shape):
-                    yield from ((name, index, *where) for where in gm_only(row))
+                    yield from ((name, index, *where) for where in gm_fields(row))
 
 
 def worded(value: object, ask: Ask | None = None) -> object:
@@ -204,3 +208,11 @@ def _why(kind: str, context: Mapping[str, Any]) -> Message:
         case "model_type" | "dict_type" | "model_attributes_type":
             return _("This must be an object with keys.")
     return _("This is not a valid value.")
+
+
+class _Named(Shape):
+    name: Title
+
+
+def clean_name(name: str) -> str:
+    return parse(_Named, {"name": name}).name

@@ -4,9 +4,11 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Character, Role
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
+from characters.services.sheets import save_character
 from combat.services import declaring, fights, rounds
 from core.shapes import parse
 
@@ -15,7 +17,7 @@ PASSWORD = "seven-league-boots"
 
 def add_character(campaign, name, npc=False, **sheet):
     character = Character(campaign=campaign, name=name, npc=npc)
-    return people.save_character(character, parse(campaign.sheet_shape, sheet))
+    return save_character(character, parse(campaign.sheet_shape, sheet))
 
 
 def declare(viewer, fight, who, *actions, seen=None, **rest):
@@ -52,12 +54,12 @@ def outsider(db):
 
 @pytest.fixture
 def campaign(user, ruleset):
-    return people.create_campaign(user, name="The Ford", ruleset=ruleset)
+    return create_campaign(user, name="The Ford", ruleset=ruleset)
 
 
 @pytest.fixture
 def gm(campaign, user):
-    return Viewer.gm(campaign, user)
+    return Viewer.as_gm(campaign, user)
 
 
 @pytest.fixture
@@ -73,12 +75,12 @@ def bor(campaign):
 @pytest.fixture
 def player(campaign, ada):
     """Plays Ada."""
-    return Viewer.of(people.create_link(campaign, Role.PLAYER, "Petra", [ada]))
+    return Viewer.of(create_link(campaign, Role.PLAYER, "Petra", [ada]))
 
 
 @pytest.fixture
 def moderator(campaign):
-    return Viewer.of(people.create_link(campaign, Role.MODERATOR, "Milo"))
+    return Viewer.of(create_link(campaign, Role.MODERATOR, "Milo"))
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from characters import services as people
 from characters.models import Role
+from characters.services.links import create_link, revoke_link
 from tests.cast import client_of
 from tests.combat.services.party import Party, account
 from tests.combat.views.world import World, and_back
@@ -98,13 +98,13 @@ def visitors(world):
     world.campaign.gms.add(account("cora"))
     elsewhere = Party(players=("Zed",))
     elsewhere.campaign.gms.add(account("otto"))
-    people.revoke_link(revoked := people.create_link(world.campaign, Role.PLAYER, "Rex"))
+    revoke_link(revoked := create_link(world.campaign, Role.PLAYER, "Rex"))
     links = {
         "player": world.players["Ada"].link,
         "another player": world.players["Bor"].link,
         "another campaign's player": elsewhere.players["Zed"].link,
         "moderator": world.moderator,
-        "another campaign's moderator": people.create_link(elsewhere.campaign, Role.MODERATOR, "Max"),
+        "another campaign's moderator": create_link(elsewhere.campaign, Role.MODERATOR, "Max"),
         "spectator": world.fight.watch,
         "revoked link": revoked,
     }

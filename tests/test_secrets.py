@@ -16,14 +16,14 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Role
-from combat import feeds
-from combat.rules.audience import PUBLIC, known_state
-from combat.rules.dice import KeyedDice
+from characters.services.links import create_link
 from combat.services import declaring, rounds
+from combat.tracker import feeds
 from core.errors import Refusal
+from rules.engine.audience import PUBLIC, known_state
+from rules.engine.dice import KeyedDice
 from tests.cast import client_of
 from tests.combat.services.party import Party
 from tests.combat.views.forms import add_offer, form_in, says
@@ -68,7 +68,7 @@ class Story(Party):
         with self.fixed("Ogre"):
             self.add("Ogre", veiled=True, sheet=ogre or {}, start=start)
             self.add("Rat", 2)
-        self.moderator = people.create_link(self.campaign, Role.MODERATOR, "Milo")
+        self.moderator = create_link(self.campaign, Role.MODERATOR, "Milo")
 
     @contextmanager
     def fixed(self, what):
@@ -90,7 +90,7 @@ class Story(Party):
             return super().publish()
 
     def declare_at_random(self, *names):
-        state = known_state(PUBLIC, self.table.state)
+        state = known_state(PUBLIC, self.open_round.state)
         plans = self.ruleset.tactics(state, KeyedDice(str(self.chance.random())))
         for plan in self.chance.sample(plans, len(plans)):
             if not names or plan.who in names:
@@ -103,7 +103,7 @@ def outputs(party):
     # The GM looks first, so that anything cached for them has the chance to leak.
     for name in ("fight", "charts"):
         assert client_of(party.user).get(reverse(name, args=[fight.pk])).status_code == 200
-    player, key = party.players["Ada"], party.table.state.combatants["Ada"].id
+    player, key = party.players["Ada"], party.open_round.state.combatants["Ada"].id
     token, moderator = player.link.token, party.moderator.token
     own, sheet = [token, fight.pk, key], player.link.characters.get().pk
     pages = [("player:home", token), ("player:declare", *own), ("spectator:home", fight.watch.token)]
@@ -184,7 +184,7 @@ def test_veiled_figures_change_nothing_where_the_outcomes_are_the_same(ruleset):
         story.correct("Ogre", initiative=90 + other)
         dice = {"hit": [1]} if ruleset == "fallathan" else {"attack": [10, 10], "defence": [1, 1]}
         for who, target in (("Ada", "Ogre"), ("Ogre", "Bor")):
-            (action, *_) = story.ruleset.usual_attack(story.table.state, who, target)
+            (action, *_) = story.ruleset.usual_attack(story.open_round.state, who, target)
             story.declare(who, action | {"dice": dice}, by=story.gm)
         story.resolve()
         for who in ("Ada", "Ogre"):
@@ -233,17 +233,23 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
         else:
             story.step("test", "Ada", attribute="perception", against="Lurker")
         story.resolve()
-        for event in story.table.draft[0]:
+        for event in story.open_round.draft[0]:
             if event.who in ("Lurker", "Sneak") and event.action:
                 story.step("ruling", event.who, action=event.action, unseen=True, reroll=1, reason="Dark")
         if number < 2:
             story.publish()
-    found, ids = outputs(story), [story.table.state.combatants[name].id for name in ("Lurker", "Sneak")]
+    found, ids = outputs(story), [story.open_round.state.combatants[name].id for name in ("Lurker", "Sneak")]
     assert "someone unseen" in found["stream spectator"]
     for name, text in found.items():
         # A face cannot be checked without its label, which begins with the attacker's random id.
         labelled = "dice" in name or "record_round" in name or "csv" in name
-        for secret in ("Lurker", "Sneak", "Ghosts", story.table.round.secret, *(() if labelled else ids)):
+        for secret in (
+            "Lurker",
+            "Sneak",
+            "Ghosts",
+            story.open_round.round.secret,
+            *(() if labelled else ids),
+        ):
             assert secret not in text, name
 
 

@@ -13,7 +13,7 @@ from django.conf import settings
 from core.messages import LANGUAGES, LOCALE_DIR, ngettext_lazy, speaking
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
-SOURCE = ("accounts", "characters", "combat", "config", "core", "static", "templates")
+SOURCE = ("accounts", "characters", "combat", "config", "core", "rules", "static", "templates", "web")
 PLACEHOLDER = re.compile(r"\{\w+\}|%\(\w+\)[sd]|</?\w+>")
 
 

@@ -69,18 +69,18 @@ def export_roster(call: Call, campaign: Campaign, query: Export) -> Download:
 def preview_roster(call: Call, campaign: Campaign, body: bytes, query: Reading) -> RosterPreview:
     """What importing a CSV, TSV or XLSX file, or sheets pasted from a forum, would do."""
     reading = services.read_for(campaign, body)
-    plan = services.preview(campaign, reading.entries, npc=query.npc)
-    defaulted = importing.defaulted((each.entry for each in plan.new), campaign.sheet_shape)
+    preview = services.preview(campaign, reading.entries, npc=query.npc)
+    defaulted = importing.defaulted((each.entry for each in preview.new), campaign.sheet_shape)
     new, changed = (
         [Arrival(name=each.entry.name, npc=each.npc, sheet=each.sheet.dump()) for each in arrivals]
-        for arrivals in (plan.new, plan.changed)
+        for arrivals in (preview.new, preview.changed)
     )
     return RosterPreview(
         new=new,
         changed=changed,
-        same=[each.entry.name for each in plan.same],
+        same=[each.entry.name for each in preview.same],
         warnings=[str(warning) for warning in (*reading.warnings, *defaulted)],
-        revision=plan.fingerprint,
+        revision=preview.fingerprint,
     )
 
 

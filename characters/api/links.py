@@ -10,12 +10,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from accounts.models import User
-from characters import models, services
+from characters import models
 from characters.access import site_address
 from characters.api import tokens
 from characters.api.operations import GM, Call, operation
 from characters.api.shapes import Id, Page, Paging, chosen, doc
 from characters.models import Campaign, Role
+from characters.services import campaigns, links
 from core.errors import Refusal
 from core.shapes import Sentence, Shape, Title
 
@@ -94,19 +95,19 @@ def create_link(call: Call, campaign: Campaign, body: NewLink) -> Link:
         raise Refusal(_("Only a player has characters."), "characters")
     heroes = campaign.characters.filter(npc=False)
     characters = [chosen(heroes, pk, "characters", index) for index, pk in enumerate(body.characters)]
-    return get_link(call, services.create_link(campaign, body.role, body.name, characters))
+    return get_link(call, links.create_link(campaign, body.role, body.name, characters))
 
 
 @operation(GM, secrets=("url",))
 def replace_link(call: Call, link: models.Link) -> Link:
     """Give the same person a new address. The old one stops working, and so do its tokens."""
-    return get_link(call, services.replace_link(link))
+    return get_link(call, links.replace_link(link))
 
 
 @operation(GM)
 def revoke_link(call: Call, link: models.Link) -> Link:
     """Stop a link and its tokens from working."""
-    services.revoke_link(link)
+    links.revoke_link(link)
     return get_link(call, link)
 
 
@@ -123,7 +124,7 @@ def accept_invitation(call: Call, body: Invitation) -> Joined:
     invitation = models.Link.objects.working().filter(role=Role.GM, token=token).first()
     if invitation is None:
         raise Refusal(_("This link no longer works."), "url")
-    services.accept_invitation(invitation, call.user)
+    links.accept_invitation(invitation, call.user)
     return Joined(campaign=invitation.campaign_id)
 
 
@@ -140,4 +141,4 @@ def list_gms(call: Call, campaign: Campaign, query: Paging) -> Page[Gm]:
 @operation(GM)
 def remove_gm(call: Call, campaign: Campaign, gm: int) -> None:
     """Remove a co-GM, as the campaign's owner, or leave the campaign."""
-    services.remove_gm(campaign, get_object_or_404(campaign.gms, pk=gm), by=call.user)
+    campaigns.remove_gm(campaign, get_object_or_404(campaign.gms, pk=gm), by=call.user)

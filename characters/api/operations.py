@@ -50,7 +50,7 @@ class Call:
 
     def viewer(self, campaign: Campaign) -> Viewer:
         """Who the caller is in one of their `campaigns`."""
-        return Viewer.of(self.token.link) if self.token.link else Viewer.gm(campaign, self.user)
+        return Viewer.of(self.token.link) if self.token.link else Viewer.as_gm(campaign, self.user)
 
 
 class Download(NamedTuple):

@@ -9,11 +9,13 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
-from characters import models, services
+from characters import models
 from characters.api import roster
 from characters.api.operations import GM, GM_OR_PLAYER, PLAYER, Call, operation
 from characters.api.shapes import UNCHANGED, AnySheet, Id, Page, Paging, Revision, Seen, chosen, doc, read
 from characters.models import Campaign
+from characters.services import campaigns
+from characters.services import proposals as proposal_services
 from core.errors import Refusal
 from core.shapes import Sentence, Shape, Title
 
@@ -86,7 +88,7 @@ def propose(call: Call, campaign: Campaign, body: NewProposal) -> Proposal:
     before = character.read_sheet().dump() if character else {}
     sheet = read(campaign.sheet_shape, before | (body.sheet or {}), "sheet")
     name = body.name or str(character)
-    return get_proposal(call, services.propose(call.token.link, character, name, sheet, body.note))
+    return get_proposal(call, proposal_services.propose(call.token.link, character, name, sheet, body.note))
 
 
 @operation(GM, current=get_proposal)
@@ -94,11 +96,13 @@ def propose(call: Call, campaign: Campaign, body: NewProposal) -> Proposal:
 def accept_proposal(call: Call, proposal: models.Proposal, body: Acceptance, query: Seen) -> roster.Character:
     """Store a proposed sheet, with any corrections of yours."""
     campaign = proposal.player.campaign
-    services.lock(campaign)
+    campaigns.lock(campaign)
     proposal = find_proposal(call, proposal.pk)
     query.check(_revision(proposal))
     sheet = read(campaign.sheet_shape, proposal.proposed() | (body.sheet or {}), "sheet")
-    return roster.get_character(call, services.accept_proposal(proposal, body.name or proposal.name, sheet))
+    return roster.get_character(
+        call, proposal_services.accept_proposal(proposal, body.name or proposal.name, sheet)
+    )
 
 
 @operation(GM_OR_PLAYER)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters import models, services
+from characters import models
 from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
 from characters.api.shapes import (
     UNCHANGED,
@@ -31,6 +31,8 @@ from characters.api.shapes import (
 )
 from characters.forms.people import CharacterForm
 from characters.models import Campaign, Role
+from characters.services import campaigns
+from characters.services.sheets import save_character, save_mount
 from core.errors import Refusal
 from core.shapes import Flag, Title
 
@@ -128,7 +130,7 @@ def change_character(
     call: Call, character: models.Character, body: CharacterChange, query: Seen
 ) -> Character:
     """Change a character. Running fights keep the sheet that they began with."""
-    services.lock(character.campaign)
+    campaigns.lock(character.campaign)
     character = find_character(call, character.pk)
     query.check(character.version)
     return get_character(call, _save(character, body))
@@ -141,7 +143,7 @@ def _save(character: models.Character, body: CharacterChange) -> models.Characte
         given["player"] = chosen(campaign.links.filter(role=Role.PLAYER), body.player, "player")
     for name, value in given.items():
         setattr(character, name, value)
-    return services.save_character(character, sheet)
+    return save_character(character, sheet)
 
 
 @operation(GM)
@@ -180,7 +182,7 @@ def create_mount(call: Call, campaign: Campaign, body: MountChange) -> StoredMou
 @transaction.atomic
 def change_mount(call: Call, mount: models.Mount, body: MountChange, query: Seen) -> StoredMount:
     """Change a mount or its rider."""
-    services.lock(mount.campaign)
+    campaigns.lock(mount.campaign)
     mount = find_mount(call, mount.pk)
     query.check(mount.version)
     return _save_mount(call, mount, body)
@@ -194,7 +196,7 @@ def _save_mount(call: Call, mount: models.Mount, body: MountChange) -> StoredMou
     rider: Any = getattr(mount, "rider", None)
     if "rider" in body.model_fields_set:
         rider = body.rider and chosen(campaign.characters.all(), body.rider, "rider")
-    return get_mount(call, find_mount(call, services.save_mount(mount, sheet, rider).pk))
+    return get_mount(call, find_mount(call, save_mount(mount, sheet, rider).pk))
 
 
 @operation(GM)

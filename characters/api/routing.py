@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 
-from characters.access import View
 from characters.api.operations import OPERATIONS, Finder, Handler
+from web.views import View
 
 
 class Route:

@@ -11,10 +11,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from characters.api.operations import Call
-from characters.sheets import SHEETS
-from characters.sheets.base import Figure as DerivedFigure
 from core.errors import Refusal, Stale, within
 from core.shapes import UNPRINTABLE, S, Shape, Whole, parse
+from rules.engine.sheet import Figure as DerivedFigure
+from rules.registry import SHEETS
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)

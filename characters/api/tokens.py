@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from characters.api.models import Token
 from characters.models import Link, Role
-from characters.services import clean_name
 from core.errors import Refusal
+from core.shapes import clean_name
 
 MAX_TOKENS = 50
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from characters.importing.lexicon import Lexicon, Slot
 from characters.importing.values import quoted
-from characters.sheets.base import House, Sheet
 from core.shapes import worded
 from core.spreadsheets import safe_cell
+from rules.engine.sheet import House, Sheet
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
-from characters.sheets.base import House, Picks, Sheet, Vocabulary
 from core.messages import LANGUAGES, Message, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
-from core.shapes import Ask, Flag, Shape, Title, asked, unwrap
+from core.shapes import Ask, Flag, Picks, Shape, Title, asked, unwrap
+from rules.engine.sheet import House, Sheet, Vocabulary
 
 T = TypeVar("T")
 WORD = re.compile(r"[^\W_]+")

@@ -7,11 +7,11 @@ from typing import Any
 
 from characters.importing.lexicon import Lexicon, Slot, Who
 from characters.importing.values import BLANK, excerpt, twice, value_of
-from characters.sheets.base import House, Sheet
 from core.errors import Problem, Refusal, Where
 from core.messages import Message, joined, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import asked, parse
+from rules.engine.sheet import House, Sheet
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 5000

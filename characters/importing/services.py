@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from characters.importing import Entry, Reading, read, write
 from characters.importing.reading import MAX_PROBLEMS, defaulted
 from characters.models import Campaign, Character, Mount
-from characters.services import lock
-from characters.sheets.base import Sheet
+from characters.services.campaigns import lock
 from core.errors import Problem, Refusal, Stale
+from rules.engine.sheet import Sheet
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,13 @@ def import_sheets(
 ) -> Outcome:
     """All or nothing. `seen` is the fingerprint of the preview that was agreed to."""
     lock(campaign)
-    plan = preview(campaign, entries, npc=npc)
-    changed = plan.changed if update else []
+    coming = preview(campaign, entries, npc=npc)
+    changed = coming.changed if update else []
     # A request that is sent again finds nothing left to do, which is no conflict.
-    if (plan.new or changed) and seen not in (None, plan.fingerprint):
+    if (coming.new or changed) and seen not in (None, coming.fingerprint):
         raise Stale(_("The characters have changed since this preview. Check it again."))
-    _store(campaign, [*plan.new, *changed])
-    return Outcome(len(plan.new), len(changed), len(entries) - len(plan.new) - len(changed))
+    _store(campaign, [*coming.new, *changed])
+    return Outcome(len(coming.new), len(changed), len(entries) - len(coming.new) - len(changed))
 
 
 def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:

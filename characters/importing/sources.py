@@ -7,9 +7,9 @@ from characters.importing import files
 from characters.importing.markup import BREAK, unmarked, visible
 from characters.importing.posts import read_posts
 from characters.importing.reading import MAX_BYTES, Collector, Reading, too_large
-from characters.importing.tables import delimiter_of, read_table
-from characters.sheets.base import House, Sheet
+from characters.importing.spreadsheets import delimiter_of, read_table
 from core.messages import gettext_lazy as _
+from rules.engine.sheet import House, Sheet
 
 
 def read(source: bytes | str, shape: type[Sheet], house: House, *, nameless: bool = False) -> Reading:

@@ -8,12 +8,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from characters.forms.edits import Edits
-from characters.forms.shapes import ShapeForm, posted, refuse, status_of
 from characters.models import Campaign
-from characters.sheets.base import Derives
 from core.errors import Refusal, Stale, within
 from core.shapes import asked, differences, parse
+from rules.engine.sheet import Derives
+from web.forms.edits import Edits
+from web.forms.shapes import ShapeForm, refuse
+from web.views import posted, status_of
 
 
 def edit_sheet(
@@ -26,7 +27,7 @@ def edit_sheet(
     start: Mapping[str, Any],
     version: int,
     save: Callable[[Any, int | None], str],
-    gm: bool = True,
+    for_gm: bool = True,
     **context: Any,
 ) -> HttpResponse:
     """Only what the editor changed is saved, over `start` and the form's initial values as they are now.
@@ -35,7 +36,13 @@ def edit_sheet(
     """
     picks = campaign.house.picks()
     sheet = ShapeForm(
-        shape, posted(request), start=start, picks=picks, gm=gm, fixed=_kept(shape, start, gm), prefix="sheet"
+        shape,
+        posted(request),
+        start=start,
+        picks=picks,
+        for_gm=for_gm,
+        fixed=_kept(shape, start, for_gm),
+        prefix="sheet",
     )
     about = {name: form[name].initial for name in form.fields}
     now = _together(about, start)
@@ -67,10 +74,12 @@ def _together(about: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, A
     return {**{f"form.{name}": value for name, value in about.items()}, **sheet}
 
 
-def _kept(shape: type[Derives], start: Mapping[str, Any], gm: bool) -> dict[str, Any]:
+def _kept(shape: type[Derives], start: Mapping[str, Any], for_gm: bool) -> dict[str, Any]:
     """The fields that this editor is not asked for stay as they are."""
     asks = asked(shape)
-    return {key: value for key, value in start.items() if key not in asks or (asks[key].gm and not gm)}
+    return {
+        key: value for key, value in start.items() if key not in asks or (asks[key].gm_only and not for_gm)
+    }
 
 
 def _derived(sheet: ShapeForm, start: Mapping[str, Any], campaign: Campaign) -> dict[str, Any]:

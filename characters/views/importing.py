@@ -14,12 +14,13 @@ from django.utils.translation import gettext as _
 
 from characters.access import for_gm, working_link
 from characters.forms.importing import ImportForm, PasteForm
-from characters.forms.shapes import posted, refuse, status_of
 from characters.importing import CONTENT_TYPES, Entry, Reading, defaulted, services
 from characters.importing.services import Arrival
 from characters.models import Campaign, Link, Role
 from core.errors import Refusal, Stale
 from core.shapes import asked, differences, worded
+from web.forms.shapes import refuse
+from web.views import posted, status_of
 
 SHOWN = 50  # of each kind in full. The others are only named, which keeps a long preview light.
 
@@ -46,19 +47,19 @@ def _ask(request: HttpRequest, campaign: Campaign, form: ImportForm, status: int
 def _preview(
     request: HttpRequest, campaign: Campaign, reading: Reading, npc: bool, stale: Stale | None = None
 ) -> HttpResponse:
-    plan = services.preview(campaign, reading.entries, npc=npc)
+    preview = services.preview(campaign, reading.entries, npc=npc)
     # The page carries what was read, so nothing is kept on the server for a preview that is abandoned.
     entries = [(str(entry.place), entry.name, entry.npc, entry.given) for entry in reading.entries]
     context = {
         "campaign": campaign,
-        "plan": plan,
-        "new": [(arrival, _understood(arrival)) for arrival in plan.new[:SHOWN]],
-        "changed": [(arrival, _changes(arrival)) for arrival in plan.changed[:SHOWN]],
-        "more_new": plan.new[SHOWN:],
-        "more_changed": plan.changed[SHOWN:],
+        "preview": preview,
+        "new": [(arrival, _understood(arrival)) for arrival in preview.new[:SHOWN]],
+        "changed": [(arrival, _changes(arrival)) for arrival in preview.changed[:SHOWN]],
+        "more_new": preview.new[SHOWN:],
+        "more_changed": preview.changed[SHOWN:],
         "warnings": reading.warnings,
-        "defaulted": defaulted((arrival.entry for arrival in plan.new), campaign.sheet_shape),
-        "agreed": signing.dumps([entries, npc, plan.fingerprint], salt=_salt(campaign), compress=True),
+        "defaulted": defaulted((arrival.entry for arrival in preview.new), campaign.sheet_shape),
+        "agreed": signing.dumps([entries, npc, preview.fingerprint], salt=_salt(campaign), compress=True),
         "text": request.POST.get("text", ""),
         "npc": npc,
         "stale": stale,
@@ -143,4 +144,4 @@ def pasted_sheet(request: HttpRequest, player: Link) -> tuple[str, dict[str, Any
     except signing.BadSignature:
         return "", {}
     asks = asked(player.campaign.sheet_shape)
-    return name, {key: value for key, value in given.items() if not asks[key].gm}
+    return name, {key: value for key, value in given.items() if not asks[key].gm_only}

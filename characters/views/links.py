@@ -8,13 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from characters import services
 from characters.access import for_gm, signed_in, site_address, working_link
 from characters.forms.people import LinkForm
-from characters.forms.shapes import posted, refuse, status_of
 from characters.models import Campaign, Role
-from characters.views.once import once
+from characters.services import campaigns
+from characters.services import links as link_services
+from characters.services.links import accept_invitation, create_link
 from core.errors import Refusal
+from web.forms.shapes import refuse
+from web.once import once
+from web.views import posted, status_of
 
 
 @once
@@ -24,9 +27,7 @@ def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         entered = form.cleaned_data
         try:
-            services.create_link(
-                campaign, entered["role"], entered["name"], list(entered.get("characters", ()))
-            )
+            create_link(campaign, entered["role"], entered["name"], list(entered.get("characters", ())))
             return redirect("links", campaign.pk)
         except Refusal as refusal:
             refuse(refusal, form)
@@ -45,7 +46,7 @@ def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @for_gm
 @require_POST
 def replace_link(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
-    services.replace_link(get_object_or_404(campaign.links, pk=pk))
+    link_services.replace_link(get_object_or_404(campaign.links, pk=pk))
     messages.success(request, _("The old link no longer works. Send the new one."))
     return redirect("links", campaign.pk)
 
@@ -53,7 +54,7 @@ def replace_link(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespo
 @for_gm
 @require_POST
 def revoke_link(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
-    services.revoke_link(get_object_or_404(campaign.links, pk=pk))
+    link_services.revoke_link(get_object_or_404(campaign.links, pk=pk))
     return redirect("links", campaign.pk)
 
 
@@ -61,7 +62,7 @@ def revoke_link(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespon
 @require_POST
 def remove_gm(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     try:
-        services.remove_gm(campaign, get_object_or_404(campaign.gms, pk=pk), by=signed_in(request))
+        campaigns.remove_gm(campaign, get_object_or_404(campaign.gms, pk=pk), by=signed_in(request))
     except Refusal as refusal:
         messages.error(request, refusal.message)
     return redirect("home") if pk == request.user.pk else redirect("links", campaign.pk)
@@ -74,7 +75,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "characters/invitation.html", {"invitation": link})
     try:
-        services.accept_invitation(link, signed_in(request))
+        accept_invitation(link, signed_in(request))
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("home")

@@ -8,17 +8,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from characters import services
 from characters.access import signed_in, working_link
 from characters.forms.people import PersonForm, ProposalForm
-from characters.forms.shapes import posted
 from characters.models import Proposal, Role
-from characters.sheets.base import Sheet
+from characters.services import proposals as proposal_services
+from characters.services.proposals import accept_proposal
 from characters.views.editor import edit_sheet
 from characters.views.importing import pasted_sheet
-from characters.views.once import once
 from core.errors import Refusal
 from core.shapes import differences, parse
+from rules.engine.sheet import Sheet
+from web.once import once
+from web.views import posted
 
 
 def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResponse:
@@ -30,7 +31,9 @@ def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResp
     form = ProposalForm(posted(request), initial={"name": draft.name, "note": draft.note})
 
     def save(sheet: Sheet, seen: int | None) -> str:
-        services.propose(player, character, form.cleaned_data["name"], sheet, form.cleaned_data["note"])
+        proposal_services.propose(
+            player, character, form.cleaned_data["name"], sheet, form.cleaned_data["note"]
+        )
         messages.success(request, _("Sent to the GM."))
         return player.get_absolute_url()
 
@@ -43,7 +46,7 @@ def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResp
         start=draft.proposed(),
         version=character.version if character else 0,
         save=save,
-        gm=False,
+        for_gm=False,
         link=player,
         character=character,
     )
@@ -66,7 +69,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         changes = []  # It clashes with a later edit of the GM's, and the editor says how.
 
     def save(sheet: Sheet, seen: int | None) -> str:
-        character = services.accept_proposal(proposal, form.cleaned_data["name"], sheet, seen)
+        character = accept_proposal(proposal, form.cleaned_data["name"], sheet, seen)
         messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
         return reverse("roster", args=[campaign.pk])
 

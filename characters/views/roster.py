@@ -8,15 +8,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from characters import services
 from characters.access import for_gm, signed_in
 from characters.forms.people import CharacterForm, RiderForm
-from characters.forms.shapes import posted
 from characters.importing.lexicon import fold
 from characters.models import Campaign, Character, Mount, Proposal
-from characters.sheets.base import Derives, Sheet
+from characters.services.sheets import save_character, save_mount
 from characters.views.editor import edit_sheet
-from characters.views.once import once
+from rules.engine.sheet import Derives, Sheet
+from web.once import once
+from web.views import posted
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -67,7 +67,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
     def save(sheet: Sheet, seen: int | None) -> str:
         for name, value in form.cleaned_data.items():
             setattr(character, name, value)
-        services.save_character(character, sheet, seen)
+        save_character(character, sheet, seen)
         messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
         return reverse("roster", args=[campaign.pk])
 
@@ -126,7 +126,7 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
     form = RiderForm(campaign, posted(request), initial={"rider": getattr(mount, "rider", None)})
 
     def save(sheet: Derives, seen: int | None) -> str:
-        services.save_mount(mount, sheet, form.cleaned_data["rider"], seen)
+        save_mount(mount, sheet, form.cleaned_data["rider"], seen)
         messages.success(request, _("Saved: %(name)s.") % {"name": mount})
         return reverse("mounts", args=[campaign.pk])
 

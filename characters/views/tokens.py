@@ -9,9 +9,10 @@ from accounts.models import User
 from characters.access import signed_in, working_link
 from characters.api import tokens
 from characters.forms.people import NamedForm
-from characters.forms.shapes import refuse, status_of
 from characters.models import Link
 from core.errors import Refusal
+from web.forms.shapes import refuse
+from web.views import status_of
 
 
 @never_cache

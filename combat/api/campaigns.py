@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
-from characters import models, services
+from characters import models
 from characters.api.operations import ANYONE, GM, Call, operation
 from characters.api.shapes import UNCHANGED, Change, Page, Paging, Revision, Seen, doc, read, revision_of
+from characters.services import campaigns
+from characters.services.campaigns import update_campaign
 from combat.api.shapes import AnyHouse, Language, PostFormat, PostLimit, RulesetName
 from combat.services import house
 from core.errors import Refusal
@@ -85,17 +87,17 @@ def list_campaigns(call: Call, query: Paging) -> Page[Campaign]:
 @operation(GM, created=True)
 def create_campaign(call: Call, body: NewCampaign) -> Campaign:
     """Start a campaign. Its ruleset cannot be changed later."""
-    return get_campaign(call, services.create_campaign(call.user, **body.given()))
+    return get_campaign(call, campaigns.create_campaign(call.user, **body.given()))
 
 
 @operation(GM, current=get_campaign)
 @transaction.atomic
 def change_campaign(call: Call, campaign: models.Campaign, body: CampaignChange, query: Seen) -> Campaign:
     """Rename a campaign, or change how its posts are written."""
-    services.lock(campaign)
+    campaigns.lock(campaign)
     campaign.refresh_from_db()
     query.check(_revision(campaign))
-    services.update_campaign(campaign, **body.given())
+    update_campaign(campaign, **body.given())
     return get_campaign(call, campaign)
 
 

@@ -12,14 +12,14 @@ from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
 from characters.api.shapes import Seen, doc, read
 from combat import models
 from combat.api import scenes
-from combat.api.fights import Fight, card_revisions, get_fight, table_for
+from combat.api.fights import Fight, card_revisions, get_fight, open_round_for
 from combat.api.shapes import AnyDeclaration, Names
-from combat.rules import display
-from combat.rules.audience import Card, Scene, known_state
-from combat.rules.state import MAX_COMBATANTS
 from combat.services import declaring
 from core.errors import Refusal
-from core.shapes import Shape, Title, gm_only
+from core.shapes import Shape, Title, gm_fields
+from rules.engine import display
+from rules.engine.audience import Card, Scene, known_state
+from rules.engine.state import MAX_COMBATANTS
 
 
 class Declaring(Seen):
@@ -88,7 +88,7 @@ def own_card(scene: Scene, key: str) -> Card:
     card = next((card for card in scene.cards if card.id == key), None)
     if card is None:
         raise Http404
-    if not (scene.audience.gm or card.own):
+    if not (scene.audience.is_gm or card.own):
         raise PermissionDenied
     return card
 
@@ -96,13 +96,13 @@ def own_card(scene: Scene, key: str) -> Card:
 @operation(GM_OR_PLAYER)
 def get_combatant(call: Call, fight: models.Fight, key: str) -> CombatantChoices:
     """Someone whom you can declare for, and the actions on offer to them."""
-    table, audience = table_for(call, fight)
-    scene = table.scene(audience)
+    open_round, audience = open_round_for(call, fight)
+    scene = open_round.scene(audience)
     card = own_card(scene, key)
-    offers = fight.ruleset.offers(known_state(audience, table.state), card.name)
+    offers = fight.ruleset.offers(known_state(audience, open_round.state), card.name)
     return {
-        **scenes.declarer(scene, card, card_revisions(table, audience, card)),
-        "open": table.open_to(card.name),
+        **scenes.declarer(scene, card, card_revisions(open_round, audience, card)),
+        "open": open_round.open_to(card.name),
         "offers": [
             Offer(label=str(one.label), cost=scenes.maybe(one.cost), action=one.action) for one in offers
         ],
@@ -120,14 +120,14 @@ def declare(call: Call, fight: models.Fight, body: AnyDeclaration, query: Declar
 @operation(GM_OR_PLAYER, reads_only=True)
 def preview_declaration(call: Call, fight: models.Fight, body: AnyDeclaration) -> Preview:
     """The cost and odds of a declaration. Nothing is stored, and none of the round's dice are used."""
-    table, audience = table_for(call, fight)
+    open_round, audience = open_round_for(call, fight)
     declaration = read(fight.ruleset.declaration_shape, body)
-    if not audience.gm:
-        if not audience.plays(known_state(audience, table.state).find(declaration.who, "who")):
+    if not audience.is_gm:
+        if not audience.plays(known_state(audience, open_round.state).find(declaration.who, "who")):
             raise PermissionDenied
-        if where := next(gm_only(declaration), None):
+        if where := next(gm_fields(declaration), None):
             raise Refusal(_("Only the GM can set this."), *where)
-    rehearsal = table.rehearse(audience, declaration)
+    rehearsal = open_round.rehearse(audience, declaration)
     actions = [
         PlannedAction(
             text=str(line.wording.text),

@@ -7,18 +7,19 @@ from typing_extensions import TypedDict
 
 from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
 from characters.api.shapes import UNCHANGED, Page, Paging, Revision, Seen, doc
-from combat import models, reports
-from combat import plan as plans
+from combat import models
 from combat.api import scenes
 from combat.api.declarations import Who
-from combat.api.fights import Fight, get_fight, table_for
+from combat.api.fights import Fight, get_fight, open_round_for
 from combat.api.shapes import AnyRuling, AnyStep
-from combat.rules import audience
-from combat.rules.script import Narration
+from combat.record import recaps
 from combat.services import rounds, ruling
-from combat.table import DRAFT, Asked, Table
+from combat.state import agenda
+from combat.state.open_round import DRAFT, Asked, OpenRound
 from core.errors import Stale
 from core.shapes import Sentence, Shape, Words
+from rules.engine import audience
+from rules.engine.script import Narration
 
 
 class Rulable(TypedDict):
@@ -62,51 +63,51 @@ class Publishing(Shape):
     narration_seen: Annotated[Words | None, doc("The revision of the narration that it replaces.")] = None
 
 
-def drafted(fight: models.Fight) -> Table:
+def drafted(fight: models.Fight) -> OpenRound:
     """Until the lock is in the history, a look at the dice would leave no public mark."""
-    table = Table(fight) if fight.running else None
-    if table is None or not table.locked:
+    open_round = OpenRound(fight) if fight.running else None
+    if open_round is None or not open_round.locked:
         raise Stale(_("Resolve the round first."))
-    return table
+    return open_round
 
 
 @operation(GM, current=get_fight)
 def get_draft(call: Call, fight: models.Fight) -> Draft:
     """The resolved round, as it would be published."""
-    table = drafted(fight)
-    scene = table.draft_scene(audience.GM)
+    open_round = drafted(fight)
+    scene = open_round.draft_scene(audience.GM)
     return Draft(
-        round=table.number,
-        lines=[_draft_line(table, line) for line in scene.lines],
+        round=open_round.number,
+        lines=[_draft_line(open_round, line) for line in scene.lines],
         combatants=[scenes.combatant(card) for card in scene.cards],
-        questions=[_question(table, asked) for asked in table.questions(audience.GM)],
-        notices=scenes.words(reports.draft_report(table).notices),
-        narration=table.round.narration,
-        revision=table.revision(DRAFT),
+        questions=[_question(open_round, asked) for asked in open_round.questions(audience.GM)],
+        notices=scenes.words(recaps.draft_recap(open_round).notices),
+        narration=open_round.round.narration,
+        revision=open_round.revision(DRAFT),
     )
 
 
-def _draft_line(table: Table, line: audience.Line) -> DraftLine:
+def _draft_line(open_round: OpenRound, line: audience.Line) -> DraftLine:
     event = line.event
     rulable = None
-    if event.action and not event.aside and (fields := table.ruleset.ruling_fields(event)):
+    if event.action and not event.aside and (fields := open_round.ruleset.ruling_fields(event)):
         about = {"who": event.who, "action": event.action, "blow": event.blow}
-        in_force = table.rulings.on(event.who, event.action, event.blow).dump() | about
-        revision = table.revision(plans.subject_of(in_force))
+        in_force = open_round.rulings.on(event.who, event.action, event.blow).dump() | about
+        revision = open_round.revision(agenda.subject_of(in_force))
         rulable = Rulable(ruling=in_force, fields=sorted(fields), revision=revision)
     return {**scenes.line(line), "flags": scenes.words(line.wording.flags), "rulable": rulable}
 
 
-def _question(table: Table, asked: Asked) -> Question:
+def _question(open_round: OpenRound, asked: Asked) -> Question:
     return Question(
-        key=ruling.handle(table, asked),
+        key=ruling.handle(open_round, asked),
         of=asked.question.of,
         about=str(asked.line.wording.text),
         text=str(asked.choice.label),
         options={value: str(label) for value, label in asked.choice.options.items()},
         value=asked.question.value,
         answered=asked.question.answered,
-        revision=table.revision(asked.subject),
+        revision=open_round.revision(asked.subject),
     )
 
 
@@ -141,8 +142,8 @@ def take_step(call: Call, fight: models.Fight, body: AnyStep, query: Seen) -> Fi
 @operation(GM_OR_PLAYER)
 def list_questions(call: Call, fight: models.Fight, query: Paging) -> Page[Question]:
     """The draft's questions. A player gets only the next one that is put to them."""
-    table, reader = table_for(call, fight)
-    return query.page(call, table.questions(reader), lambda asked: _question(table, asked))
+    open_round, reader = open_round_for(call, fight)
+    return query.page(call, open_round.questions(reader), lambda asked: _question(open_round, asked))
 
 
 @operation(GM_OR_PLAYER)
@@ -152,7 +153,7 @@ def answer_question(call: Call, fight: models.Fight, key: str, body: Reply, quer
 
 
 def _to_publish(call: Call, fight: models.Fight) -> Draft | Fight:
-    return get_draft(call, fight) if fight.running and Table(fight).locked else get_fight(call, fight)
+    return get_draft(call, fight) if fight.running and OpenRound(fight).locked else get_fight(call, fight)
 
 
 @operation(GM, current=_to_publish)

@@ -26,16 +26,16 @@ from characters.api.shapes import (
 )
 from characters.models import Campaign
 from combat import models
-from combat import plan as plans
 from combat.access import fights_of
 from combat.api import scenes
 from combat.api.shapes import AnyOptions
-from combat.rules.audience import Audience, Card
-from combat.rules.steps import COMMON_STEPS
 from combat.services import declaring, fights, journal, rounds, ruling
-from combat.table import DRAFT, Table, audience_of
+from combat.state import agenda
+from combat.state.open_round import DRAFT, OpenRound, audience_of
 from core.errors import Refusal, Stale
 from core.shapes import Flag, Shape, Title, Whole
+from rules.engine.audience import Audience, Card
+from rules.engine.steps import COMMON_STEPS
 
 # The steps that replace an earlier one, and so can be stale.
 _REPLACING = [
@@ -124,8 +124,8 @@ def started(fight: models.Fight) -> models.Fight:
     return fight
 
 
-def table_for(call: Call, fight: models.Fight) -> tuple[Table, Audience]:
-    return Table(started(fight)), audience_of(call.viewer(fight.campaign), fight)
+def open_round_for(call: Call, fight: models.Fight) -> tuple[OpenRound, Audience]:
+    return OpenRound(started(fight)), audience_of(call.viewer(fight.campaign), fight)
 
 
 def summary(fight: models.Fight) -> FightSummary:
@@ -149,7 +149,7 @@ def list_fights(call: Call, campaign: Campaign, query: FightFilter) -> Page[Figh
 @operation(ANYONE)
 def get_fight(call: Call, fight: models.Fight) -> Fight:
     """A fight and its open round, as the caller may know them."""
-    table = None if fight.status == models.Fight.Status.SETUP else Table(fight)
+    open_round = None if fight.status == models.Fight.Status.SETUP else OpenRound(fight)
     shown: Fight = {
         **summary(fight),
         "round_hours": fight.round_hours,
@@ -169,42 +169,46 @@ def get_fight(call: Call, fight: models.Fight) -> Fight:
         "lines": [],
         "revisions": {},
     }
-    if table:
-        _add_round(shown, table, audience_of(call.viewer(fight.campaign), fight))
+    if open_round:
+        _add_round(shown, open_round, audience_of(call.viewer(fight.campaign), fight))
     if call.is_gm:
-        shown["revisions"]["settings"] = _settings_revision(fight, table)
-        shown["revisions"]["combatants"] = fights.roster_revision(fight, table)
+        shown["revisions"]["settings"] = _settings_revision(fight, open_round)
+        shown["revisions"]["combatants"] = fights.roster_revision(fight, open_round)
     return shown
 
 
-def _add_round(shown: Fight, table: Table, audience: Audience) -> None:
-    scene = table.scene(audience)
+def _add_round(shown: Fight, open_round: OpenRound, audience: Audience) -> None:
+    scene = open_round.scene(audience)
     known = {card.name for card in scene.cards if card.declaration}
     shown["combatants"] = [
-        scenes.declarer(scene, card, card_revisions(table, audience, card)) for card in scene.cards
+        scenes.declarer(scene, card, card_revisions(open_round, audience, card)) for card in scene.cards
     ]
-    shown["order"] = [name for name in table.plan.declarations if name in known]
+    shown["order"] = [name for name in open_round.agenda.declarations if name in known]
     shown["lines"] = [scenes.line(line) for line in scene.lines]
-    shown["revisions"]["round"] = str(table.number)
-    if table.fight.running:
-        shown["locked"], shown["waiting"] = table.locked, table.waiting(audience)
-        shown["deadline"], shown["fingerprint"] = table.round.deadline, table.round.fingerprint
-    if audience.gm:
-        text = shown["narration"] = table.fight.closing if table.fight.finished else table.round.narration
+    shown["revisions"]["round"] = str(open_round.number)
+    if open_round.fight.running:
+        shown["locked"], shown["waiting"] = open_round.locked, open_round.waiting(audience)
+        shown["deadline"], shown["fingerprint"] = open_round.round.deadline, open_round.round.fingerprint
+    if audience.is_gm:
+        text = shown["narration"] = (
+            open_round.fight.closing if open_round.fight.finished else open_round.round.narration
+        )
         shown["revisions"]["narration"] = rounds.narration_revision(text)
-        shown["revisions"]["order"] = table.revision("order")
-        shown["revisions"]["draft"] = table.revision(DRAFT)
+        shown["revisions"]["order"] = open_round.revision("order")
+        shown["revisions"]["draft"] = open_round.revision(DRAFT)
 
 
-def card_revisions(table: Table, audience: Audience, card: Card) -> dict[str, str]:
-    subjects = {"declaration": declaring.subject(card.name)} if audience.gm or card.own else {}
-    if audience.gm:
-        subjects |= {kind: plans.subject_of({"gm": kind, "who": card.name}) for kind in _REPLACING}
-    return {kind: table.revision(subject) for kind, subject in subjects.items()}
+def card_revisions(open_round: OpenRound, audience: Audience, card: Card) -> dict[str, str]:
+    subjects = {"declaration": declaring.subject(card.name)} if audience.is_gm or card.own else {}
+    if audience.is_gm:
+        subjects |= {kind: agenda.subject_of({"gm": kind, "who": card.name}) for kind in _REPLACING}
+    return {kind: open_round.revision(subject) for kind, subject in subjects.items()}
 
 
-def _settings_revision(fight: models.Fight, table: Table | None) -> str:
-    return revision_of([table and table.round.deadline, *(getattr(fight, name) for name in fights.SETTINGS)])
+def _settings_revision(fight: models.Fight, open_round: OpenRound | None) -> str:
+    return revision_of(
+        [open_round and open_round.round.deadline, *(getattr(fight, name) for name in fights.SETTINGS)]
+    )
 
 
 @operation(GM, created=True)
@@ -218,7 +222,7 @@ def create_fight(call: Call, campaign: Campaign, body: NewFight) -> Fight:
 def change_fight(call: Call, fight: models.Fight, body: FightChange, query: Seen) -> Fight:
     """Change a fight's settings, or the open round's deadline."""
     with journal.locked(fight):
-        query.check(_settings_revision(fight, Table(fight) if fight.round else None))
+        query.check(_settings_revision(fight, OpenRound(fight) if fight.round else None))
         if "deadline" in body.model_fields_set and not fight.running:
             raise Refusal(_("Only a running fight has a deadline."), "deadline")
         fights.configure(call.viewer(fight.campaign), fight, **body.given())

@@ -5,7 +5,7 @@ from characters.api.operations import GM, Call, Download, operation
 from combat import archive, models
 from combat.api.campaigns import Campaign, get_campaign
 from combat.api.fights import Fight, get_fight, started
-from combat.rules import script
+from rules.engine import script
 
 BINARY, JSON = "application/octet-stream", "application/json"
 

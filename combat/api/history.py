@@ -8,9 +8,12 @@ from typing_extensions import TypedDict
 
 from characters.api.operations import ANYONE, GM, GM_OR_MODERATOR, Call, Download, operation
 from characters.api.shapes import Id, Page, Paging, doc
-from combat import models, record
+from combat import models
 from combat.api.fights import Fight, get_fight, started
 from combat.api.shapes import AnyDeclaration, AnyStep
+from combat.record import rolls
+from combat.record.audit import interventions_of
+from combat.record.versions import versions_of
 from combat.services import undoing
 from core.shapes import Sentence, Shape
 
@@ -120,7 +123,7 @@ def list_interventions(call: Call, fight: models.Fight, query: Paging) -> Page[I
     """The moderator's record: overrides, corrections, undos, re-rolls and entered dice."""
     return query.page(
         call,
-        record.interventions(started(fight)),
+        interventions_of(started(fight)),
         lambda each: Intervention(
             kind=each.kind,
             round=each.round,
@@ -137,7 +140,7 @@ def list_interventions(call: Call, fight: models.Fight, query: Paging) -> Page[I
 @operation(GM_OR_MODERATOR)
 def list_tallies(call: Call, fight: models.Fight, query: Paging) -> Page[Tally]:
     """Each visible combatant's passed and failed rolls."""
-    tallies = record.tallies(started(fight))
+    tallies = rolls.tallies(started(fight))
     return query.page(
         call, tallies, lambda each: Tally(name=each.name, passed=each.passed, failed=each.failed)
     )
@@ -146,14 +149,14 @@ def list_tallies(call: Call, fight: models.Fight, query: Paging) -> Page[Tally]:
 @operation(GM_OR_MODERATOR, files=("text/csv",))
 def get_rolls(call: Call, fight: models.Fight) -> Download:
     """Every public roll, as a spreadsheet."""
-    return Download("rolls.csv", "text/csv; charset=utf-8", record.rolls_csv(started(fight)).encode())
+    return Download("rolls.csv", "text/csv; charset=utf-8", rolls.rolls_csv(started(fight)).encode())
 
 
 @operation(ANYONE)
 def get_dice_record(call: Call, fight: models.Fight, number: int) -> DiceRecord:
     """A published round's secret and rolls, for checking. Round 1's includes the opening's."""
-    versions = record.versions(fight, number) if number <= fight.round else []
+    versions = versions_of(fight, number) if number <= fight.round else []
     for version in versions:
-        if version.current and (found := record.dice_record(version)):
+        if version.current and (found := rolls.dice_record(version)):
             return cast(DiceRecord, found)
     raise Http404

@@ -11,15 +11,16 @@ from typing_extensions import TypedDict
 from characters.api.operations import ANYONE, GM, GM_OR_PLAYER, Call, operation
 from characters.api.shapes import UNCHANGED, doc
 from characters.models import Campaign, Character
-from combat import models, posts, reports
+from combat import forums, models
 from combat.api.declarations import own_card
 from combat.api.drafts import drafted
-from combat.api.fights import started, table_for
+from combat.api.fights import open_round_for, started
 from combat.api.shapes import Language, PostFormat, PostLimit
-from combat.rules.state import MAX_ROUNDS
-from combat.table import Table, audience_of
+from combat.record import recaps
+from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal
 from core.shapes import Shape
+from rules.engine.state import MAX_ROUNDS
 
 RoundNumber = Annotated[int, Field(ge=0, le=MAX_ROUNDS + 1)]
 
@@ -37,10 +38,10 @@ class Style(Shape):
     language: Language = UNCHANGED
     limit: Annotated[int, PostLimit, doc("The most characters in one part.")] = UNCHANGED
 
-    def write(self, campaign: Campaign, document: posts.Document) -> Post:
+    def write(self, campaign: Campaign, document: forums.Document) -> Post:
         markup, language = self.format or campaign.post_format, self.language or campaign.language
         limit = self.limit or (campaign.post_limit if markup == campaign.post_format else None)
-        return Post(format=markup, language=language, parts=posts.write(document, markup, language, limit))
+        return Post(format=markup, language=language, parts=forums.write(document, markup, language, limit))
 
 
 class RoundStyle(Style):
@@ -55,7 +56,7 @@ class FightStyle(RoundStyle):
 @operation(ANYONE)
 def get_round_post(call: Call, fight: models.Fight, number: int, query: RoundStyle) -> Post:
     """A published round's post. 0 is the opening, and a finished fight's closing follows its last round."""
-    documents = reports.posts(fight, number, number, query.working) if number <= fight.round else []
+    documents = recaps.posts(fight, number, number, query.working) if number <= fight.round else []
     if not documents:
         raise Http404
     return query.write(fight.campaign, documents[0])
@@ -64,37 +65,39 @@ def get_round_post(call: Call, fight: models.Fight, number: int, query: RoundSty
 @operation(ANYONE)
 def get_fight_post(call: Call, fight: models.Fight, query: FightStyle) -> Post:
     """The whole fight, or some of its rounds, as one post."""
-    documents = reports.posts(started(fight), query.first, query.last, query.working)
+    documents = recaps.posts(started(fight), query.first, query.last, query.working)
     if not documents:
         raise Refusal(_("There is no such round."), "first")
-    return query.write(fight.campaign, posts.together(documents))
+    return query.write(fight.campaign, forums.together(documents))
 
 
 @operation(GM)
 def get_draft_post(call: Call, fight: models.Fight, query: RoundStyle) -> Post:
     """What the draft's post would say, short of the dice's secret."""
-    return query.write(fight.campaign, posts.round_post(reports.draft_report(drafted(fight)), query.working))
+    return query.write(fight.campaign, forums.round_post(recaps.draft_recap(drafted(fight)), query.working))
 
 
 @operation(ANYONE)
 def get_reminder_post(call: Call, fight: models.Fight, query: Style) -> Post:
     """Who has yet to declare, and by when."""
-    table = Table(started(fight))
-    deadline = table.round.deadline and table.round.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
-    waiting = table.waiting(audience_of(None, fight))
-    return query.write(fight.campaign, posts.reminder_post(fight.name, table.number, waiting, deadline))
+    open_round = OpenRound(started(fight))
+    deadline = open_round.round.deadline and open_round.round.deadline.astimezone(
+        ZoneInfo(fight.campaign.time_zone)
+    )
+    waiting = open_round.waiting(audience_of(None, fight))
+    return query.write(fight.campaign, forums.reminder_post(fight.name, open_round.number, waiting, deadline))
 
 
 @operation(GM_OR_PLAYER)
 def get_declaration_post(call: Call, fight: models.Fight, key: str, query: Style) -> Post:
     """The out-of-character block that goes under a player's prose."""
-    table, audience = table_for(call, fight)
-    card = own_card(table.scene(audience), key)
-    return query.write(fight.campaign, posts.declaration_post(card.name, table.number, card.plan))
+    open_round, audience = open_round_for(call, fight)
+    card = own_card(open_round.scene(audience), key)
+    return query.write(fight.campaign, forums.declaration_post(card.name, open_round.number, card.plan))
 
 
 @operation(GM_OR_PLAYER)
 def get_sheet_post(call: Call, character: Character, query: Style) -> Post:
     """A character's sheet as a post."""
     campaign = character.campaign
-    return query.write(campaign, posts.sheet_post(character.name, character.read_sheet(), campaign.house))
+    return query.write(campaign, forums.sheet_post(character.name, character.read_sheet(), campaign.house))

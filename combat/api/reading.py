@@ -6,9 +6,10 @@ from typing_extensions import TypedDict
 
 from characters.api.operations import ANYONE, Call, operation
 from characters.api.shapes import Page, Paging, doc
-from combat import models, statistics
-from combat.api.fights import table_for
-from combat.rules.display import Origin, Paragraph, RuleSection, RuleTable
+from combat import models
+from combat.api.fights import open_round_for
+from combat.record import statistics
+from rules.engine.display import Origin, Paragraph, RuleSection, RuleTable
 
 
 class RulePart(TypedDict):
@@ -41,14 +42,14 @@ class Course(TypedDict):
 @operation(ANYONE)
 def list_rules(call: Call, fight: models.Fight, query: Paging) -> Page[Rule]:
     """The rules reference, with the house figures that the fight began with."""
-    table, _audience = table_for(call, fight)
-    return query.page(call, fight.ruleset.reference(table.opening_state.house), _rule)
+    open_round, _audience = open_round_for(call, fight)
+    return query.page(call, fight.ruleset.reference(open_round.opening_state.house), _rule)
 
 
 @operation(ANYONE)
 def list_courses(call: Call, fight: models.Fight, query: Paging) -> Page[Course]:
     """Each combatant's meters by round, and their hits against the number expected."""
-    _table, audience = table_for(call, fight)
+    _open_round, audience = open_round_for(call, fight)
     return query.page(call, statistics.courses(fight, audience), _course)
 
 

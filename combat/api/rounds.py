@@ -11,13 +11,14 @@ from typing_extensions import TypedDict
 
 from characters.api.operations import ANYONE, GM, Call, operation
 from characters.api.shapes import Page, Paging, Revision, Seen, doc
-from combat import models, reports
+from combat import models
 from combat.api import scenes
 from combat.api.fights import Fight, get_fight, started
-from combat.rules import script
+from combat.record import recaps
 from combat.services import ending, rounds
-from combat.table import DRAFT, Table, audience_of, published_scene
+from combat.state.open_round import DRAFT, OpenRound, audience_of, published_scene
 from core.shapes import Shape, Words
+from rules.engine import script
 
 
 class RoundSummary(TypedDict):
@@ -79,7 +80,7 @@ def _summary(fight: models.Fight, played: models.Round) -> RoundSummary:
         narration=played.narration,
         secret=played.secret or None,
         fingerprint=played.fingerprint if played.secret else None,
-        url=reports.permanent_url(fight, played.number) or None,
+        url=recaps.permanent_url(fight, played.number) or None,
     )
 
 
@@ -98,9 +99,7 @@ def get_round(call: Call, fight: models.Fight, number: int) -> Round:
     scene = published_scene(fight, played.publication, audience_of(call.viewer(fight.campaign), fight))
     return {
         **_summary(fight, played),
-        "notices": scenes.words(
-            [*reports.notices(played.publication.marks), *reports.new_fingerprint(played)]
-        ),
+        "notices": scenes.words([*recaps.notices(played.publication.marks), *recaps.new_fingerprint(played)]),
         "lines": [scenes.line(line) for line in scene.lines],
         "combatants": [scenes.combatant(card) for card in scene.cards],
     }
@@ -134,12 +133,12 @@ def narrate(call: Call, fight: models.Fight, number: int, body: NarrationChange,
 @operation(GM)
 def get_losses(call: Call, fight: models.Fight) -> Losses:
     """The wounds and losses that could stay on the sheets if the fight ended now."""
-    table = Table(started(fight))
+    open_round = OpenRound(started(fight))
     losses = [
         Loss(key=key, character=character.pk, name=character.name, text=str(loss.label))
-        for key, character, loss in ending.keepable(table)
+        for key, character, loss in ending.keepable(open_round)
     ]
-    return Losses(losses=losses, revision=table.revision(DRAFT))
+    return Losses(losses=losses, revision=open_round.revision(DRAFT))
 
 
 @operation(GM, current=get_losses)

@@ -8,9 +8,9 @@ from typing_extensions import TypedDict
 
 from characters.api.shapes import doc
 from combat.api.shapes import AnyDeclaration
-from combat.rules import audience, display
-from combat.rules.audience import UNSEEN, Scene
 from core.shapes import Shape, asked
+from rules.engine import audience, display
+from rules.engine.audience import UNSEEN, Scene
 
 Unseen = Annotated[str | None, doc("Null for nobody, or for someone unseen.")]
 
@@ -138,7 +138,7 @@ def combatant(card: audience.Card) -> Combatant:
 def declarer(scene: Scene, card: audience.Card, revisions: dict[str, str]) -> Declarer:
     declaration = None
     if card.declaration:
-        declaration = card.declaration.dump() if scene.audience.gm else players_part(card.declaration)
+        declaration = card.declaration.dump() if scene.audience.is_gm else players_part(card.declaration)
     return {
         **combatant(card),
         "declared": card.declared,
@@ -152,7 +152,7 @@ def players_part(value: Any) -> Any:
     """A shape without the GM's fields, so that a player can edit it and send it back."""
     if isinstance(value, Shape):
         asks = asked(type(value))
-        return {name: players_part(item) for name, item in value if not (name in asks and asks[name].gm)}
+        return {name: players_part(item) for name, item in value if not (name in asks and asks[name].gm_only)}
     return [players_part(item) for item in value] if isinstance(value, tuple) else value
 
 

@@ -25,13 +25,13 @@ from characters.api.shapes import (
 )
 from characters.models import Campaign
 from combat import models
-from combat import setup as setups
 from combat.api.fights import Fight, get_fight
 from combat.api.shapes import AnyOptions, AnyStart
-from combat.rules.script import Narration
-from combat.rules.state import MAX_COMBATANTS
 from combat.services import fights, journal
+from combat.state import lineup
 from core.shapes import Flag, Shape, Title, Whole
+from rules.engine.script import Narration
+from rules.engine.state import MAX_COMBATANTS
 
 
 class Seat(TypedDict):
@@ -95,7 +95,7 @@ def find_saved_setup(call: Call, pk: int) -> models.SavedSetup:
 @operation(GM)
 def get_setup(call: Call, fight: models.Fight) -> Setup:
     """The options, and who is to be in the fight, with their sheets as they are today."""
-    setup = read(setups.Setup, fight.setup)
+    setup = read(lineup.Setup, fight.setup)
     seats = [
         Seat(
             key=seat.id,
@@ -108,7 +108,7 @@ def get_setup(call: Call, fight: models.Fight) -> Setup:
             start=entrant.start.dump(),
             revision=seat.revision,
         )
-        for seat, entrant in zip(setup.seats, setups.entrants(fight.campaign, setup.seats), strict=True)
+        for seat, entrant in zip(setup.seats, lineup.entrants(fight.campaign, setup.seats), strict=True)
     ]
     options = read(fight.ruleset.options_shape, setup.options).dump()
     return Setup(options=options, seats=seats, revision=revision_of(setup.options))
@@ -129,7 +129,7 @@ def change_setup(call: Call, fight: models.Fight, body: SetupChange, query: Seen
 def change_seat(call: Call, fight: models.Fight, key: str, body: SeatChange, query: Seen) -> Setup:
     """Change someone for this fight alone, before it starts."""
     with journal.locked(fight):
-        (entrant,) = setups.entrants(fight.campaign, [_seat(fight, key)])
+        (entrant,) = lineup.entrants(fight.campaign, [_seat(fight, key)])
         before = entrant.dump()
         merged = {part: before[part] | (getattr(body, part) or {}) for part in ("sheet", "start")}
         entrant = read(fight.ruleset.entrant_shape, before | body.given() | merged)
@@ -143,8 +143,8 @@ def remove_seat(call: Call, fight: models.Fight, key: str) -> None:
     fights.remove_seat(call.viewer(fight.campaign), fight, _seat(fight, key).id)
 
 
-def _seat(fight: models.Fight, key: str) -> setups.Seat:
-    if seat := read(setups.Setup, fight.setup).seat(key):
+def _seat(fight: models.Fight, key: str) -> lineup.Seat:
+    if seat := read(lineup.Setup, fight.setup).seat(key):
         return seat
     raise Http404
 
@@ -173,7 +173,7 @@ def start_fight(call: Call, fight: models.Fight, body: Start) -> Fight:
 
 
 def _saved(saved: models.SavedSetup) -> SavedSetup:
-    names = [seat.name for seat in read(setups.Setup, saved.setup).seats]
+    names = [seat.name for seat in read(lineup.Setup, saved.setup).seats]
     return SavedSetup(id=saved.pk, name=saved.name, combatants=names)
 
 

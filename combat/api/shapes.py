@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from characters.api.shapes import one_of
-from combat.posts import FORMATS, MIN_LIMIT
-from combat.rules.registry import RULESETS
-from combat.rules.ruleset import Ruleset
-from combat.rules.state import MAX_COMBATANTS
+from combat.forums import FORMATS, MIN_LIMIT
 from core.messages import LANGUAGES
 from core.shapes import Shape, Title
+from rules.engine.ruleset import Ruleset
+from rules.engine.state import MAX_COMBATANTS
+from rules.registry import RULESETS
 
 
 def by_ruleset(shapes_of: Callable[[Ruleset], Iterable[type[Shape]]]) -> BeforeValidator:

@@ -3,8 +3,8 @@
 from django.db import transaction
 from pydantic_core import to_jsonable_python
 
-from characters import services as people
 from characters.models import Campaign, Role
+from characters.services import campaigns
 from combat.archive import layout, packing
 from combat.archive.layout import Json, fields_of
 from combat.models import Fight, Round
@@ -15,7 +15,7 @@ def export_campaign(campaign: Campaign) -> bytes:
         # Locked as the services lock them, so that no fight is caught halfway through a change.
         fights = campaign.fights.select_for_update(no_key=True).order_by("pk")
         fights_held = list(fights.prefetch_related("cast", "entries", "rounds__publications"))
-        people.lock(campaign)
+        campaigns.lock(campaign)
         players = list(campaign.links.working().filter(role=Role.PLAYER))
         mounts, characters = list(campaign.mounts.all()), list(campaign.characters.all())
         setups = list(campaign.setups.all())

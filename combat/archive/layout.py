@@ -7,15 +7,15 @@ from zoneinfo import ZoneInfo
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 
+from combat.forums import FORMATS, MIN_LIMIT
 from combat.models import Entry, Fight
-from combat.posts import FORMATS, MIN_LIMIT
-from combat.rules.registry import RULESETS
-from combat.rules.script import Narration, Secret
-from combat.rules.state import MAX_COMBATANTS, MAX_ROUNDS
-from combat.setup import Setup
+from combat.state.lineup import Setup
 from core.errors import Refusal
 from core.messages import LANGUAGES
 from core.shapes import Flag, Shape, Title, Whole
+from rules.engine.script import Narration, Secret
+from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS
+from rules.registry import RULESETS
 
 
 def _one_of(choices: Any) -> AfterValidator:

@@ -8,10 +8,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from characters.sheets.base import Derives, House
-from combat import plan as plans
-from combat.archive import documents
-from combat.archive.documents import each, require
+from combat.archive import contents
+from combat.archive.contents import each, require
 from combat.archive.layout import (
     FiledCampaign,
     FiledCharacter,
@@ -22,18 +20,20 @@ from combat.archive.layout import (
     Json,
 )
 from combat.archive.packing import damaged
+from combat.forums import Recap, round_post, write
 from combat.models import Entry, Fight
-from combat.posts import Report, round_post, write
-from combat.rules import engine
-from combat.rules.audience import GM, PUBLIC, show
-from combat.rules.declarations import Declaration, Rulings
-from combat.rules.dice import KeyedDice
-from combat.rules.registry import RULESETS
-from combat.rules.ruleset import Ruleset
-from combat.rules.state import MAX_COMBATANTS, Event, State
-from combat.setup import Seat, Setup
+from combat.state import agenda
+from combat.state.lineup import Seat, Setup
 from core.errors import Refusal, within
 from core.shapes import parse
+from rules.engine import resolving
+from rules.engine.audience import GM, PUBLIC, show
+from rules.engine.declarations import Declaration, Rulings
+from rules.engine.dice import KeyedDice
+from rules.engine.ruleset import Ruleset
+from rules.engine.sheet import Derives, House
+from rules.engine.state import MAX_COMBATANTS, Event, State
+from rules.registry import RULESETS
 
 Kind = Entry.Kind
 
@@ -140,9 +140,9 @@ def _entry(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> FiledEntry:
     require(entry.round < rounds and (entry.round == 0) == (entry.kind == Kind.START), "round")
     require((entry.reverts is not None) == (entry.kind == Kind.UNDO), "reverts")
     with within("data"):
-        data = documents.entry_data(ruleset, entry.kind, entry.data)
+        data = contents.entry_data(ruleset, entry.kind, entry.data)
     # Undo peels these off in order, so one that stayed would be left standing on nothing.
-    builds = any(step["gm"] not in plans.ABOUT_A_BLOW for step in data.get("steps", ()))
+    builds = any(step["gm"] not in agenda.ABOUT_A_BLOW for step in data.get("steps", ()))
     require(entry.undoable or not (builds or entry.kind in (Kind.PUBLISH, Kind.END)), "undoable")
     require(not (entry.undoable and entry.kind in (Kind.START, Kind.UNDO)), "undoable")
     return entry.model_copy(update={"data": data})
@@ -170,33 +170,33 @@ def _history(fight: FiledFight, entries: list[FiledEntry]) -> dict[int, list[Ent
 
 def _replay(ruleset: Ruleset, state: State, entries: list[Entry]) -> None:
     """The round's draft, as the tracker would make it. Any dice will do."""
-    plan, dice = plans.fold(entries), KeyedDice("trial")
-    steps = [ruleset.parse_step(step) for step in plan.steps_in_force()]
-    _events, state = engine.take_steps(
-        ruleset, state, [step for step in steps if step.gm not in plans.ABOUT_A_BLOW], dice
+    folded, dice = agenda.fold(entries), KeyedDice("trial")
+    steps = [ruleset.parse_step(step) for step in folded.steps_in_force()]
+    _events, state = resolving.take_steps(
+        ruleset, state, [step for step in steps if step.gm not in agenda.ABOUT_A_BLOW], dice
     )
     present = {combatant.name for combatant in state.present()}
     declared = [
-        parse(ruleset.declaration_shape, one) for who, one in plan.declarations.items() if who in present
+        parse(ruleset.declaration_shape, one) for who, one in folded.declarations.items() if who in present
     ]
     _word_cards(ruleset, state, declared)
-    engine.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, steps), dice)
+    resolving.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, steps), dice)
 
 
 def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tuple[FiledPublication, State]:
     with _tried("state"):
-        state = documents.state(ruleset, filed.state)
+        state = contents.state(ruleset, filed.state)
         require(state.round == number + 1, "round")
     with _tried():
-        events = each(partial(documents.event, ruleset), filed.events, "events")
+        events = each(partial(contents.event, ruleset), filed.events, "events")
     with _tried("events"):
         _word_events(ruleset, state, events)
         write(
-            round_post(Report("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
+            round_post(Recap("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
         )
     stored: Json = {
-        "declarations": documents.declarations(ruleset, filed.declarations),
-        "steps": documents.steps(ruleset, filed.steps),
+        "declarations": contents.declarations(ruleset, filed.declarations),
+        "steps": contents.steps(ruleset, filed.steps),
         "events": [event.dump() for event in events],
         "state": ruleset.dump_state(state),
     }

@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from accounts.models import User
-from characters import services as people
 from characters.models import Campaign, Character, Link, Mount, Role
+from characters.services.campaigns import create_campaign
 from combat.archive import layout, packing, proving
 from combat.archive.layout import FiledCampaign, FiledFight, fields_of
 from combat.models import Entry, Fight, Publication, Round, SavedSetup, new_address, new_secret
@@ -18,7 +18,7 @@ def restore_campaign(owner: User, content: bytes) -> Campaign:
     with transaction.atomic():
         # Two restores of one file at once must not both find its addresses free.
         User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-        campaign = people.create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
+        campaign = create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
         characters = _characters(campaign, filed)
         SavedSetup.objects.bulk_create(
             SavedSetup(campaign=campaign, name=saved.name, setup=saved.setup.dump()) for saved in filed.setups

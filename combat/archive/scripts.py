@@ -8,26 +8,28 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Campaign, Role, new_key
-from combat import plan as plans
+from characters.services import campaigns
+from characters.services.links import create_link
 from combat.archive import packing
-from combat.archive.documents import stored_declaration
+from combat.archive.contents import stored_declaration
 from combat.archive.layout import Json
 from combat.archive.restoring import BATCH, store_rounds
 from combat.models import Entry, Fight, Publication, Round, new_secret
-from combat.rules import script as scripts
-from combat.rules.declarations import Declaration
-from combat.rules.ruleset import Ruleset
-from combat.rules.script import Script
-from combat.rules.steps import Entrant, Join
 from combat.services import journal
 from combat.services.rounds import clean_narration
-from combat.setup import Seat, Setup
-from combat.table import DRAFT
+from combat.state import agenda
+from combat.state.lineup import Seat, Setup
+from combat.state.open_round import DRAFT
 from core.errors import Refusal, Stale
 from core.shapes import parse
+from rules.engine import script as scripts
+from rules.engine.declarations import Declaration
+from rules.engine.ruleset import Ruleset
+from rules.engine.script import Script
+from rules.engine.steps import Entrant, Join
+from rules.registry import RULESETS
 
 Kind = Entry.Kind
 
@@ -51,7 +53,7 @@ def export_script(viewer: Viewer, fight: Fight) -> bytes:
         "narration": [played.narration for played, _publication in later],
     }
     try:
-        for _played in scripts.play(scripts.load(document)):
+        for _played in scripts.play(scripts.load(document, RULESETS)):
             pass
     except Refusal:
         # A declaration that was sound when made can be overtaken by a correction or an undo.
@@ -81,14 +83,14 @@ def _items(ruleset: Ruleset, publication: Publication) -> Iterator[Json]:
     for step in publication.steps:
         if step["gm"] == "join":
             yield step
-        elif step["gm"] not in plans.ABOUT_A_BLOW or step["who"] in declared:
+        elif step["gm"] not in agenda.ABOUT_A_BLOW or step["who"] in declared:
             yield {"gm": step["gm"]} | ruleset.parse_step(step).model_dump(mode="json", exclude_defaults=True)
 
 
 def import_script(viewer: Viewer, content: bytes, seen: str | None = None) -> Fight:
     """Start a fight with the script's rounds published. Sent twice with one `seen`, it starts once."""
     journal.require_gm(viewer)
-    campaign, script = viewer.campaign, scripts.read(content)
+    campaign, script = viewer.campaign, scripts.read(content, RULESETS)
     if script.ruleset.name != campaign.ruleset:
         games = {"theirs": script.ruleset.sheet_shape.game, "ours": campaign.sheet_shape.game}
         raise Refusal(_("This script's rules are %(theirs)s, but this campaign's are %(ours)s.") % games)
@@ -107,10 +109,10 @@ def import_script(viewer: Viewer, content: bytes, seen: str | None = None) -> Fi
     ]
     key = journal.request_key(viewer, seen, content)
     with transaction.atomic():
-        people.lock(campaign)
+        campaigns.lock(campaign)
         if key and (earlier := campaign.fights.filter(entries__round=0, entries__request=key).first()):
             return earlier
-        fight.watch = people.create_link(campaign, Role.SPECTATOR, fight.name)
+        fight.watch = create_link(campaign, Role.SPECTATOR, fight.name)
         fight.save()
         store_rounds(rounds, publications, publications)
         entries = [Entry(round=0, kind=Kind.START, request=key)]
@@ -191,7 +193,7 @@ def _entries(publication: Publication) -> Iterator[Entry]:
     if publication.declarations:
         yield Entry(round=number, kind=Kind.DECLARE, data={"declarations": publication.declarations})
     for step in publication.steps:
-        subjects = [plans.subject_of(step), DRAFT]
+        subjects = [agenda.subject_of(step), DRAFT]
         yield Entry(round=number, kind=Kind.STEPS, data={"steps": [step]}, subjects=subjects, undoable=True)
     for kind in (Kind.LOCK, Kind.PUBLISH):
         yield Entry(round=number, kind=kind, subjects=[DRAFT], undoable=True)

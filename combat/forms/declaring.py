@@ -8,26 +8,25 @@ from typing import Any
 from django.core.signing import BadSignature, Signer
 from django.http import QueryDict
 
-from characters.forms.shapes import ShapeForm
-from characters.sheets.base import Picks
-from combat.rules.audience import Audience, known_declarations
-from combat.rules.declarations import Action, Declaration
-from combat.rules.state import MAX_ACTIONS, Combatant
-from combat.table import Table
+from combat.state.open_round import OpenRound
 from core.errors import Refusal
 from core.messages import Message, verbatim
-from core.shapes import asked, parse, worded
+from core.shapes import Picks, asked, parse, worded
+from rules.engine.audience import Audience, known_declarations
+from rules.engine.declarations import Action, Declaration
+from rules.engine.state import MAX_ACTIONS, Combatant
+from web.forms.shapes import ShapeForm
 
 
-def picks_for(table: Table, audience: Audience, combatant: Combatant) -> Picks:
+def picks_for(open_round: OpenRound, audience: Audience, combatant: Combatant) -> Picks:
     """The lists that a combatant's forms offer. The likeliest target comes first, and so is the default."""
-    state, ruleset = table.state, table.ruleset
+    state, ruleset = open_round.state, open_round.ruleset
     old: dict[str, Any] = next(
-        (each for each in table.last.declarations if each["who"] == combatant.name), {}
+        (each for each in open_round.last.declarations if each["who"] == combatant.name), {}
     )
     aimed_at = {action.get("target") for action in old.get("actions", ())}
     cards = sorted(
-        table.scene(audience).cards,
+        open_round.scene(audience).cards,
         key=lambda card: (
             card.name == combatant.name,
             card.side == combatant.side,
@@ -75,21 +74,21 @@ class DeclarationForm:
 
     def __init__(
         self,
-        table: Table,
+        open_round: OpenRound,
         audience: Audience,
         combatant: Combatant,
         data: QueryDict | None = None,
         start: Mapping[str, Any] | None = None,
     ) -> None:
-        self.ruleset, self.gm, self.who = table.ruleset, audience.gm, combatant.name
-        self.picks = picks_for(table, audience, combatant)
+        self.ruleset, self.for_gm, self.who = open_round.ruleset, audience.is_gm, combatant.name
+        self.picks = picks_for(open_round, audience, combatant)
         if data is not None:
-            known_plans = known_declarations(audience, table.state, table.declarations)
+            known_plans = known_declarations(audience, open_round.state, open_round.declarations)
             start = next((each.dump() for each in known_plans if each.who == self.who), None)
         self._stored = {action["id"]: action for action in (start or {}).get("actions", ())}
         shape = self.ruleset.declaration_shape
         self.rest = ShapeForm(
-            shape, data, start=start, picks=self.picks, gm=self.gm, partial=True, prefix=combatant.id
+            shape, data, start=start, picks=self.picks, for_gm=self.for_gm, partial=True, prefix=combatant.id
         )
         if data is None:
             self.actions = [self.action(action) for action in (start or {}).get("actions", ())]
@@ -114,7 +113,7 @@ class DeclarationForm:
             start=action,
             fixed={**unasked, "do": action["do"], "id": action.get("id")},
             picks=self.picks,
-            gm=self.gm,
+            for_gm=self.for_gm,
             partial=True,
             prefix=prefix or f"a{secrets.token_hex(4)}",
         )

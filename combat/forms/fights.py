@@ -8,13 +8,13 @@ from django import forms
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 
-from characters.forms.edits import Edits
 from characters.forms.people import CharactersField, NamedForm
 from characters.models import Campaign, Character, ruleset_choices
+from combat.forums import FORMATS, MIN_LIMIT
 from combat.models import Fight, SavedSetup
-from combat.posts import FORMATS, MIN_LIMIT
-from combat.rules.state import MAX_COMBATANTS
 from combat.services.rounds import MAX_NARRATION
+from rules.engine.state import MAX_COMBATANTS
+from web.forms.edits import Edits
 
 M = TypeVar("M", bound=Model)
 

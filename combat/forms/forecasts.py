@@ -6,11 +6,11 @@ from django import forms
 from django.core import signing
 
 from combat.models import Fight
-from combat.rules.forecast import Tally
-from combat.rules.state import MAX_COMBATANTS
 from combat.services.forecasting import WhatIf
 from core.errors import Refusal
 from core.shapes import Shape, parse
+from rules.engine.forecast import Tally
+from rules.engine.state import MAX_COMBATANTS
 
 RUNS = 1000  # at first, and again for each "Play more"
 

@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Campaign
+from combat.forums import FORMATS
 from combat.models import Fight
-from combat.posts import FORMATS
 from core.messages import LANGUAGES
 
 

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from characters import services as sheets
 from characters.access import Viewer
 from characters.models import Character
+from characters.services import campaigns
+from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.rules.display import Loss
 from combat.services import journal, rounds
-from combat.table import DRAFT, Table
+from combat.state.open_round import DRAFT, OpenRound
 from core.errors import Stale
 from core.shapes import parse
+from rules.engine.display import Loss
 
 
 class Keepable(NamedTuple):
@@ -22,20 +23,20 @@ class Keepable(NamedTuple):
     loss: Loss
 
 
-def keepable(table: Table) -> list[Keepable]:
+def keepable(open_round: OpenRound) -> list[Keepable]:
     """Every loss of someone with a sheet of their own. Numbered copies of an NPC have none."""
-    combatants = table.state.combatants.values()
+    combatants = open_round.state.combatants.values()
     keys = [combatant.character for combatant in combatants]
     stored = {
         each.key: each
-        for each in table.fight.campaign.characters.filter(key__in=keys).select_related("mount")
+        for each in open_round.fight.campaign.characters.filter(key__in=keys).select_related("mount")
     }
     return [
         Keepable(f"{combatant.id}-{index}", character, loss)
         for combatant in combatants
         if (character := stored.get(combatant.character))
         and (not combatant.npc or character.name == combatant.name)
-        for index, loss in enumerate(table.ruleset.losses(table.state, combatant.name))
+        for index, loss in enumerate(open_round.ruleset.losses(open_round.state, combatant.name))
     ]
 
 
@@ -44,31 +45,31 @@ def end(
 ) -> None:
     """`keep` holds keys from `keepable`. `seen` is the revision of the draft when they were listed."""
     journal.require_gm(viewer)
-    with journal.at_table(fight, finished_too=True) as table:
+    with journal.changing(fight, finished_too=True) as open_round:
         if fight.finished:
             return
-        journal.check_fresh(table, DRAFT, seen)
+        journal.check_fresh(open_round, DRAFT, seen)
         # Another fight may be ending with the same character, so sheets are read under the lock.
-        sheets.lock(fight.campaign)
-        offered = keepable(table)
+        campaigns.lock(fight.campaign)
+        offered = keepable(open_round)
         if set(keep) - {each.key for each in offered}:
             raise Stale(_("Someone changed this since you saw it. Check it and send it again."), "keep")
         changed: dict[str, list[Any]] = {}
         for key, character, loss in offered:
             if key in keep:
                 before = character.read_sheet()
-                sheets.save_character(character, table.ruleset.keep(before, loss))
+                save_character(character, open_round.ruleset.keep(before, loss))
                 changed.setdefault(character.key, [before.dump(), None])[1] = character.read_sheet().dump()
         fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
-        journal.write(table, viewer, Entry.Kind.END, {"sheets": changed}, undoable=True)
+        journal.write(open_round, viewer, Entry.Kind.END, {"sheets": changed}, undoable=True)
 
 
 def take_back(fight: Fight, entry: Entry) -> None:
     """Reopen a fight. Kept losses come off the sheets, except where a field has changed again since."""
     fight.status = Fight.Status.RUNNING
-    sheets.lock(fight.campaign)
+    campaigns.lock(fight.campaign)
     for character in fight.campaign.characters.filter(key__in=entry.data["sheets"]):
         before, after = entry.data["sheets"][character.key]
         now = character.read_sheet().dump()
         restored = {key: before[key] if value == after[key] else value for key, value in now.items()}
-        sheets.save_character(character, parse(fight.campaign.sheet_shape, restored))
+        save_character(character, parse(fight.campaign.sheet_shape, restored))

@@ -7,19 +7,19 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Character, Role, new_key
-from combat import setup as setups
+from characters.services.links import create_link
 from combat.models import Entry, Fight, SavedSetup
-from combat.rules import engine
-from combat.rules.dice import KeyedDice
-from combat.rules.state import MAX_COMBATANTS
 from combat.services import journal, rounds, ruling
-from combat.setup import Seat, Setup
-from combat.table import Table
+from combat.state import lineup
+from combat.state.lineup import Seat, Setup
+from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale, within
-from core.shapes import Shape, parse
+from core.shapes import Shape, clean_name, parse
+from rules.engine import resolving
+from rules.engine.dice import KeyedDice
+from rules.engine.state import MAX_COMBATANTS
 
 SETTINGS = ("name", "round_hours", "self_publishing", "secret_declarations", "show_odds", "notes")
 
@@ -31,7 +31,7 @@ def create(viewer: Viewer, name: str, setup: dict[str, Any] | None = None) -> Fi
     old = parse(Setup, setup or {})
     seats = tuple(seat.model_copy(update={"id": new_key()}) for seat in old.seats)
     fresh = Setup(options=old.options, seats=seats, labels=tuple(seat.name for seat in seats))
-    return viewer.campaign.fights.create(name=people.clean_name(name), setup=fresh.dump())
+    return viewer.campaign.fights.create(name=clean_name(name), setup=fresh.dump())
 
 
 @contextmanager
@@ -53,9 +53,9 @@ def set_options(viewer: Viewer, fight: Fight, options: Shape) -> None:
         _store(fight, setup, options=options.dump())
 
 
-def roster_revision(fight: Fight, table: Table | None) -> str:
+def roster_revision(fight: Fight, open_round: OpenRound | None) -> str:
     """What a form that adds combatants sends back as `seen`, so that sending it twice adds once."""
-    return table.revision("join") if table else f"0.{len(fight.setup.get('labels', ()))}"
+    return open_round.revision("join") if open_round else f"0.{len(fight.setup.get('labels', ()))}"
 
 
 def add(
@@ -76,16 +76,16 @@ def add(
         if fight.finished:
             raise Stale(_("This fight is over."))
         setup = parse(Setup, fight.setup)
-        table = Table(fight) if fight.running else None
+        open_round = OpenRound(fight) if fight.running else None
         key = journal.request_key(viewer, seen, [str(each) for each in who], side, count, details)
-        if journal.repeated(table, key) if table else key and key == setup.last_request:
+        if journal.repeated(open_round, key) if open_round else key and key == setup.last_request:
             return
-        there = list(table.state.combatants.values()) if table else list(setup.seats)
+        there = list(open_round.state.combatants.values()) if open_round else list(setup.seats)
         seats = list(_seats(who, count, there, setup.labels, {"side": side, **details}))
-        entrants = setups.entrants(fight.campaign, seats)
-        if table:
+        entrants = lineup.entrants(fight.campaign, seats)
+        if open_round:
             joins = [fight.ruleset.step_shapes["join"](combatant=entrant) for entrant in entrants]  # type: ignore[call-arg]
-            ruling.add_steps(viewer, table, joins, None, key)
+            ruling.add_steps(viewer, open_round, joins, None, key)
         else:
             labels = (*setup.labels, *(seat.name for seat in seats))
             _store(fight, setup, seats=(*setup.seats, *seats), labels=labels, last_request=key)
@@ -107,7 +107,7 @@ def _seats(
         known: dict[str, Any] = {"npc": True}
         if isinstance(each, Character):
             known = {"npc": each.npc, "character": each.key, "base": each.read_sheet().dump()}
-        name = people.clean_name(str(each))
+        name = clean_name(str(each))
         if not known["npc"] and any(
             one.character == known["character"] and not getattr(one, "left", 0) for one in there
         ):
@@ -115,7 +115,7 @@ def _seats(
         # Someone who was only taken out of the set-up gets their own name back.
         spent = taken | {label for label in labels if known["npc"] and label != name}
         copies = count if known["npc"] else 1
-        for label in list(setups.labels(name, copies, spent, bool(details.get("hidden")))):
+        for label in list(lineup.labels(name, copies, spent, bool(details.get("hidden")))):
             taken.add(label)
             veiled = bool(details.get("veiled")) and known["npc"]
             yield parse(Seat, {**details, **known, "name": label, "id": new_key(), "veiled": veiled})
@@ -131,11 +131,11 @@ def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str 
             raise Refusal(_("Someone else in this fight has that name."), "name")
         with within("sheet"):
             entrant.sheet.check(fight.campaign.house)
-        (plain,) = setups.entrants(fight.campaign, [seat.model_copy(update={"sheet": {}, "start": {}})])
+        (plain,) = lineup.entrants(fight.campaign, [seat.model_copy(update={"sheet": {}, "start": {}})])
         edited = {name: getattr(entrant, name) for name in ("name", "side", "hidden", "veiled")}
         edited["base"] = plain.sheet.dump()
-        edited["sheet"] = setups.changed(plain.sheet.dump(), entrant.sheet.dump())
-        edited["start"] = setups.changed(plain.start.dump(), entrant.start.dump())
+        edited["sheet"] = lineup.changed(plain.sheet.dump(), entrant.sheet.dump())
+        edited["start"] = lineup.changed(plain.start.dump(), entrant.start.dump())
         seats = tuple(other.model_copy(update=edited) if other is seat else other for other in setup.seats)
         _store(fight, setup, seats=seats, labels=tuple(dict.fromkeys((*setup.labels, entrant.name))))
 
@@ -148,9 +148,7 @@ def remove_seat(viewer: Viewer, fight: Fight, key: str) -> None:
 def save_setup(viewer: Viewer, fight: Fight, name: str) -> SavedSetup:
     """Keep how the fight began, to use again. One of the same name is replaced."""
     journal.require_gm(viewer)
-    return fight.campaign.setups.update_or_create(
-        name=people.clean_name(name), defaults={"setup": fight.setup}
-    )[0]
+    return fight.campaign.setups.update_or_create(name=clean_name(name), defaults={"setup": fight.setup})[0]
 
 
 def start(viewer: Viewer, fight: Fight, narration: str = "", house: Shape | None = None) -> None:
@@ -162,10 +160,10 @@ def start(viewer: Viewer, fight: Fight, narration: str = "", house: Shape | None
         campaign, ruleset, setup = fight.campaign, fight.ruleset, parse(Setup, fight.setup)
         if not setup.seats:
             raise Refusal(_("Add someone to the fight first."))
-        entrants, narration = setups.entrants(campaign, setup.seats), rounds.clean_narration(narration)
+        entrants, narration = lineup.entrants(campaign, setup.seats), rounds.clean_narration(narration)
         first = fight.rounds.create(number=1, deadline=rounds.next_deadline(fight))
         options = parse(ruleset.options_shape, setup.options)
-        events, state = engine.begin(
+        events, state = resolving.begin(
             ruleset, options, house or campaign.house, entrants, KeyedDice(first.secret)
         )
         opening = fight.rounds.create(number=0, secret="", narration=narration)
@@ -180,7 +178,7 @@ def start(viewer: Viewer, fight: Fight, narration: str = "", house: Shape | None
         fight.cast.add(
             *campaign.characters.filter(key__in=[each.character for each in entrants if not each.npc])
         )
-        fight.watch = people.create_link(campaign, Role.SPECTATOR, fight.name)
+        fight.watch = create_link(campaign, Role.SPECTATOR, fight.name)
         fight.status, fight.round, fight.version = Fight.Status.RUNNING, 1, fight.version + 1
 
 
@@ -189,7 +187,7 @@ def configure(viewer: Viewer, fight: Fight, **changes: Any) -> None:
     journal.require_gm(viewer)
     with journal.locked(fight):
         if "name" in changes:
-            changes["name"] = people.clean_name(changes["name"])
+            changes["name"] = clean_name(changes["name"])
         for name in changes.keys() & set(SETTINGS):
             setattr(fight, name, changes[name])
         fight.version += 1
@@ -197,13 +195,13 @@ def configure(viewer: Viewer, fight: Fight, **changes: Any) -> None:
             fight.campaign.links.filter(pk=fight.watch.pk).update(name=fight.name)
         if not (fight.running and changes):
             return
-        table = Table(fight)
-        if "deadline" in changes or ("round_hours" in changes and not table.round.deadline):
-            table.round.deadline = changes.get("deadline", rounds.next_deadline(fight))
-            table.round.save(update_fields=["deadline"])
+        open_round = OpenRound(fight)
+        if "deadline" in changes or ("round_hours" in changes and not open_round.round.deadline):
+            open_round.round.deadline = changes.get("deadline", rounds.next_deadline(fight))
+            open_round.round.save(update_fields=["deadline"])
         fight.paused = fight.paused and fight.self_publishing and "deadline" not in changes
-        journal.write(table, viewer, Entry.Kind.SETTINGS, {"changed": sorted(changes)})
-        rounds.publish_if_due(table)
+        journal.write(open_round, viewer, Entry.Kind.SETTINGS, {"changed": sorted(changes)})
+        rounds.publish_if_due(open_round)
 
 
 @transaction.atomic

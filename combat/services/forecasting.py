@@ -13,17 +13,17 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from characters.access import Viewer
-from combat import setup as setups
 from combat.models import Fight, ForecastTurn
-from combat.rules import engine, forecast
-from combat.rules.dice import KeyedDice
-from combat.rules.forecast import SetUp, Tally
-from combat.rules.state import MAX_COMBATANTS, Combatant, State
-from combat.rules.steps import Correction, Entrant, Join, Leave
 from combat.services import journal
-from combat.table import Table
+from combat.state import lineup
+from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale, within
 from core.shapes import Flag, Shape, Whole, parse
+from rules.engine import forecast, resolving
+from rules.engine.dice import KeyedDice
+from rules.engine.forecast import SetUp, Tally
+from rules.engine.state import MAX_COMBATANTS, Combatant, State
+from rules.engine.steps import Correction, Entrant, Join, Leave
 
 MOST_SECONDS = 2.0  # for one slice
 TURN_LAPSES = timedelta(seconds=30)
@@ -55,10 +55,10 @@ class Forecast:
     @cached_property
     def _real(self) -> State | SetUp:
         if self.fight.running:
-            return Table(self.fight).state
-        setup, campaign = parse(setups.Setup, self.fight.setup), self.fight.campaign
+            return OpenRound(self.fight).state
+        setup, campaign = parse(lineup.Setup, self.fight.setup), self.fight.campaign
         options = parse(self.ruleset.options_shape, setup.options)
-        return SetUp(options, campaign.house, setups.entrants(campaign, setup.seats))
+        return SetUp(options, campaign.house, lineup.entrants(campaign, setup.seats))
 
     @property
     def cast(self) -> Sequence[Entrant | Combatant]:
@@ -76,7 +76,7 @@ class Forecast:
         if sum(map(self.what_if.count, self.cast)) > MAX_COMBATANTS:
             raise Refusal(_("A fight holds at most %(limit)s combatants.") % {"limit": MAX_COMBATANTS})
         if isinstance(real, State):
-            return engine.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
+            return resolving.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
         kept = [
             one.model_copy(update={"sheet": self.sheet(one)})
             for one in real.entrants
@@ -89,7 +89,7 @@ class Forecast:
         """`start` as a state, for showing who takes part."""
         if isinstance(self.start, State):
             return self.start
-        return engine.begin(self.ruleset, *self.start, _DICE)[1]
+        return resolving.begin(self.ruleset, *self.start, _DICE)[1]
 
     @property
     def round_limit(self) -> int:
@@ -149,7 +149,7 @@ class Forecast:
             sheet = self.sheet(one)
             start = one.start if isinstance(one, Entrant) else self.ruleset.start_for(sheet)
             kind = one.name.rstrip("0123456789").rstrip() or one.name
-            for name in list(setups.labels(kind, self.what_if.count(one) - 1, taken)):
+            for name in list(lineup.labels(kind, self.what_if.count(one) - 1, taken)):
                 taken.add(name)
                 copy = {"name": name, "side": one.side, "npc": True, "hidden": one.hidden}
                 yield parse(self.ruleset.entrant_shape, copy | {"sheet": sheet, "start": start})

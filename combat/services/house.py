@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from characters import services as sheets
 from characters.access import Viewer
 from characters.models import Campaign
-from characters.sheets.base import Derives, House
-from combat.rules.dice import fingerprint
+from characters.services import campaigns
 from combat.services import journal
 from core.errors import Problem, Refusal, Stale
+from rules.engine.dice import fingerprint
+from rules.engine.sheet import Derives, House
 
 
 def revision(house: House) -> str:
@@ -25,7 +25,7 @@ def save(viewer: Viewer, house: House, seen: str | None = None) -> None:
     """Replace the house rules of the viewer's campaign. To reset them, give the shape's defaults."""
     journal.require_gm(viewer)
     campaign = viewer.campaign
-    sheets.lock(campaign)
+    campaigns.lock(campaign)
     campaign.refresh_from_db(fields=["house_rules"])
     vars(campaign).pop("house", None)
     if revision(house) == revision(campaign.house):

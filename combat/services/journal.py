@@ -12,11 +12,11 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from characters.access import Viewer
-from combat.live import wake
 from combat.models import Entry, Fight
-from combat.plan import standing
-from combat.table import Table
+from combat.state.agenda import standing
+from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
+from web.live import wake
 
 MAX_ENTRIES = 5000  # in one round
 WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.END, Entry.Kind.UNDO)
@@ -41,11 +41,11 @@ def locked(fight: Fight) -> Iterator[Fight]:
 
 
 @contextmanager
-def at_table(fight: Fight, *, finished_too: bool = False) -> Iterator[Table]:
+def changing(fight: Fight, *, finished_too: bool = False) -> Iterator[OpenRound]:
     with locked(fight):
         if not (fight.running or (finished_too and fight.finished)):
             raise Stale(_("This fight is over.") if fight.finished else _("This fight has not started."))
-        yield Table(fight)
+        yield OpenRound(fight)
 
 
 def require_gm(viewer: Viewer) -> None:
@@ -63,49 +63,49 @@ def request_key(viewer: Viewer, seen: str | None, *what: object) -> str:
     return f"{number if number.isdecimal() else ''}:{hashlib.sha256(asked.encode()).hexdigest()}"[:64]
 
 
-def repeated(table: Table, key: str) -> bool:
-    if not key or key.startswith(f"{table.number}:"):
-        return bool(key) and any(entry.request == key for entry in standing(table.entries))
-    recent = table.fight.entries.filter(round__range=(table.number - 1, table.number + 1))
+def repeated(open_round: OpenRound, key: str) -> bool:
+    if not key or key.startswith(f"{open_round.number}:"):
+        return bool(key) and any(entry.request == key for entry in standing(open_round.entries))
+    recent = open_round.fight.entries.filter(round__range=(open_round.number - 1, open_round.number + 1))
     return recent.filter(request=key, undone_by=None).exists()
 
 
-def of_another_round(table: Table, seen: str | None) -> bool:
-    return seen is not None and seen.partition(".")[0] != str(table.number)
+def of_another_round(open_round: OpenRound, seen: str | None) -> bool:
+    return seen is not None and seen.partition(".")[0] != str(open_round.number)
 
 
-def check_round(table: Table, seen: str | None) -> None:
-    if of_another_round(table, seen):
+def check_round(open_round: OpenRound, seen: str | None) -> None:
+    if of_another_round(open_round, seen):
         why = _("The fight has moved to round %(round)s since you began. Check this and send it again.")
-        raise Stale(why % {"round": table.number})
+        raise Stale(why % {"round": open_round.number})
 
 
-def check_fresh(table: Table, subject: str, seen: str | None) -> None:
+def check_fresh(open_round: OpenRound, subject: str, seen: str | None) -> None:
     """`seen` is the revision that the editor began from. None skips the check."""
-    check_round(table, seen)
-    if seen is not None and seen != table.revision(subject):
+    check_round(open_round, seen)
+    if seen is not None and seen != open_round.revision(subject):
         raise Stale(_("Someone changed this since you saw it. Check it and send it again."))
 
 
 def write(
-    table: Table,
+    open_round: OpenRound,
     viewer: Viewer | None,
     kind: Entry.Kind,
     data: dict[str, Any] | None = None,
     subjects: Sequence[str] = (),
     **fields: Any,
 ) -> Entry:
-    if len(table.entries) >= MAX_ENTRIES and kind not in WAYS_OUT:
+    if len(open_round.entries) >= MAX_ENTRIES and kind not in WAYS_OUT:
         raise Refusal(_("This round has been changed too many times. Publish it first."))
     entry = Entry.objects.create(
-        fight=table.fight,
-        round=table.number,
+        fight=open_round.fight,
+        round=open_round.number,
         kind=kind,
         actor=viewer.name if viewer else "",
         data=data or {},
         subjects=list(subjects),
         **fields,
     )
-    table.add(entry)
-    table.fight.version += 1
+    open_round.add(entry)
+    open_round.fight.version += 1
     return entry

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from characters.access import Viewer
 from combat.models import Entry, Fight
 from combat.services import ending, journal
-from combat.table import Table
+from combat.state.open_round import OpenRound
 from core.errors import Stale
 
 
@@ -21,7 +21,7 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
     `newest` is the last undoable entry that the GM was shown, so that nothing unseen is reverted.
     """
     journal.require_gm(viewer)
-    with journal.at_table(fight, finished_too=True) as table:
+    with journal.changing(fight, finished_too=True) as open_round:
         if fight.entries.filter(reverts=back_to).exists():
             return
         target = undoable(fight).filter(pk=back_to).first()
@@ -32,7 +32,9 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
             if entry.kind == Entry.Kind.PUBLISH:
                 fight.round = entry.round
                 fight.rounds.filter(number=entry.round).update(publication=None)
-                table = Table(fight)
+                open_round = OpenRound(fight)
             elif entry.kind == Entry.Kind.END:
                 ending.take_back(fight, entry)
-            journal.write(table, viewer, Entry.Kind.UNDO, {"reason": reason}, entry.subjects, reverts=entry)
+            journal.write(
+                open_round, viewer, Entry.Kind.UNDO, {"reason": reason}, entry.subjects, reverts=entry
+            )

@@ -6,10 +6,10 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.posts import preview
-from combat.posts.document import Document, Narration
-from combat.rules.display import Faces, Meter, Odds
+from combat.forums import preview
+from combat.forums.document import Document, Narration
 from core.messages import Message, Name, current_language
+from rules.engine.display import Faces, Meter, Odds
 
 register = template.Library()
 MOST_PIPS = 20

@@ -10,19 +10,19 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from characters import services
 from characters.access import Viewer, for_gm, signed_in
-from characters.forms.shapes import posted, refuse, status_of
 from characters.models import Campaign, Proposal
-from characters.views.once import once
-from combat import demo
+from characters.services.campaigns import create_campaign, update_campaign
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
-from combat.rules.audience import GM
-from combat.rules.registry import RULESETS
-from combat.services import fights
-from combat.table import Table
+from combat.services import fights, samples
+from combat.state.open_round import OpenRound
 from core.errors import Refusal
+from rules.engine.audience import GM
+from rules.registry import RULESETS
+from web.forms.shapes import refuse
+from web.once import once
+from web.views import posted, status_of
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -32,13 +32,18 @@ def home(request: HttpRequest) -> HttpResponse:
     running = Fight.objects.filter(campaign__gms=user, status=Fight.Status.RUNNING).select_related("campaign")
     inbox = []
     for fight in running:
-        table = Table(fight)
-        cards = [card for card in table.scene(GM).cards if card.standing.acts and not card.npc]
+        open_round = OpenRound(fight)
+        cards = [card for card in open_round.scene(GM).cards if card.standing.acts and not card.npc]
         inbox.append(
-            {"fight": fight, "table": table, "cards": cards, "ready": all(card.declared for card in cards)}
+            {
+                "fight": fight,
+                "open_round": open_round,
+                "cards": cards,
+                "ready": all(card.declared for card in cards),
+            }
         )
     context = {
-        "inbox": sorted(inbox, key=lambda row: not (row["ready"] or row["table"].overdue)),  # type: ignore[attr-defined]
+        "inbox": sorted(inbox, key=lambda row: not (row["ready"] or row["open_round"].overdue)),  # type: ignore[attr-defined]
         "campaigns": Campaign.objects.run_by(user),
         "proposals": Proposal.objects.filter(player__campaign__gms=user).select_related("player"),
         "samples": {name: ruleset.sheet_shape.game for name, ruleset in RULESETS.items()},
@@ -53,7 +58,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial=initial)
     if form.is_valid():
         try:
-            return redirect(services.create_campaign(signed_in(request), **form.cleaned_data))
+            return redirect(create_campaign(signed_in(request), **form.cleaned_data))
         except Refusal as refusal:
             refuse(refusal, form)
     return render(request, "combat/new_campaign.html", {"form": form}, status=status_of(request))
@@ -66,7 +71,7 @@ def sample(request: HttpRequest) -> HttpResponse:
     ruleset = request.POST.get("ruleset", "")
     if ruleset not in RULESETS:
         raise Http404
-    return redirect(demo.make_sample(signed_in(request), ruleset))
+    return redirect(samples.make_sample(signed_in(request), ruleset))
 
 
 @once
@@ -76,7 +81,7 @@ def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         saved = form.cleaned_data.get("setup")
         try:
-            viewer = Viewer.gm(campaign, signed_in(request))
+            viewer = Viewer.as_gm(campaign, signed_in(request))
             return redirect(fights.create(viewer, form.cleaned_data["name"], saved and saved.setup))
         except Refusal as refusal:
             refuse(refusal, form)
@@ -96,7 +101,7 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form, refusal = CampaignForm(posted(request), instance=copy(campaign)), None
     if form.is_valid():
         try:
-            services.update_campaign(campaign, **form.edits())
+            update_campaign(campaign, **form.edits())
             messages.success(request, _("Saved."))
             return redirect("campaign_settings", campaign.pk)
         except Refusal as error:

@@ -9,26 +9,26 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
-from characters.forms.shapes import posted, status_of
-from combat import posts
+from combat import forums
 from combat.access import fight_url, started
 from combat.forms.declaring import DeclarationForm
 from combat.models import Fight
-from combat.rules.audience import GM
-from combat.rules.state import Combatant
 from combat.services import declaring
-from combat.table import Table, audience_of
+from combat.state.open_round import OpenRound, audience_of
 from combat.views.replies import combatant_or_404, dialog, done, is_htmx, one_click, seen, show_dialog
 from core.errors import Refusal, Stale
+from rules.engine.audience import GM
+from rules.engine.state import Combatant
+from web.views import posted, status_of
 
 
 @started
 def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
-    table = Table(fight)
-    combatant, audience = combatant_or_404(table, viewer, key), audience_of(viewer, fight)
+    open_round = OpenRound(fight)
+    combatant, audience = combatant_or_404(open_round, viewer, key), audience_of(viewer, fight)
     if request.method != "POST":
-        return _editor(request, viewer, table, combatant)
-    form, refusal = DeclarationForm(table, audience, combatant, request.POST), None
+        return _editor(request, viewer, open_round, combatant)
+    form, refusal = DeclarationForm(open_round, audience, combatant, request.POST), None
     if declaration := form.read():
         try:
             declaring.declare(viewer, fight, declaration, seen(request), request.POST.getlist("also"))
@@ -38,31 +38,32 @@ def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
         else:
             if viewer.is_gm or not is_htmx(request):
                 return done(request, viewer, fight)
-            return _editor(request, viewer, Table(fight), combatant)
-    return _editor(request, viewer, table, combatant, form, refusal)
+            return _editor(request, viewer, OpenRound(fight), combatant)
+    return _editor(request, viewer, open_round, combatant, form, refusal)
 
 
 def _editor(
     request: HttpRequest,
     viewer: Viewer,
-    table: Table,
+    open_round: OpenRound,
     combatant: Combatant,
     refused: DeclarationForm | None = None,
     refusal: Refusal | None = None,
 ) -> HttpResponse:
-    fight, name, ruleset = table.fight, combatant.name, table.ruleset
+    fight, name, ruleset = open_round.fight, combatant.name, open_round.ruleset
     audience = audience_of(viewer, fight)
-    cards = table.scene(audience).cards
+    cards = open_round.scene(audience).cards
     card = next(card for card in cards if card.name == name)
-    again = None if card.declared else declaring.last_again(table, audience, name)
+    again = None if card.declared else declaring.last_again(open_round, audience, name)
     start = again if "again" in request.GET else card.declaration
-    revision = table.revision(declaring.subject(name))
+    revision = open_round.revision(declaring.subject(name))
     context: dict[str, Any] = {
         "card": card,
-        "form": refused or DeclarationForm(table, audience, combatant, start=start.dump() if start else None),
+        "form": refused
+        or DeclarationForm(open_round, audience, combatant, start=start.dump() if start else None),
         "edited": refused or "again" in request.GET,
         "can_repeat": again and again.actions and "again" not in request.GET,
-        "offers": list(enumerate(ruleset.offers(table.state, name))),
+        "offers": list(enumerate(ruleset.offers(open_round.state, name))),
         "seen": (seen(request) or revision) if refused and not isinstance(refusal, Stale) else revision,
         "urls": {
             page: fight_url(viewer, fight, page, card.id)
@@ -81,23 +82,24 @@ def _editor(
         }
         return show_dialog(request, fight, "combat/declare_dialog.html", status, title=name, **context)
     if card.declared and not refused:
-        block = posts.declaration_post(name, table.number, card.plan)
+        block = forums.declaration_post(name, open_round.number, card.plan)
         context["to_paste"] = "\n".join(
-            posts.write(block, viewer.campaign.post_format, viewer.campaign.language)
+            forums.write(block, viewer.campaign.post_format, viewer.campaign.language)
         )
     return render(request, "combat/declare_player.html", context, status=status)
 
 
 @started
 def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
-    table = Table(fight)
-    combatant = combatant_or_404(table, viewer, key)
+    open_round = OpenRound(fight)
+    combatant = combatant_or_404(open_round, viewer, key)
     offers = {
-        str(index): offer for index, offer in enumerate(table.ruleset.offers(table.state, combatant.name))
+        str(index): offer
+        for index, offer in enumerate(open_round.ruleset.offers(open_round.state, combatant.name))
     }
     if request.GET.get("offer") not in offers:
         raise Http404
-    form = DeclarationForm(table, audience_of(viewer, fight), combatant)
+    form = DeclarationForm(open_round, audience_of(viewer, fight), combatant)
     return render(
         request,
         "combat/declaration.html#action",
@@ -109,12 +111,12 @@ def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> 
 @require_POST
 def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     """What the plan on the form would cost, and its odds. Nothing is stored."""
-    table, audience = Table(fight), audience_of(viewer, fight)
-    form = DeclarationForm(table, audience, combatant_or_404(table, viewer, key), request.POST)
+    open_round, audience = OpenRound(fight), audience_of(viewer, fight)
+    form = DeclarationForm(open_round, audience, combatant_or_404(open_round, viewer, key), request.POST)
     context: dict[str, Any] = {"form": form, "beside": [(action.prefix, []) for action in form.actions]}
     if declaration := form.read():
         try:
-            lines, context["outlook"] = table.rehearse(audience, declaration)
+            lines, context["outlook"] = open_round.rehearse(audience, declaration)
             for (_prefix, own), action in zip(context["beside"], declaration.actions, strict=True):
                 own += [line for line in lines if line.event.action == action.id]
         except Refusal as refusal:
@@ -124,7 +126,7 @@ def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
 
 @one_click
 def withdraw(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
-    declaring.withdraw(viewer, fight, combatant_or_404(Table(fight), viewer, key).name, seen(request))
+    declaring.withdraw(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).name, seen(request))
 
 
 @one_click
@@ -140,8 +142,8 @@ def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> str | None:
 
 @started
 def reorder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    table = Table(fight)
-    cards = {card.name: card for card in table.scene(GM).cards if card.declared}
+    open_round = OpenRound(fight)
+    cards = {card.name: card for card in open_round.scene(GM).cards if card.declared}
     names = request.POST.getlist("name")
     return dialog(
         request,
@@ -149,8 +151,10 @@ def reorder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         fight,
         form=forms.Form(posted(request)),
         save=lambda: declaring.reorder(viewer, fight, names, seen(request)),
-        revision=table.revision("order"),
+        revision=open_round.revision("order"),
         template="combat/reorder.html",
         title=_("Order of posts"),
-        cards=[cards[name] for name in dict.fromkeys([*names, *table.plan.declarations]) if name in cards],
+        cards=[
+            cards[name] for name in dict.fromkeys([*names, *open_round.agenda.declarations]) if name in cards
+        ],
     )

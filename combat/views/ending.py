@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.access import Viewer
-from characters.forms.shapes import posted
-from combat import history
 from combat.access import started
 from combat.forms.fights import NarrationForm
 from combat.models import Fight
 from combat.services import ending, undoing
-from combat.table import DRAFT, Table
+from combat.state import history
+from combat.state.open_round import DRAFT, OpenRound
 from combat.views.replies import dialog, seen
+from web.views import posted
 
 UNDO_SHOWN = 40
 
@@ -52,8 +52,8 @@ def undo(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 
 @started
 def end(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    table, form = Table(fight), NarrationForm(posted(request), initial={"narration": fight.closing})
-    losses = ending.keepable(table)
+    open_round, form = OpenRound(fight), NarrationForm(posted(request), initial={"narration": fight.closing})
+    losses = ending.keepable(open_round)
     keep = (
         request.POST.getlist("keep")
         if form.is_bound
@@ -65,11 +65,11 @@ def end(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         fight,
         form=form,
         save=lambda: ending.end(viewer, fight, keep, form.cleaned_data["narration"], seen(request)),
-        revision=table.revision(DRAFT),
+        revision=open_round.revision(DRAFT),
         template="combat/end.html",
         title=_("End the fight"),
         button=_("End the fight"),
         losses=losses,
         keep=keep,
-        unpublished=table.locked or table.declarations,
+        unpublished=open_round.locked or open_round.declarations,
     )

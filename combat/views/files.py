@@ -106,7 +106,7 @@ def download_script(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpR
 def upload_script(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = _upload(request)
     if form.is_valid():
-        viewer = Viewer.gm(campaign, signed_in(request))
+        viewer = Viewer.as_gm(campaign, signed_in(request))
         try:
             return redirect(archive.import_script(viewer, form.content(), form.cleaned_data["seen"] or None))
         except Refusal as refusal:

@@ -12,16 +12,16 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
 
 from characters.access import Viewer
-from characters.forms.shapes import ShapeForm
-from combat import charts
-from combat import setup as setups
 from combat.access import in_fight
 from combat.forms.forecasts import PressForm, Progress
 from combat.models import Fight
+from combat.record import charts
 from combat.services.forecasting import Forecast
+from combat.state import lineup
 from combat.views.replies import show_dialog
 from core.errors import Busy, Refusal
 from core.shapes import differences
+from web.forms.shapes import ShapeForm
 
 SLICE_SECONDS = 0.3
 
@@ -71,7 +71,7 @@ def sheet(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpR
         prefix="sheet",
     )
     if form.is_valid():
-        sheets = {**what_if.sheets, key: setups.changed(who.sheet.dump(), form.result.dump())}
+        sheets = {**what_if.sheets, key: lineup.changed(who.sheet.dump(), form.result.dump())}
         what_if = what_if.model_copy(update={"sheets": sheets})
         try:
             Forecast(viewer, fight, what_if).sheet(who)

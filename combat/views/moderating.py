@@ -8,10 +8,12 @@ from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_link
 from characters.models import Role
-from combat import record
 from combat.access import fight_url, fights_of, started
 from combat.models import Fight
-from combat.views.downloads import download
+from combat.record import rolls
+from combat.record.audit import interventions_of
+from combat.record.versions import versions_of
+from web.downloads import download
 
 
 def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
@@ -35,10 +37,10 @@ def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_safe
 @started
 def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    versions = record.versions(fight)
+    versions = versions_of(fight)
     context = {
-        "interventions": record.interventions(fight, versions),
-        "tallies": record.tallies(fight, versions),
+        "interventions": interventions_of(fight, versions),
+        "tallies": rolls.tallies(fight, versions),
     }
     return render(request, "record/audit.html", fight_context(viewer, fight) | context)
 
@@ -46,4 +48,4 @@ def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 @require_safe
 @started
 def rolls_csv(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    return download(record.rolls_csv(fight), f"{fight.name} rolls", "csv", "text/csv")
+    return download(rolls.rolls_csv(fight), f"{fight.name} rolls", "csv", "text/csv")

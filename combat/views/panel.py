@@ -10,8 +10,8 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from combat.forms.posts import PostForm
-from combat.posts import FORMATS, Document, preview, write
-from combat.views.downloads import download
+from combat.forums import FORMATS, Document, preview, write
+from web.downloads import download
 
 TEMPLATE = "combat/post_panel.html"
 

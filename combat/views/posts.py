@@ -10,12 +10,12 @@ from django.views.decorators.http import require_safe
 from characters.access import Viewer, for_link
 from characters.models import Character, Role
 from characters.views.roster import own_character
-from combat import reports
 from combat.access import started
 from combat.forms.posts import ExportForm, PostForm, RoundPostForm
+from combat.forums import round_post, sheet_post, together
 from combat.models import Fight
-from combat.posts import round_post, sheet_post, together
-from combat.table import Table
+from combat.record import recaps
+from combat.state.open_round import OpenRound
 from combat.views.moderating import fight_context
 from combat.views.panel import Panel, respond
 
@@ -30,14 +30,14 @@ def round_panel(request: HttpRequest, viewer: Viewer, fight: Fight, number: int)
     form = RoundPostForm(fight.campaign, request.GET)
     panel = Panel(form, None, request.path, f"{fight.name} {number}")
     if fight.running and number == fight.round:
-        table = Table(fight)
-        if not table.locked:
+        open_round = OpenRound(fight)
+        if not open_round.locked:
             return render(request, "combat/post_panel.html#waiting")
         panel.draft = True
         if form.is_valid():
-            panel.document = round_post(reports.draft_report(table), form.working)
+            panel.document = round_post(recaps.draft_recap(open_round), form.working)
     elif form.is_valid():
-        panel.document = together(reports.posts(fight, number, number, form.working))
+        panel.document = together(recaps.posts(fight, number, number, form.working))
     return respond(request, panel)
 
 
@@ -48,7 +48,7 @@ def export(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     panel = Panel(form, None, request.path, fight.name)
     if form.is_valid():
         first, last = form.span
-        posts = reports.posts(fight, first, last, form.working)
+        posts = recaps.posts(fight, first, last, form.working)
         panel.document = together(posts)
         panel.excerpt = together(posts[:PREVIEWED]) if len(posts) > PREVIEWED else None
         panel.name += f" {first}" if first == last else f" {first}-{last}"

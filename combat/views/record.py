@@ -10,15 +10,16 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from combat import record, reports
 from combat.forms.posts import round_title
+from combat.forums import Document, preview
+from combat.forums.document import Narration
 from combat.models import Fight
-from combat.posts import Document, preview
-from combat.posts.document import Narration
-from combat.rules import proof
-from combat.rules.state import MAX_ROUNDS
-from combat.views.downloads import download
+from combat.record import recaps, rolls
+from combat.record.versions import Version, versions_of
 from core.messages import current_language
+from rules.engine import proof
+from rules.engine.state import MAX_ROUNDS
+from web.downloads import download
 
 
 def fight_at(address: str) -> Fight:
@@ -38,7 +39,7 @@ def contents(request: HttpRequest, address: str) -> HttpResponse:
     context = {
         "fight": fight,
         "rounds": [{**each, "title": round_title(each["number"])} for each in rounds],
-        "closing": fight.finished and SafeString(preview(reports.closing(fight), current_language())),
+        "closing": fight.finished and SafeString(preview(recaps.closing(fight), current_language())),
     }
     return render(request, "record/contents.html", context)
 
@@ -57,11 +58,11 @@ def one_round(request: HttpRequest, address: str, number: int, version: int | No
         "versions": versions,
         "following": following,
         "narration": shown.narration and SafeString(preview(narration, fight.campaign.language)),
-        "notices": [*reports.notices(shown.publication.marks), *reports.new_fingerprint(shown.round)],
-        "rolls": list(record.rolls(shown)),
+        "notices": [*recaps.notices(shown.publication.marks), *recaps.new_fingerprint(shown.round)],
+        "rolls": list(rolls.rolls_in(shown)),
         "rules_url": reverse("record_rules", args=[address]),
     }
-    if dice_record := record.dice_record(shown):
+    if dice_record := rolls.dice_record(shown):
         context |= _check(dice_record, request.GET.get("fingerprint", "").strip())
     return render(request, "record/round.html", context)
 
@@ -76,13 +77,13 @@ def _check(dice_record: dict[str, Any], pasted: str) -> dict[str, Any]:
 @require_safe
 def dice(request: HttpRequest, address: str, number: int, version: int | None = None) -> HttpResponse:
     fight = fight_at(address)
-    return _json(record.dice_record(_version(fight, number, version)[1]), f"{fight.name} dice {number}")
+    return _json(rolls.dice_record(_version(fight, number, version)[1]), f"{fight.name} dice {number}")
 
 
 @require_safe
 def all_dice(request: HttpRequest, address: str) -> HttpResponse:
     fight = fight_at(address)
-    return _json(record.dice_records(fight), f"{fight.name} dice")
+    return _json(rolls.dice_records(fight), f"{fight.name} dice")
 
 
 def _json(data: object, name: str) -> HttpResponse:
@@ -91,9 +92,9 @@ def _json(data: object, name: str) -> HttpResponse:
     return download(json.dumps(data, ensure_ascii=False, indent=1), name, "json", "application/json")
 
 
-def _version(fight: Fight, number: int, version: int | None) -> tuple[list[record.Version], record.Version]:
+def _version(fight: Fight, number: int, version: int | None) -> tuple[list[Version], Version]:
     """All versions of a round, and the one asked for or else the newest."""
-    versions = record.versions(fight, number) if number <= MAX_ROUNDS else []
+    versions = versions_of(fight, number) if number <= MAX_ROUNDS else []
     wanted = [each for each in versions if version in (None, each.ordinal)]
     if not wanted:
         raise Http404

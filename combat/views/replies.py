@@ -11,16 +11,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
 
-from characters.access import View, Viewer
-from characters.forms.edits import Edits
-from characters.forms.shapes import ShapeForm, refuse, status_of
-from combat import pages
+from characters.access import Viewer
 from combat.access import fight_url, started
 from combat.models import Fight
-from combat.rules.state import Combatant
-from combat.table import Table, audience_of
+from combat.state.open_round import OpenRound, audience_of
+from combat.tracker import fragments
 from core.errors import Refusal, Stale
 from core.shapes import Shape
+from rules.engine.state import Combatant
+from web.forms.edits import Edits
+from web.forms.shapes import ShapeForm, refuse
+from web.views import View, status_of
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -43,11 +44,11 @@ def stamped(revision: str, edits: dict[str, Edits]) -> str:
     return "~".join([revision, *(each.stamp for each in edits.values())])
 
 
-def combatant_or_404(table: Table, viewer: Viewer, key: str) -> Combatant:
+def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str) -> Combatant:
     """One whom the viewer may act for."""
-    audience = audience_of(viewer, table.fight)
-    combatant = table.combatant(key, audience)
-    if combatant is None or not (audience.gm or audience.plays(combatant)):
+    audience = audience_of(viewer, open_round.fight)
+    combatant = open_round.combatant(key, audience)
+    if combatant is None or not (audience.is_gm or audience.plays(combatant)):
         raise Http404
     return combatant
 
@@ -66,7 +67,7 @@ def done(
     if on_the_page and status == 200 and "X-Streaming" in request.headers:
         response = HttpResponse(status=204)  # Drawing it now would only hold up the players' pages.
     else:
-        response = HttpResponse(pages.live(viewer, fight), status=status)
+        response = HttpResponse(fragments.live(viewer, fight), status=status)
     if note:
         trigger_client_event(response, "toast", {"value": note, "target": "body"})
     if on_the_page:

@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
-from characters.forms.shapes import posted, status_of
-from combat import posts
+from combat import forums
 from combat.access import started
 from combat.forms.fights import NarrationForm
 from combat.models import Fight
 from combat.services import rounds
-from combat.table import Table, audience_of
+from combat.state.open_round import OpenRound, audience_of
 from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
 from core.errors import Refusal
+from web.views import posted, status_of
 
 
 @one_click
@@ -32,7 +32,7 @@ def unlock(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
 
 @one_click
 def admit(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
-    rounds.admit(viewer, fight, combatant_or_404(Table(fight), viewer, key).name, seen(request))
+    rounds.admit(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).name, seen(request))
 
 
 @started
@@ -80,8 +80,12 @@ def _narration(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) 
 
 @started
 def reminder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    table, campaign = Table(fight), viewer.campaign
-    deadline = table.round.deadline and table.round.deadline.astimezone(ZoneInfo(campaign.time_zone))
-    post = posts.reminder_post(fight.name, table.number, table.waiting(audience_of(None, fight)), deadline)
-    text = "\n".join(posts.write(post, campaign.post_format, campaign.language))
+    open_round, campaign = OpenRound(fight), viewer.campaign
+    deadline = open_round.round.deadline and open_round.round.deadline.astimezone(
+        ZoneInfo(campaign.time_zone)
+    )
+    post = forums.reminder_post(
+        fight.name, open_round.number, open_round.waiting(audience_of(None, fight)), deadline
+    )
+    text = "\n".join(forums.write(post, campaign.post_format, campaign.language))
     return show_dialog(request, fight, "combat/reminder.html", title=_("Reminder"), text=text)

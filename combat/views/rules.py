@@ -9,14 +9,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_gm, signed_in
-from characters.forms.shapes import ShapeForm, posted, status_of
 from characters.models import Campaign
 from combat.models import Publication
-from combat.rules.registry import RULESETS
 from combat.services import house
 from combat.views.record import fight_at
 from core.errors import Refusal, Stale
 from core.shapes import differences
+from rules.registry import RULESETS
+from web.forms.shapes import ShapeForm
+from web.views import posted, status_of
 
 
 @require_safe
@@ -49,7 +50,7 @@ def house_rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if resetting or form.is_valid():
         wanted = type(rules)() if resetting else form.result
         try:
-            house.save(Viewer.gm(campaign, signed_in(request)), wanted, seen)
+            house.save(Viewer.as_gm(campaign, signed_in(request)), wanted, seen)
         except Refusal as error:
             refusal, context["problems"] = error, error.problems
         else:

@@ -10,27 +10,28 @@ from django.utils.translation import override
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
-from characters.forms.edits import Edits
 from characters.forms.people import NamedForm
-from characters.forms.shapes import ShapeForm, posted, refuse, status_of
-from combat import setup as setups
 from combat.access import in_fight
 from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
 from combat.models import Fight
-from combat.rules.steps import Entrant
 from combat.services import fights
-from combat.setup import Seat, Setup
-from combat.table import Table
+from combat.state import lineup
+from combat.state.lineup import Seat, Setup
+from combat.state.open_round import OpenRound
 from combat.views.replies import dialog, done, edits_of, seen, stamped
 from core.errors import Refusal, within
 from core.shapes import asked, differences, parse, worded
+from rules.engine.steps import Entrant
+from web.forms.edits import Edits
+from web.forms.shapes import ShapeForm, refuse
+from web.views import posted, status_of
 
 
 def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) -> HttpResponse:
     setup, ruleset = parse(Setup, fight.setup), fight.ruleset
     chosen = parse(ruleset.options_shape, setup.options)
     sides: dict[str, list[dict[str, object]]] = {}
-    for entrant in setups.entrants(fight.campaign, setup.seats):
+    for entrant in lineup.entrants(fight.campaign, setup.seats):
         start = [(label, value) for label, _usual, value in differences(ruleset.start_shape(), entrant.start)]
         sides.setdefault(entrant.side, []).append({"entrant": entrant, "start": start})
     values = ((ask, getattr(chosen, name)) for name, ask in asked(type(chosen)).items())
@@ -61,8 +62,8 @@ def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 
 @in_fight
 def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    table = Table(fight) if fight.running else None
-    there = table.state.present() if table else parse(Setup, fight.setup).seats
+    open_round = OpenRound(fight) if fight.running else None
+    there = open_round.state.present() if open_round else parse(Setup, fight.setup).seats
     sides = {each.side: each.side for each in there}
     data, ruleset = posted(request), fight.ruleset
     form = AddForm(fight.campaign, {each.character for each in there}, data)
@@ -73,7 +74,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     start = ShapeForm(ruleset.start_shape, data, prefix="start")
 
     def save() -> None:
-        given = setups.changed(ruleset.start_shape().dump(), start.result.dump())
+        given = lineup.changed(ruleset.start_shape().dump(), start.result.dump())
         count = form.cleaned_data["count"]
         fights.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
 
@@ -85,7 +86,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         others=[seat],
         parts={"start": start},
         save=save,
-        revision=fights.roster_revision(fight, table),
+        revision=fights.roster_revision(fight, open_round),
         title=_("Add combatants"),
         button=_("Add"),
     )
@@ -107,7 +108,7 @@ def _seat_or_404(fight: Fight, key: str) -> Seat:
 @in_fight
 def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     seat, data, ruleset = _seat_or_404(fight, key), posted(request), fight.ruleset
-    (entrant,) = setups.entrants(fight.campaign, [seat])
+    (entrant,) = lineup.entrants(fight.campaign, [seat])
     picks = {
         **fight.campaign.house.picks(),
         "sides": {each["side"]: each["side"] for each in fight.setup["seats"]},
@@ -172,7 +173,7 @@ def start(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 
 @in_fight
 def settings(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    initial = {"deadline": Table(fight).round.deadline} if fight.running else {}
+    initial = {"deadline": OpenRound(fight).round.deadline} if fight.running else {}
     form = FightSettingsForm(posted(request), instance=copy(fight), initial=initial)
     return dialog(
         request,

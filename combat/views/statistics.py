@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer
-from combat import charts, statistics
 from combat.access import started
 from combat.models import Fight
-from combat.table import audience_of
+from combat.record import charts, statistics
+from combat.state.open_round import audience_of
 from combat.views.record import fight_at
 
 

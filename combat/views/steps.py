@@ -4,15 +4,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from characters.access import Viewer
-from characters.forms.shapes import ShapeForm, posted, status_of
-from combat import plan as plans
 from combat.access import started
 from combat.forms.declaring import picks_for
 from combat.models import Fight
-from combat.rules import engine, steps
-from combat.rules.audience import GM
 from combat.services import ruling
-from combat.table import Table
+from combat.state import agenda
+from combat.state.open_round import OpenRound
 from combat.views.replies import (
     combatant_or_404,
     dialog,
@@ -25,43 +22,47 @@ from combat.views.replies import (
 )
 from core.errors import Refusal
 from core.shapes import parse
+from rules.engine import resolving, steps
+from rules.engine.audience import GM
+from web.forms.shapes import ShapeForm
+from web.views import posted, status_of
 
 
 @started
 def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     """All that the GM can do about one combatant."""
-    table = Table(fight)
-    who = combatant_or_404(table, viewer, key)
+    open_round = OpenRound(fight)
+    who = combatant_or_404(open_round, viewer, key)
     offered: list[type[steps.Step]] = [
-        *table.ruleset.own_steps,
+        *open_round.ruleset.own_steps,
         steps.PutEffect,
         steps.Position,
         steps.Veil,
         steps.Leave,
     ]
-    if who.name in table.state.effects:
+    if who.name in open_round.state.effects:
         offered.insert(-3, steps.LiftEffect)
     return show_dialog(
         request,
         fight,
         "combat/combatant.html",
         title=who.name,
-        card=next(card for card in table.scene(GM).cards if card.id == key),
+        card=next(card for card in open_round.scene(GM).cards if card.id == key),
         steps={shape.model_fields["gm"].default: shape.label for shape in offered},
-        figures=who.sheet.derived(table.state.house),
+        figures=who.sheet.derived(open_round.state.house),
         notes=fight.campaign.characters.filter(key=who.character).values_list("notes", flat=True).first(),
     )
 
 
 @started
 def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str) -> HttpResponse:
-    table = Table(fight)
-    who, shape = combatant_or_404(table, viewer, key), table.ruleset.step_shapes.get(kind)
+    open_round = OpenRound(fight)
+    who, shape = combatant_or_404(open_round, viewer, key), open_round.ruleset.step_shapes.get(kind)
     if shape is None or not issubclass(shape, steps.About):
         raise Http404
     start = {"position": who.position, "veiled": who.veiled}
     form = ShapeForm(
-        shape, posted(request), start=start, fixed={"who": who.name}, picks=picks_for(table, GM, who)
+        shape, posted(request), start=start, fixed={"who": who.name}, picks=picks_for(open_round, GM, who)
     )
     return dialog(
         request,
@@ -69,7 +70,7 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str
         fight,
         form=form,
         save=lambda: ruling.take_step(viewer, fight, form.result, seen(request)),
-        revision=table.revision(plans.subject_of({"gm": kind, "who": who.name})),
+        revision=open_round.revision(agenda.subject_of({"gm": kind, "who": who.name})),
         title=f"{shape.label}: {who.name}",
         button=shape.label if shape is steps.Leave else None,
     )
@@ -77,10 +78,13 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str
 
 @started
 def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
-    table, data = Table(fight), posted(request)
-    who, ruleset = combatant_or_404(table, viewer, key), table.ruleset
-    picks = picks_for(table, GM, who)
-    before = {"figures": engine.figures_of(ruleset, table.state.conditions[who.name]), "sheet": who.sheet}
+    open_round, data = OpenRound(fight), posted(request)
+    who, ruleset = combatant_or_404(open_round, viewer, key), open_round.ruleset
+    picks = picks_for(open_round, GM, who)
+    before = {
+        "figures": resolving.figures_of(ruleset, open_round.state.conditions[who.name]),
+        "sheet": who.sheet,
+    }
     parts = {
         name: ShapeForm(type(old), data, start=old.dump(), picks=picks, prefix=name)
         for name, old in before.items()
@@ -101,7 +105,9 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
         form=form,
         parts=parts,
         save=save,
-        revision=stamped(table.revision(plans.subject_of({"gm": "correction", "who": who.name})), edits),
+        revision=stamped(
+            open_round.revision(agenda.subject_of({"gm": "correction", "who": who.name})), edits
+        ),
         title=f"{steps.Correction.label}: {who.name}",
         intro=_("These are the figures as this round begins."),
     )
@@ -111,10 +117,10 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
 def rule(
     request: HttpRequest, viewer: Viewer, fight: Fight, key: str, action: int, blow: int
 ) -> HttpResponse:
-    table = Table(fight)
-    who, ruleset = combatant_or_404(table, viewer, key), table.ruleset
+    open_round = OpenRound(fight)
+    who, ruleset = combatant_or_404(open_round, viewer, key), open_round.ruleset
     about = {"who": who.name, "action": action, "blow": blow}
-    lines = table.draft_scene(GM).lines if table.locked else []
+    lines = open_round.draft_scene(GM).lines if open_round.locked else []
     line = next(
         (
             each
@@ -125,13 +131,13 @@ def rule(
     )
     if line is None:
         return done(request, viewer, fight, _("That action is no longer in the draft."), 409)
-    quick, old = request.POST.get("quick"), table.rulings.on(who.name, action, blow).dump()
+    quick, old = request.POST.get("quick"), open_round.rulings.on(who.name, action, blow).dump()
     form = ShapeForm(
         ruleset.ruling_shape,
         posted(request),
         start=old,
         only={quick} if quick else ruleset.ruling_fields(line.event) - (set() if who.hidden else {"unseen"}),
-        picks=picks_for(table, GM, who),
+        picks=picks_for(open_round, GM, who),
         partial=True,
     )
 
@@ -151,7 +157,7 @@ def rule(
         fight,
         form=form,
         save=save,
-        revision=table.revision(plans.subject_of({"gm": "ruling", **about})),
+        revision=open_round.revision(agenda.subject_of({"gm": "ruling", **about})),
         title=_("Ruling"),
         line=line,
     )

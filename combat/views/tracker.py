@@ -5,10 +5,11 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from characters.access import Viewer
-from combat import feeds, live, pages
 from combat.access import fight_url, in_fight, started
 from combat.models import Fight
+from combat.tracker import feeds, fragments
 from combat.views import setup
+from web import live
 
 
 @in_fight
@@ -27,7 +28,7 @@ def watch(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 def as_players(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     context = {
         "fight": fight,
-        "live": pages.live(None, fight),
+        "live": fragments.live(None, fight),
         "stream": reverse("public_stream", args=[fight.pk]),
     }
     return render(request, "combat/watch.html", context)
@@ -43,6 +44,6 @@ def live_page(viewer: Viewer, fight: Fight) -> dict[str, object]:
         "campaign": viewer.campaign,
         "link": viewer.link,
         "fight": fight,
-        "live": pages.live(viewer, fight),
+        "live": fragments.live(viewer, fight),
         "stream": fight_url(viewer, fight, "stream"),
     }

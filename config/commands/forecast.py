@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from combat.rules import forecast, script
-from combat.rules.forecast import SetUp, Share, Tally
-from combat.rules.ruleset import Ruleset
-from combat.rules.state import State
 from core.errors import Refusal
+from rules.engine import forecast, script
+from rules.engine.forecast import SetUp, Share, Tally
+from rules.engine.ruleset import Ruleset
+from rules.engine.state import State
+from rules.registry import RULESETS
 
 MOST_RUNS = 1_000_000
 BAR_WIDTH = 30
@@ -22,7 +23,7 @@ INTERRUPTED = 130
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        fight = script.read(_content(arguments.file))
+        fight = script.read(_content(arguments.file), RULESETS)
         state = deque(script.play(fight, arguments.seed), maxlen=1).pop().state
     except OSError as error:
         print(f"{arguments.file}: {error.strerror}", file=sys.stderr)

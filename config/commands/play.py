@@ -4,13 +4,14 @@ import argparse
 import json
 import secrets
 
-from combat.posts import FORMATS, Report, round_post, write
-from combat.rules import script
-from combat.rules.audience import PUBLIC, show
-from combat.rules.dice import fingerprint
+from combat.forums import FORMATS, Recap, round_post, write
 from config.commands.console import read_file, say
 from core.errors import Refusal
 from core.messages import LANGUAGES, speaking
+from rules.engine import script
+from rules.engine.audience import PUBLIC, show
+from rules.engine.dice import fingerprint
+from rules.registry import RULESETS
 
 
 def main(argv: list[str]) -> int:
@@ -18,7 +19,7 @@ def main(argv: list[str]) -> int:
     seed = secrets.randbits(128) if options.seed is None else options.seed
     with speaking(options.language):
         try:
-            fight = script.read(read_file(options.file, script.MAX_BYTES))
+            fight = script.read(read_file(options.file, script.MAX_BYTES), RULESETS)
             # To the end before any is printed, so that a bad script prints its message alone.
             rounds = list(script.play(fight, seed))[1:]
         except Refusal as refusal:
@@ -28,7 +29,7 @@ def main(argv: list[str]) -> int:
         reports = [script.report(fight.ruleset, played) for played in rounds]
         say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
     else:
-        posts = (round_post(_report(fight, played, seed), options.working) for played in rounds)
+        posts = (round_post(_recap(fight, played, seed), options.working) for played in rounds)
         limit = FORMATS[options.format].limit
         room = limit and limit - 1  # each part ends with a line break here
         parts = (part for post in posts for part in write(post, options.format, options.language, room))
@@ -46,9 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _report(fight: script.Script, played: script.PlayedRound, seed: int) -> Report:
+def _recap(fight: script.Script, played: script.PlayedRound, seed: int) -> Recap:
     number = played.number
-    return Report(
+    return Recap(
         fight.title,
         number,
         show(fight.ruleset, PUBLIC, played.state, played.events),

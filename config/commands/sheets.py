@@ -6,11 +6,11 @@ from typing import Any
 
 from characters.importing import MAX_BYTES, Reading, defaulted, read
 from characters.importing.reading import MAX_PROBLEMS
-from characters.sheets import SHEETS
-from characters.sheets.base import Sheet
 from config.commands.console import read_file, say
 from core.errors import Problem, Refusal
 from core.messages import LANGUAGES, speaking
+from rules.engine.sheet import Sheet
+from rules.registry import SHEETS
 
 
 def main(argv: list[str]) -> int:

@@ -4,11 +4,11 @@ import argparse
 import json
 from typing import Any
 
-from combat.rules import dice, proof
 from config.commands.console import read_file, say
 from core.errors import Refusal, within
 from core.messages import LANGUAGES, speaking
 from core.messages import gettext_lazy as _
+from rules.engine import dice, proof
 
 MAX_BYTES = 50_000_000
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from combat.forums import FORMATS
 from combat.models import ForecastTurn
-from combat.posts import FORMATS
-from combat.rules import proof
 from core.messages import LANGUAGES
+from rules.engine import proof
 from tests.api.client import Caller, named, strike
 
 

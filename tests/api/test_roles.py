@@ -5,8 +5,8 @@ import re
 import pytest
 from django.db import transaction
 
-from characters import services as people
 from characters.models import Role
+from characters.services.links import create_link
 from tests.api.client import Caller, named, schema, strike
 
 G, GP, GM, ALL = "gm", "gm player", "gm moderator", "gm player moderator"
@@ -143,7 +143,7 @@ def world(as_gm, as_player, campaign, fight, at, ada, bor, player, django_user_m
         "key": key,
         "question": as_gm.post(f"fights/{locked}/resolve/")["questions"][0]["key"],
         "number": 1,
-        "invitation": {"url": people.create_link(campaign, Role.GM, "Otto").get_absolute_url()},
+        "invitation": {"url": create_link(campaign, Role.GM, "Otto").get_absolute_url()},
         "file": as_gm.send("GET", f"{home}file/").content,
         "script": as_gm.send("GET", f"{at}script/").content,
         "undo": {"back_to": as_gm.get(f"{at}history/?undoable=true")["results"][0]["id"]},
@@ -190,7 +190,7 @@ def test_each_role_can_do_what_the_table_says_and_no_more(
 
 
 def test_a_link_reaches_nothing_that_is_not_its_own(world, campaign, bor, as_player, as_moderator):
-    stranger = Caller(people.create_link(campaign, Role.PLAYER, "Quinn"))
+    stranger = Caller(create_link(campaign, Role.PLAYER, "Quinn"))
     for path in ("fights/{open}/", "characters/{ada}/", "proposals/{proposal}/", "campaigns/{mounted}/"):
         stranger.get(path.format(**world), 404)
     as_player.get(f"characters/{bor.pk}/", 404)

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from characters import services as people
 from characters.api.models import Token
+from characters.services.links import create_link, replace_link, revoke_link
 from tests.api.client import Caller
 
 
@@ -27,16 +27,16 @@ def test_a_gm_makes_a_token_sees_it_once_and_revokes_it(gm_client):
 
 
 @pytest.mark.parametrize(("role", "name"), [("player", "link_tokens"), ("moderator", "moderator_tokens")])
-@pytest.mark.parametrize("stop", [people.replace_link, people.revoke_link])
+@pytest.mark.parametrize("stop", [replace_link, revoke_link])
 def test_a_links_token_stops_with_the_link(client, campaign, role, name, stop):
-    link = people.create_link(campaign, role, "Petra")
+    link = create_link(campaign, role, "Petra")
     page = reverse(name, args=[link.token])
     caller = Caller(token=make(client, page))
     assert caller.get("me/")["role"] == role
     stop(link)
     caller.get("me/", 401)
     assert client.get(page).status_code == 404
-    people.replace_link(link)
+    replace_link(link)
     caller.get("me/", 401)
 
 
@@ -62,5 +62,5 @@ def test_neither_a_session_nor_a_link_is_a_token(gm_client, player):
 
 
 def test_invitations_and_watch_links_get_no_token(as_gm, campaign, fight):
-    for link in (fight.watch, people.create_link(campaign, "gm", "Otto")):
+    for link in (fight.watch, create_link(campaign, "gm", "Otto")):
         as_gm.post(f"links/{link.pk}/tokens/", {"name": "Bot"}, 422)

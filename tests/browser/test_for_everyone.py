@@ -7,11 +7,12 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Role
-from combat.demo import make_sample
+from characters.services.links import create_link
+from characters.services.proposals import propose
 from combat.services import declaring, ending, fights, rounds
+from combat.services.samples import make_sample
 from core.messages import LANGUAGES
 from tests.browser.driving import dialog, sign_in
 
@@ -28,7 +29,7 @@ def doors(user, ruleset, server):
     """Where a visit can begin: fights in every state, and every kind of link."""
     drafting = make_sample(user, ruleset)
     campaign = drafting.campaign
-    gm = Viewer.gm(campaign, user)
+    gm = Viewer.as_gm(campaign, user)
     unstarted, running, finished = (fights.create(gm, name, drafting.setup) for name in "ABC")
     for fight in (running, finished):
         fights.start(gm, fight)
@@ -39,8 +40,8 @@ def doors(user, ruleset, server):
         rounds.resolve(gm, fight)
     rounds.publish(gm, finished)
     ending.end(gm, finished)
-    people.propose(hero.player, hero, "A new name", hero.read_sheet(), "Please.")
-    links = [people.create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
+    propose(hero.player, hero, "A new name", hero.read_sheet(), "Please.")
+    links = [create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
     places = [unstarted, drafting, running, finished, hero.player, drafting.watch, *links]
     return [place.get_absolute_url() for place in places]
 

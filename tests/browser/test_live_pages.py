@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from characters import services as people
 from characters.models import Role
-from combat.rules.segments.condition import SegmentsOptions
+from characters.services.links import create_link, revoke_link
 from combat.services import fights
+from rules.segments.condition import SegmentsOptions
 from tests.browser.driving import (
     add_action,
     card,
@@ -31,7 +31,7 @@ def test_a_gm_two_players_and_a_spectator_play_two_rounds(new_page, gm, fight, p
     fights.add(gm, fight, ["Lurker"], "Bandits", hidden=True)
     tracker = visit(sign_in(new_page()), fight)
     ada = visit(new_page(375), player.link)
-    other = visit(new_page(375), people.create_link(gm.campaign, Role.PLAYER, "Bence", [bor]))
+    other = visit(new_page(375), create_link(gm.campaign, Role.PLAYER, "Bence", [bor]))
     spectator = visit(new_page(), fight.watch)
 
     for number in (1, 2):
@@ -98,7 +98,7 @@ def test_a_revoked_link_stops_updating(new_page, fight, player):
     with phone.expect_response("**/stream/"):
         visit(phone, player.link)
     expect(phone.locator(".outlook")).to_contain_text("spent")
-    people.revoke_link(player.link)
+    revoke_link(player.link)
     expect(phone.locator("#offline")).to_contain_text("no longer updates")
 
 

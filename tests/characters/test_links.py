@@ -4,14 +4,15 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from characters import services
 from characters.models import Role
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
 from tests.combat.views.forms import form_in, open_form, says
 
 
 @pytest.fixture
 def invitation(campaign):
-    return services.create_link(campaign, Role.GM, "Otto")
+    return create_link(campaign, Role.GM, "Otto")
 
 
 def test_a_new_link_opens_on_the_players_character(gm_client, client, campaign, ada):
@@ -27,7 +28,7 @@ def test_the_old_address_stops_working(gm_client, client, campaign, player, butt
 
 
 def test_another_campaigns_link_cannot_be_reached_through_ones_own(outsider_client, outsider, player):
-    own = services.create_campaign(outsider, name="Mine", ruleset="segments")
+    own = create_campaign(outsider, name="Mine", ruleset="segments")
     assert outsider_client.post(reverse("revoke_link", args=[own.pk, player.link.pk])).status_code == 404
 
 

@@ -7,8 +7,8 @@ import httpx
 from django.utils import timezone
 
 from accounts.models import User
-from combat.demo import make_sample
 from combat.models import Fight, Publication
+from combat.services.samples import make_sample
 from tests.servers import serving_process
 from tests.streams import Reader
 

@@ -4,12 +4,12 @@ import pytest
 
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
-from core.shapes import Ask, Flag, Shape, Title, Whole, differences, gm_only, parse
+from core.shapes import Ask, Flag, Shape, Title, Whole, differences, gm_fields, parse
 
 
 class Item(Shape):
     name: Annotated[Title, Ask(_("Name"))]
-    cursed: Annotated[Flag, Ask(_("Cursed"), gm=True)] = False
+    cursed: Annotated[Flag, Ask(_("Cursed"), gm_only=True)] = False
 
 
 class Bag(Shape):
@@ -39,7 +39,7 @@ def test_a_dump_keeps_the_defaults_and_a_brief_leaves_them_out():
 
 def test_the_gms_fields_are_found_at_any_depth():
     bag = Bag(items=[{"name": "Rope", "cursed": False}, {"name": "Ring", "cursed": True}])
-    assert list(gm_only(bag)) == [("items", 1, "cursed")]
+    assert list(gm_fields(bag)) == [("items", 1, "cursed")]
 
 
 def test_differences_are_worded():

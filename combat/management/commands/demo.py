@@ -11,9 +11,9 @@ from django.urls import reverse
 from accounts.models import User
 from characters.api import tokens
 from characters.models import Role
-from combat.demo import make_sample
 from combat.models import Fight
-from combat.rules.registry import RULESETS
+from combat.services.samples import make_sample
+from rules.registry import RULESETS
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ import pytest
 from openpyxl import Workbook
 
 from characters.importing import read
-from characters.sheets import SHEETS
 from core.errors import Refusal
+from rules.registry import SHEETS
 
 ROSTER = """\
 name,strength,luck,hp,mount

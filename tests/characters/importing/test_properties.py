@@ -11,13 +11,13 @@ from openpyxl import load_workbook
 
 from characters.importing import CONTENT_TYPES, read, write
 from characters.importing.lexicon import Lexicon, spellings
-from characters.sheets import SHEETS
-from characters.sheets.fallathan.terms import ATTRIBUTE_NAMES
-from characters.sheets.segments import ARMOUR_NAMES, GRADES, PART_NAMES
-from combat import posts
+from combat import forums
 from core.errors import Refusal
 from core.messages import LANGUAGES, speaking
 from core.shapes import parse, tidy
+from rules.fallathan.terms import ATTRIBUTE_NAMES
+from rules.registry import SHEETS
+from rules.segments.sheet import ARMOUR_NAMES, GRADES, PART_NAMES
 from tests.characters.importing.samples import ROSTER, reading, workbook
 
 PUNCTUATION = [*",;:\"'=+-–@#|\\/()[]<>&_.!", " ", ", ", ": ", "ő", "Ł", "q", "7", "😀"]
@@ -89,14 +89,14 @@ def test_an_exported_roster_reads_back_unchanged(format, name, npc, sheet, langu
     assert read_back(file, shape) == ([(name, npc, sheet.dump())], [])
 
 
-@pytest.mark.parametrize("format", posts.FORMATS)
+@pytest.mark.parametrize("format", forums.FORMATS)
 @settings(max_examples=25)
 @given(data=st.data(), language=st.sampled_from(list(LANGUAGES)))
 def test_a_posted_sheet_reads_back_unchanged(format, data, language):
     # Plain text has no escapes, so there a name that is markup cannot be told from markup.
     text = texts([piece for piece in PUNCTUATION if piece not in "_<["]) if format == "text" else ANY_TEXT
     name, sheet = data.draw(text), data.draw(sheets(text))
-    (post,) = posts.write(posts.sheet_post(name, sheet, sheet.house_shape()), format, language, 60_000)
+    (post,) = forums.write(forums.sheet_post(name, sheet, sheet.house_shape()), format, language, 60_000)
     assert read_back(post, type(sheet)) == ([(name, None, sheet.dump())], [])
 
 
@@ -106,7 +106,7 @@ def test_a_sheet_posted_in_parts_reads_back(language):
     sheet = parse(
         shape, {"weapons": [{"name": f"Knife {number}"} for number in range(20)], "wounds": [3] * 40}
     )
-    parts = posts.write(posts.sheet_post("Ada", sheet, shape.house_shape()), "discord", language, 500)
+    parts = forums.write(forums.sheet_post("Ada", sheet, shape.house_shape()), "discord", language, 500)
     assert len(parts) > 2
     assert read_back("\n".join(parts), shape)[0] == [("Ada", None, sheet.dump())]
 

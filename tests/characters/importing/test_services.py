@@ -2,7 +2,7 @@ import pytest
 
 from characters.importing import CONTENT_TYPES, services
 from characters.models import Character, Mount
-from characters.services import create_campaign
+from characters.services.campaigns import create_campaign
 from core.errors import Refusal, Stale
 from tests.cast import add_character
 from tests.characters.importing.samples import ROSTER

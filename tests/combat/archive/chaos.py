@@ -4,10 +4,10 @@ import random
 from contextlib import suppress
 from unittest import mock
 
-from combat.rules.audience import GM
-from combat.rules.dice import KeyedDice
 from combat.services import declaring, rounds, ruling, undoing
 from core.errors import Refusal
+from rules.engine.audience import GM
+from rules.engine.dice import KeyedDice
 from tests.combat.services.party import Party
 
 TRAITS = {
@@ -50,7 +50,7 @@ def chaotic_fight(ruleset, seed, moves=40):
 
 
 def declare(party, chance, _who):
-    for declaration in party.ruleset.tactics(party.table.state, KeyedDice(str(chance.random()))):
+    for declaration in party.ruleset.tactics(party.open_round.state, KeyedDice(str(chance.random()))):
         declaring.declare(party.gm, party.fight, declaration)
 
 
@@ -75,10 +75,10 @@ def rule(party, chance, who):
 
 
 def answer(party, chance, _who):
-    for asked in party.table.questions(GM)[:2]:
+    for asked in party.open_round.questions(GM)[:2]:
         value = chance.choice([*asked.choice.options] or ["It fizzles"])
         viewer = party.players.get(asked.question.of, party.gm)
-        ruling.answer(viewer, party.fight, ruling.handle(party.table, asked), value)
+        ruling.answer(viewer, party.fight, ruling.handle(party.open_round, asked), value)
 
 
 def correct(party, chance, who):

@@ -23,7 +23,7 @@ def full_campaign(ruleset, seed=1):
     party.campaign.save()
     del party.campaign.house
     party.correct("Ada", **({"hp": 1500} if ruleset == "fallathan" else {"wounds": [2]}))
-    ending.end(party.gm, party.fight, [each.key for each in ending.keepable(party.table)], "They part.")
+    ending.end(party.gm, party.fight, [each.key for each in ending.keepable(party.open_round)], "They part.")
     saved = fights.save_setup(party.gm, party.fight, "Wolves")
     fights.create(party.gm, "The mill", saved.setup)
     party.fight = fights.create(party.gm, "The bridge", saved.setup)

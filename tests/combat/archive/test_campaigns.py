@@ -7,12 +7,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from characters.models import Campaign, Character, Link
-from combat import archive, record, reports
+from combat import archive, jobs
 from combat.archive import layout, packing
+from combat.forums import write
 from combat.models import Entry, Fight, Publication, Round
-from combat.posts import write
-from combat.rules import proof
-from combat.services import rounds
+from combat.record import recaps, rolls
+from combat.record.versions import versions_of
+from rules.engine import proof
 from tests.combat.archive.chaos import chaotic_fight
 from tests.combat.archive.samples import RELEASED, full_campaign
 from tests.combat.services.party import Party, account, melee
@@ -31,7 +32,7 @@ def move(party):
 
 
 def post(party, number):
-    return write(reports.posts(party.stored(), number, number, working=True)[0], "text", "en")[0]
+    return write(recaps.posts(party.stored(), number, number, working=True)[0], "text", "en")[0]
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
@@ -41,7 +42,11 @@ def test_a_restored_campaign_writes_the_same_file(ruleset):
     assert packing.unpack(archive.export_campaign(party.campaign)) == before
     assert not Entry.objects.filter(imported=False)
     assert not Publication.objects.filter(imported=False)
-    assert (party.stored().round, party.table.round.publication, party.campaign.language) == (2, None, "pl")
+    assert (party.stored().round, party.open_round.round.publication, party.campaign.language) == (
+        2,
+        None,
+        "pl",
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +71,7 @@ def test_a_restored_fight_can_be_undone_to_its_start_and_played_again(ruleset):
     opening = party.fight.rounds.get(number=0).publication.state
     move(party)
     party.undo("lock", 1)
-    assert party.table.last.state == opening
+    assert party.open_round.last.state == opening
     assert party.publish().amended
 
 
@@ -80,7 +85,7 @@ def test_the_file_holds_no_account_link_or_unrevealed_secret():
     assert not [
         x for x in (party.user.password, *unrevealed, *(x.token for x in Link.objects.all())) if x in text
     ]
-    assert party.table.round.secret in text  # published once, then reopened
+    assert party.open_round.round.secret in text  # published once, then reopened
 
 
 def test_the_restorer_owns_it_and_players_keep_their_characters_under_new_links():
@@ -104,10 +109,10 @@ def test_a_public_address_is_kept_only_where_it_is_free():
 def test_the_open_round_gets_new_dice_in_public_and_the_last_post_keeps_its_fingerprint():
     party = Party()
     party.publish()
-    first = party.table.round.fingerprint
+    first = party.open_round.round.fingerprint
     for _move in range(2):
         move(party)
-        new = party.table.round.fingerprint
+        new = party.open_round.round.fingerprint
         assert new != first
         assert f"Fingerprint of round 2: {first}" in post(party, 1)
         assert f"round 2 has new dice, with the fingerprint {new}" in post(party, 1)
@@ -131,8 +136,8 @@ def test_the_dice_check_passes_although_the_openings_secret_stayed_behind():
     party.publish()
     party.undo()
     move(party)
-    (version,) = record.versions(party.fight, 1)
-    verdict = proof.verify(record.dice_record(version), party.table.round.fingerprint)
+    (version,) = versions_of(party.fight, 1)
+    verdict = proof.verify(rolls.dice_record(version), party.open_round.round.fingerprint)
     assert verdict.ok
     assert verdict.checked
 
@@ -143,9 +148,13 @@ def test_an_overdue_self_publishing_fight_waits_after_a_restore():
     party.declare("Ada", melee())
     party.fight.rounds.update(deadline=timezone.now() - timedelta(days=9))
     move(party)
-    rounds.publish_overdue()
+    jobs.publish_overdue()
     party.declare("Bor", melee())
-    assert (party.stored().round, party.stored().self_publishing, party.table.overdue) == (1, True, False)
+    assert (party.stored().round, party.stored().self_publishing, party.open_round.overdue) == (
+        1,
+        True,
+        False,
+    )
 
 
 def test_queries_do_not_grow_with_the_rounds():
@@ -165,9 +174,9 @@ def test_files_of_the_first_release_still_open_and_play_on(ruleset):
     campaign = archive.restore_campaign(party.user, (RELEASED / f"{ruleset}-1.roundpost").read_bytes())
     assert [fight.status for fight in campaign.fights.all()] == ["running", "setup", "finished"]
     assert [each.name for each in campaign.characters.order_by("pk")][:2] == ["Ada", "Győző"]
-    verdicts = [proof.verify(each) for each in record.dice_records(campaign.fights.last())]
+    verdicts = [proof.verify(each) for each in rolls.dice_records(campaign.fights.last())]
     assert all(verdict.ok for verdict in verdicts)
     assert sum(verdict.checked for verdict in verdicts)
     party.fight = campaign.fights.first()
     party.publish()
-    assert party.table.declarations[0].link == "https://forum.example/t/7"
+    assert party.open_round.declarations[0].link == "https://forum.example/t/7"

@@ -3,16 +3,18 @@ import json
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from combat import archive, record
+from combat import archive
 from combat.archive import packing
 from combat.models import Fight
-from combat.rules import proof, script
-from combat.rules.audience import GM
+from combat.record import rolls
 from config.commands import play
 from core.errors import Refusal
+from rules.engine import proof, script
+from rules.engine.audience import GM
+from rules.registry import RULESETS
 from tests.combat.archive.chaos import chaotic_fight
-from tests.combat.rules.fights import attack, document, post
 from tests.combat.services.party import Party, melee
+from tests.rules.fights import attack, document, post
 
 pytestmark = pytest.mark.django_db
 SEEDED = [(ruleset, seed) for ruleset in ("segments", "fallathan") for seed in range(3)]
@@ -24,7 +26,7 @@ def published(fight):
 
 
 def replayed(content):
-    read = script.read(content)
+    read = script.read(content, RULESETS)
     rounds = [
         ([e.dump() for e in events], read.ruleset.dump_state(state))
         for _n, events, state in script.play(read)
@@ -42,7 +44,7 @@ def test_a_script_replays_and_uploads_to_the_same_events_and_states(ruleset, see
     party = chaotic_fight(ruleset, seed)
     content, original = archive.export_script(party.gm, party.fight), published(party.fight)
     assert replayed(content) == original
-    assert party.table.round.secret.encode() not in content
+    assert party.open_round.round.secret.encode() not in content
     copy = archive.import_script(party.gm, content)
     assert published(copy) == original
     assert replayed(archive.export_script(party.gm, copy)) == original
@@ -93,7 +95,7 @@ def test_only_a_lenient_script_plays_what_breaks_a_limit(ruleset, action):
     with pytest.raises(Refusal, match=r"rounds\[0\]\[0\].actions\[0\]"):
         upload(party, data)
     upload(party, data | {"strict": False})
-    assert party.table.last_scene(GM).lines[0].wording.text
+    assert party.open_round.last_scene(GM).lines[0].wording.text
 
 
 @pytest.mark.parametrize(("ruleset", "options"), [("segments", {"order": "initiative"}), ("fallathan", {})])
@@ -103,7 +105,7 @@ def test_initiative_survives_without_the_secret_that_rolled_it(ruleset, options,
     party.fight = archive.restore_campaign(party.user, archive.export_campaign(party.campaign)).fights.get()
     for _round in range(rounds):
         party.publish()
-    assert replayed(archive.export_script(party.gm, party.fight))[-1][1] == party.table.last.state
+    assert replayed(archive.export_script(party.gm, party.fight))[-1][1] == party.open_round.last.state
 
 
 def test_only_gms_download_and_upload():
@@ -118,10 +120,10 @@ def test_an_uploaded_fight_is_labelled_checkable_and_open_to_its_players():
     party = Party()
     secrets = ["a" * 32, "b" * 32]
     fight = upload(party, document([post("Ada", attack(dice=None))], secrets=secrets, narration=["Steel."]))
-    table = party.table
-    assert (table.number, table.last.imported, table.previous.narration) == (2, True, "Steel.")
-    assert (table.previous.secret, table.round.secret in secrets) == (secrets[0], False)
-    assert [proof.verify(each).ok for each in record.dice_records(fight)] == [True]
+    open_round = party.open_round
+    assert (open_round.number, open_round.last.imported, open_round.previous.narration) == (2, True, "Steel.")
+    assert (open_round.previous.secret, open_round.round.secret in secrets) == (secrets[0], False)
+    assert [proof.verify(each).ok for each in rolls.dice_records(fight)] == [True]
     assert (fight.cast.count(), fight.entries.filter(imported=False).count()) == (2, 0)
     party.declare("Ada", melee("Bor"))
     assert party.publish().imported is False
@@ -131,7 +133,7 @@ def test_an_uploaded_round_can_be_reopened():
     party = Party()
     effect = {"gm": "effect", "who": "Ada", "name": "dazzled"}
     upload(party, document([effect, post("Ada", attack(dice=None))]))
-    events = party.table.last.events
+    events = party.open_round.last.events
     party.undo()
     assert party.publish().events == events
 

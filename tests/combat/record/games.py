@@ -7,9 +7,11 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Character, Role
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
+from characters.services.sheets import save_character
 from combat.models import Entry, Fight
 from combat.services import declaring, fights, rounds, ruling, undoing
 from core.shapes import parse
@@ -32,7 +34,7 @@ class Game:
         return Viewer(self.campaign, Role.GM, name)
 
     def link(self, role=Role.MODERATOR, characters=None):
-        return people.create_link(self.campaign, role, role.title(), characters)
+        return create_link(self.campaign, role, role.title(), characters)
 
     def public(self, name, *args):
         return reverse(name, args=[self.fight.address, *args])
@@ -78,12 +80,12 @@ class Game:
 def begin(ruleset="segments", heroes=("Ada", "Bor"), hidden=(), veiled=(), name="The ford", start=True):
     """The heroes are on sides of their own. The hidden and the veiled are NPCs."""
     user = User.objects.create(username=f"keeper{User.objects.count()}")
-    campaign = people.create_campaign(user, name="Marches", ruleset=ruleset)
-    gm, client = Viewer.gm(campaign, user), Client()
+    campaign = create_campaign(user, name="Marches", ruleset=ruleset)
+    gm, client = Viewer.as_gm(campaign, user), Client()
     client.force_login(user)
     fight = fights.create(gm, name)
     for index, hero in enumerate(heroes):
-        character = people.save_character(Character(campaign=campaign, name=hero), campaign.sheet_shape())
+        character = save_character(Character(campaign=campaign, name=hero), campaign.sheet_shape())
         fights.add(gm, fight, [character], ("Guards", "Thieves")[index % 2])
     for npc in (*hidden, *veiled):
         fights.add(gm, fight, [npc], "Thieves", hidden=npc in hidden, veiled=npc in veiled)

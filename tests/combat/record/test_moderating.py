@@ -5,10 +5,11 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Role
-from combat import record
+from characters.services.links import revoke_link
+from combat.record import rolls
+from combat.record.audit import interventions_of
 from combat.services import ending, fights
 from tests.combat.record.games import HIT, MISS, Page, begin
 
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 
 def listed(game):
-    return [(each.kind, each.round, each.actor, each.reason) for each in record.interventions(game.fight)]
+    return [(each.kind, each.round, each.actor, each.reason) for each in interventions_of(game.fight)]
 
 
 def moderators(game, name):
@@ -36,7 +37,7 @@ def test_a_moderator_finds_every_started_fight_until_their_link_is_revoked():
     assert "The surprise" not in page.text
     assert reverse("moderator:audit", args=[link.token, game.fight.pk]) in page.values("href")
     assert Client().get(reverse("moderator:home", args=[game.link(Role.PLAYER).token])).status_code == 404
-    people.revoke_link(link)
+    revoke_link(link)
     assert Client().get(link.get_absolute_url()).status_code == 404
 
 
@@ -97,7 +98,7 @@ def test_nothing_of_a_draft_is_listed_until_it_is_published():
     game.undo("No")
     assert listed(game) == []
     assert rows(game) == []
-    assert {tally[1:] for tally in record.tallies(game.fight)} == {(0, 0)}
+    assert {tally[1:] for tally in rolls.tallies(game.fight)} == {(0, 0)}
 
 
 def test_a_reopening_is_listed_at_once_and_its_new_draft_only_when_published():
@@ -116,7 +117,7 @@ def test_a_reopening_is_listed_at_once_and_its_new_draft_only_when_published():
     ]
     assert rows(game) == []
     game.publish()
-    assert [(each.kind, each.version) for each in record.interventions(game.fight)] == [
+    assert [(each.kind, each.version) for each in interventions_of(game.fight)] == [
         ("entered", None),
         ("override", 1),
         ("undo", None),
@@ -166,7 +167,7 @@ def test_rolls_are_counted_for_whoever_made_them():
     for dice in (MISS, MISS, HIT):
         game.attack("Ada", "Bor", dice=dice)
         game.publish()
-    assert record.tallies(game.fight) == [("Ada", 1, 2), ("Bor", 2, 1), ("Cid", 0, 0)]
+    assert rolls.tallies(game.fight) == [("Ada", 1, 2), ("Bor", 2, 1), ("Cid", 0, 0)]
 
 
 def test_the_csv_has_a_row_for_each_roll_and_no_formula():

@@ -3,7 +3,7 @@ from django.test import Client
 from django.urls import reverse
 
 from characters.models import Role
-from combat.posts import FORMATS
+from combat.forums import FORMATS
 from combat.services import ending
 from tests.combat.record.games import HIT, Page, begin
 

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from combat.models import Publication
-from combat.rules import proof
 from combat.services import ending, rounds
+from rules.engine import proof
 from tests.combat.record.games import HIT, MISS, Page, begin
 
 pytestmark = pytest.mark.django_db

@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.urls import reverse
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Campaign, Character, Mount
+from characters.services.sheets import save_mount
 from combat.services import house
 from core.shapes import parse
 from tests.combat.record.games import Page, begin
@@ -111,7 +111,7 @@ def test_a_species_that_a_mount_uses_cannot_be_removed(game, ridden):
     edit(game, **{"species-0-name": "elk"})
     campaign = stored(game)
     sheet = parse(campaign.sheet_shape.mount_shape, {"name": "Antler", "species": "elk"})
-    people.save_mount(Mount(campaign=campaign), sheet, Character.objects.get(name="Ada") if ridden else None)
+    save_mount(Mount(campaign=campaign), sheet, Character.objects.get(name="Ada") if ridden else None)
     renamed = edit(game, **{"species-0-name": "moose"})
     reset = game.client.post(url(game), {"reset": "", "seen": house.revision(campaign.house)})
     for response in (renamed, reset):

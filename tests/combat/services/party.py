@@ -1,14 +1,16 @@
 """A campaign and a fight, driven through the services in few words. Ada and Bor face a Bandit."""
 
 from accounts.models import User
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Character, Role
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
+from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.rules.audience import GM
 from combat.services import declaring, fights, rounds, ruling, undoing
-from combat.table import Table
+from combat.state.open_round import OpenRound
 from core.shapes import parse
+from rules.engine.audience import GM
 
 CLEAN = {"attack": [10, 10], "defence": [1, 1]}
 
@@ -24,8 +26,8 @@ def account(name):
 class Party:
     def __init__(self, ruleset="segments", players=("Ada", "Bor"), npcs=("Bandit",), start=True, **options):
         self.user = account("keeper")
-        self.campaign = people.create_campaign(self.user, name="The Marches", ruleset=ruleset)
-        self.gm = Viewer.gm(self.campaign, self.user)
+        self.campaign = create_campaign(self.user, name="The Marches", ruleset=ruleset)
+        self.gm = Viewer.as_gm(self.campaign, self.user)
         self.players = {}
         self.fight = fights.create(self.gm, "The ford")
         self.ruleset = self.fight.ruleset
@@ -39,9 +41,9 @@ class Party:
 
     def character(self, name, npc=False, **sheet):
         made = Character(campaign=self.campaign, name=name, npc=npc)
-        people.save_character(made, parse(self.campaign.sheet_shape, sheet))
+        save_character(made, parse(self.campaign.sheet_shape, sheet))
         if not npc:
-            link = people.create_link(self.campaign, Role.PLAYER, f"{name}'s player", [made])
+            link = create_link(self.campaign, Role.PLAYER, f"{name}'s player", [made])
             self.players[name] = Viewer.of(link)
         made.refresh_from_db()
         return made
@@ -62,8 +64,8 @@ class Party:
         return Fight.objects.select_related("campaign").get(pk=self.fight.pk)
 
     @property
-    def table(self):
-        return Table(self.stored())
+    def open_round(self):
+        return OpenRound(self.stored())
 
     def declaration(self, who, *actions, **more):
         return parse(self.ruleset.declaration_shape, {"who": who, "actions": list(actions), **more})
@@ -85,7 +87,7 @@ class Party:
     def publish(self):
         self.resolve()
         rounds.publish(self.gm, self.fight)
-        return self.table.last
+        return self.open_round.last
 
     def undo(self, kind=None, number=None):
         """The newest thing; or all back to the newest entry of a kind, in any round or in a given one."""
@@ -96,13 +98,13 @@ class Party:
         return Entry.objects.filter(fight=self.fight, kind=kind).count()
 
     def condition(self, name):
-        return self.table.state.conditions[name]
+        return self.open_round.state.conditions[name]
 
     def names(self, audience=GM):
-        return [card.name for card in self.table.scene(audience).cards]
+        return [card.name for card in self.open_round.scene(audience).cards]
 
     def drafted(self, kind="attack"):
-        return [event for event in self.table.draft[0] if event.kind == kind]
+        return [event for event in self.open_round.draft[0] if event.kind == kind]
 
     def faces(self):
-        return {roll.label: roll.faces for event in self.table.draft[0] for roll in event.rolls}
+        return {roll.label: roll.faces for event in self.open_round.draft[0] for roll in event.rolls}

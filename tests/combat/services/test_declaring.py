@@ -1,13 +1,13 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from characters import services as people
 from characters.access import Viewer
 from characters.models import Role
-from combat.rules.audience import GM
+from characters.services.links import create_link
 from combat.services import declaring, ending, journal, rounds
-from combat.table import Table, audience_of
+from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
+from rules.engine.audience import GM
 from tests import cast
 from tests.combat.services.party import CLEAN, Party, melee
 
@@ -15,11 +15,11 @@ pytestmark = pytest.mark.django_db
 
 
 def actions(party, who="Ada"):
-    return party.table.plan.declarations[who]["actions"]
+    return party.open_round.agenda.declarations[who]["actions"]
 
 
 def order(party):
-    return list(party.table.plan.declarations)
+    return list(party.open_round.agenda.declarations)
 
 
 @pytest.mark.parametrize("other", ["Bor", "Bandit"])
@@ -37,7 +37,7 @@ def test_a_player_declares_only_for_their_own_character(party, other):
 @pytest.mark.parametrize("role", [Role.MODERATOR, Role.SPECTATOR])
 def test_onlookers_declare_nothing(party, role):
     with pytest.raises(PermissionDenied):
-        party.declare("Ada", by=Viewer.of(people.create_link(party.campaign, role, "Onlooker")))
+        party.declare("Ada", by=Viewer.of(create_link(party.campaign, role, "Onlooker")))
 
 
 def test_entered_dice_are_the_gms_alone(party):
@@ -58,7 +58,7 @@ def test_a_players_edit_keeps_the_gms_waiver():
     twice = [{"do": "attack", "target": "Bandit"}] * 2
     party.declare("Ada", *twice, by=party.gm, waived=True)
     party.declare("Ada", *twice, link="https://forum.example/t/1")
-    assert party.table.declarations[0].waived
+    assert party.open_round.declarations[0].waived
     with pytest.raises(Refusal, match="allows 3 actions"):
         party.declare("Ada", *twice, *twice)
 
@@ -155,14 +155,14 @@ def test_repeating_drops_entered_dice_and_leaves_out_those_whose_target_is_gone(
 def test_secret_declarations_show_only_that_they_were_made(party):
     party.configure(secret_declarations=True)
     party.declare("Ada", melee())
-    ada = party.table.scene(audience_of(party.players["Bor"], party.fight)).cards[0]
+    ada = party.open_round.scene(audience_of(party.players["Bor"], party.fight)).cards[0]
     assert (ada.declared, ada.declaration) == (True, None)
 
 
 def test_the_round_does_not_wait_for_someone_who_is_down(party):
     party.correct("Bor", status="out")
     party.publish()
-    assert party.table.waiting(GM) == ["Ada", "Bandit"]
+    assert party.open_round.waiting(GM) == ["Ada", "Bandit"]
 
 
 def test_similar_names_are_five_combatants_who_can_each_be_targeted():
@@ -186,13 +186,13 @@ def test_a_round_that_is_full_of_changes_can_still_be_published(party, monkeypat
         party.declare("Bor", melee())
     party.resolve()
     rounds.publish(party.gm, party.fight, narration="At last.")
-    assert party.table.last.narration == "At last."
+    assert party.open_round.last.narration == "At last."
 
 
 def test_a_group_order_leaves_a_players_own_declaration(gm, player, fight):
     cast.declare(player, fight, "Ada", {"do": "think"})
     declaring.attack(gm, fight, ["Ada", "Bor"], "Bandit 1")
-    assert [(each.who, each.actions[0].do) for each in Table(fight).declarations] == [
+    assert [(each.who, each.actions[0].do) for each in OpenRound(fight).declarations] == [
         ("Ada", "think"),
         ("Bor", "melee"),
     ]

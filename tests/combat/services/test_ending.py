@@ -2,9 +2,9 @@ from copy import copy
 
 import pytest
 
-from characters import services as people
+from characters.services.sheets import save_character
 from combat.services import ending, fights
-from combat.table import DRAFT
+from combat.state.open_round import DRAFT
 from core.errors import Stale
 from tests.combat.services.party import Party
 
@@ -16,7 +16,7 @@ def wounds(party, name="Ada"):
 
 
 def end(party):
-    ending.end(party.gm, party.fight, [each.key for each in ending.keepable(party.table)])
+    ending.end(party.gm, party.fight, [each.key for each in ending.keepable(party.open_round)])
 
 
 def second_fight(party):
@@ -29,12 +29,12 @@ def second_fight(party):
 def test_only_the_chosen_wounds_stay_and_the_next_fight_starts_with_them(party):
     party.correct("Ada", wounds=[1, 2])
     party.correct("Bandit", wounds=[3])
-    _scratch, cut = ending.keepable(party.table)
+    _scratch, cut = ending.keepable(party.open_round)
     ending.end(party.gm, party.fight, [cut.key], "They part.")
     assert (party.stored().finished, party.stored().closing, wounds(party)) == (True, "They part.", [2])
     following = second_fight(party)
     assert [wound.severity for wound in following.condition("Ada").wounds] == [2]
-    assert ending.keepable(following.table) == []
+    assert ending.keepable(following.open_round) == []
 
 
 def test_a_character_in_two_fights_keeps_the_wounds_of_both(party):
@@ -65,7 +65,7 @@ def test_ending_twice_keeps_a_wound_once(party):
 
 def test_a_list_of_losses_that_is_out_of_date_is_refused(party):
     party.correct("Ada", wounds=[1])
-    seen, keys = party.table.revision(DRAFT), [each.key for each in ending.keepable(party.table)]
+    seen, keys = party.open_round.revision(DRAFT), [each.key for each in ending.keepable(party.open_round)]
     party.correct("Ada", wounds=[5])
     with pytest.raises(Stale):
         ending.end(party.gm, party.fight, keys, seen=seen)
@@ -76,7 +76,7 @@ def test_undoing_the_end_takes_the_wounds_off_and_keeps_other_edits(party):
     party.correct("Ada", wounds=[1])
     end(party)
     ada = party.campaign.characters.get(name="Ada")
-    people.save_character(ada, ada.read_sheet().model_copy(update={"shield": True}))
+    save_character(ada, ada.read_sheet().model_copy(update={"shield": True}))
     party.undo()
     assert (party.stored().running, wounds(party), party.sheet("Ada").shield) == (True, [], True)
 
@@ -84,4 +84,4 @@ def test_undoing_the_end_takes_the_wounds_off_and_keeps_other_edits(party):
 def test_numbered_copies_leave_their_librarys_sheet_alone(party):
     party.add(party.character("Wolf", npc=True), 2)
     party.correct("Wolf 1", wounds=[3])
-    assert ending.keepable(party.table) == []
+    assert ending.keepable(party.open_round) == []

@@ -1,11 +1,11 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from characters import services as people
 from characters.models import Link
-from combat import setup as setups
+from characters.services.sheets import save_character
 from combat.services import fights
-from combat.table import Table
+from combat.state import lineup
+from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
 from core.shapes import parse
 from tests.combat.services.party import Party
@@ -19,7 +19,7 @@ def preparing():
 
 
 def seats(party):
-    return {seat.name: seat for seat in parse(setups.Setup, party.stored().setup).seats}
+    return {seat.name: seat for seat in parse(lineup.Setup, party.stored().setup).seats}
 
 
 def test_labels_are_never_reused_in_the_setup(preparing):
@@ -51,7 +51,7 @@ def test_a_players_character_is_in_a_fight_once_and_gets_their_name_back(prepari
 def test_an_addition_sent_twice_adds_once(preparing, running):
     if running:
         preparing.start()
-    seen = fights.roster_revision(preparing.fight, preparing.table if running else None)
+    seen = fights.roster_revision(preparing.fight, preparing.open_round if running else None)
     for _click in range(2):
         preparing.add("Wolf", 2, seen=seen)
     preparing.start()
@@ -78,15 +78,15 @@ def test_starting_twice_starts_once_and_closes_the_setup(party):
 
 def test_a_seat_keeps_the_gms_changes_and_follows_the_rest_of_the_sheet(preparing):
     seat = seats(preparing)["Ada"]
-    (entrant,) = setups.entrants(preparing.campaign, [seat])
+    (entrant,) = lineup.entrants(preparing.campaign, [seat])
     edited = entrant.model_copy(update={"sheet": entrant.sheet.model_copy(update={"shield": True})})
     fights.change_seat(preparing.gm, preparing.fight, seat.id, edited, seat.revision)
     with pytest.raises(Stale):
         fights.change_seat(preparing.gm, preparing.fight, seat.id, entrant, seat.revision)
     ada = preparing.campaign.characters.get()
-    people.save_character(ada, ada.read_sheet().model_copy(update={"bracer": True}))
+    save_character(ada, ada.read_sheet().model_copy(update={"bracer": True}))
     preparing.start()
-    sheet = preparing.table.state.combatants["Ada"].sheet
+    sheet = preparing.open_round.state.combatants["Ada"].sheet
     assert (sheet.shield, sheet.bracer) == (True, True)
 
 
@@ -127,4 +127,4 @@ def test_deleting_a_fight_removes_its_watch_link(party):
 def test_hidden_npcs_leave_no_gap_in_the_numbers(gm, fight):
     fights.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
     fights.add(gm, fight, ["Bandit"], "Bandits")
-    assert list(Table(fight).state.combatants)[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]
+    assert list(OpenRound(fight).state.combatants)[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]

@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from characters.access import Viewer
 from combat.models import Fight, ForecastTurn
-from combat.rules import forecast
 from combat.services import ending, fights
 from combat.services.forecasting import Forecast, WhatIf
-from combat.table import Table
+from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale
+from rules.engine import forecast
 from tests.cast import play_round
 
 BOTH = pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
@@ -52,7 +52,7 @@ def test_hidden_combatants_can_be_left_out(gm, either):
 
 
 def test_giving_way_changes_no_result(gm, fight):
-    plain = forecast.run(fight.ruleset, Table(fight).state, seed=3, first=2, runs=1)
+    plain = forecast.run(fight.ruleset, OpenRound(fight).state, seed=3, first=2, runs=1)
     assert Forecast(gm, fight).play(seed=3, first=2, runs=1) == plain
 
 
@@ -86,7 +86,7 @@ def test_an_account_plays_one_slice_at_a_time(gm, fight, outsider, monkeypatch):
         monkeypatch.undo()
         with pytest.raises(Busy):
             Forecast(gm, fight).play(runs=1)
-        return Forecast(Viewer.gm(fight.campaign, outsider), fight).play(runs=1)
+        return Forecast(Viewer.as_gm(fight.campaign, outsider), fight).play(runs=1)
 
     monkeypatch.setattr(forecast, "run", meanwhile)
     assert Forecast(gm, fight).play(runs=1).runs == 1

@@ -10,8 +10,9 @@ from django.db import connection
 from django.utils import timezone
 
 from characters.access import Viewer
+from combat import jobs
 from combat.services import declaring, ending, fights, rounds
-from combat.table import DRAFT, Table
+from combat.state.open_round import DRAFT, OpenRound
 from core.errors import Stale
 from tests.combat.services.party import Party, account, melee
 
@@ -45,13 +46,13 @@ def test_twenty_players_who_declare_at_once_all_land_and_the_round_publishes_its
         for name, player in party.players.items()
     ]
     assert at_once(calls) == 0
-    assert (len(party.table.last.declarations), party.count("publish")) == (21, 1)
+    assert (len(party.open_round.last.declarations), party.count("publish")) == (21, 1)
 
 
 def test_two_gms_who_publish_at_once_publish_once():
     party = Party()
     party.resolve()
-    seen, gms = party.table.revision(DRAFT), [party.gm, Viewer.gm(party.campaign, account("deputy"))]
+    seen, gms = party.open_round.revision(DRAFT), [party.gm, Viewer.as_gm(party.campaign, account("deputy"))]
     assert at_once([partial(rounds.publish, gm, party.stored(), seen) for gm in gms]) == 1
     assert (party.stored().round, party.count("publish")) == (2, 1)
 
@@ -61,7 +62,7 @@ def test_several_pollers_publish_an_overdue_round_once():
     party.configure(self_publishing=True, round_hours=1)
     party.declare("Ada", melee())
     party.fight.rounds.update(deadline=timezone.now() - timedelta(hours=9))
-    at_once([rounds.publish_overdue] * 4)
+    at_once([jobs.publish_overdue] * 4)
     assert (party.stored().round, party.stored().paused) == (2, False)
 
 
@@ -71,7 +72,7 @@ def test_two_fights_that_end_at_once_both_leave_their_wounds():
         party.fight = fights.create(party.gm, "Another", party.fight.setup)
         party.start()
         party.correct("Ada", wounds=[severity])
-        keys = [each.key for each in ending.keepable(Table(party.fight))]
+        keys = [each.key for each in ending.keepable(OpenRound(party.fight))]
         calls.append(partial(ending.end, party.gm, party.stored(), keys))
     assert at_once(calls) == 0
     assert sorted(wound.severity for wound in party.sheet("Ada").wounds) == [1, 2]

@@ -4,9 +4,10 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from characters import services as people
+from characters.services.sheets import save_character
+from combat import jobs
 from combat.services import declaring, rounds
-from combat.table import DRAFT
+from combat.state.open_round import DRAFT
 from core.errors import Refusal, Stale
 from tests.combat.services.party import melee
 
@@ -19,11 +20,11 @@ def marks(publication):
 
 def test_publishing_stores_the_draft_and_opens_a_round_with_new_dice(party):
     party.declare("Ada", melee())
-    draft, secret = [event.dump() for event in party.table.draft[0]], party.table.round.secret
+    draft, secret = [event.dump() for event in party.open_round.draft[0]], party.open_round.round.secret
     assert party.publish().events == draft
-    table = party.table
-    assert (table.number, table.declarations, table.locked) == (2, [], False)
-    assert table.round.secret != secret
+    open_round = party.open_round
+    assert (open_round.number, open_round.declarations, open_round.locked) == (2, [], False)
+    assert open_round.round.secret != secret
 
 
 def test_only_a_gm_resolves_and_publishes_and_only_in_that_order(party):
@@ -36,7 +37,7 @@ def test_only_a_gm_resolves_and_publishes_and_only_in_that_order(party):
 
 def test_a_double_click_on_publish_publishes_once(party):
     party.resolve()
-    seen = party.table.revision(DRAFT)
+    seen = party.open_round.revision(DRAFT)
     for _click in range(2):
         rounds.publish(party.gm, party.fight, seen, "Steel rings.")
     assert (party.stored().round, party.count("publish")) == (2, 1)
@@ -44,7 +45,7 @@ def test_a_double_click_on_publish_publishes_once(party):
 
 def test_a_draft_that_changed_since_it_was_shown_is_not_published(party):
     party.resolve()
-    seen = party.table.revision(DRAFT)
+    seen = party.open_round.revision(DRAFT)
     party.declare("Bandit", melee("Ada"))
     with pytest.raises(Stale, match="draft has changed"):
         rounds.publish(party.gm, party.fight, seen)
@@ -53,16 +54,19 @@ def test_a_draft_that_changed_since_it_was_shown_is_not_published(party):
 
 def test_a_later_change_of_sheet_does_not_reach_the_fight(party):
     ada = party.campaign.characters.get(name="Ada")
-    people.save_character(ada, ada.read_sheet().model_copy(update={"shield": True}))
+    save_character(ada, ada.read_sheet().model_copy(update={"shield": True}))
     party.publish()
-    assert not party.table.state.combatants["Ada"].sheet.shield
+    assert not party.open_round.state.combatants["Ada"].sheet.shield
 
 
 def test_narration_is_amended_later_and_the_first_wording_is_kept(party):
     rounds.narrate(party.gm, party.fight, 1, "Steal rings.")
     party.publish()
     rounds.narrate(party.gm, party.fight, 1, "Steel rings.", rounds.narration_revision("Steal rings."))
-    assert (party.table.previous.narration, party.table.last.narration) == ("Steel rings.", "Steal rings.")
+    assert (party.open_round.previous.narration, party.open_round.last.narration) == (
+        "Steel rings.",
+        "Steal rings.",
+    )
 
 
 def test_a_stale_narration_does_not_replace_another_gms(party):
@@ -72,7 +76,7 @@ def test_a_stale_narration_does_not_replace_another_gms(party):
         rounds.narrate(party.gm, party.fight, 1, "Yours.", blank)
     party.resolve()
     rounds.publish(party.gm, party.fight, narration="", narration_seen=blank)
-    assert party.table.last.narration == "Mine."
+    assert party.open_round.last.narration == "Mine."
 
 
 def test_narration_and_fights_have_a_length(party, monkeypatch):
@@ -138,7 +142,7 @@ def automatic(party):
 
 def pass_the_deadline(party, days=1):
     party.fight.rounds.update(deadline=timezone.now() - timedelta(days=days))
-    rounds.publish_overdue()
+    jobs.publish_overdue()
 
 
 def test_a_fight_publishes_itself_when_everyone_in_sight_has_declared(automatic):
@@ -153,19 +157,25 @@ def test_a_fight_publishes_itself_when_everyone_in_sight_has_declared(automatic)
 def test_after_a_long_outage_one_round_is_published_and_the_next_gets_its_full_time(automatic):
     automatic.declare("Ada", melee())
     pass_the_deadline(automatic, days=30)
-    rounds.publish_overdue()
+    jobs.publish_overdue()
     assert automatic.stored().round == 2
     assert (
-        timedelta(hours=23, minutes=58) < automatic.table.round.deadline - timezone.now() <= timedelta(days=1)
+        timedelta(hours=23, minutes=58)
+        < automatic.open_round.round.deadline - timezone.now()
+        <= timedelta(days=1)
     )
 
 
 def test_a_round_in_which_nobody_declares_pauses_the_fight_until_someone_does(automatic):
     pass_the_deadline(automatic)
-    rounds.publish_overdue()
+    jobs.publish_overdue()
     assert (automatic.stored().paused, automatic.stored().round, automatic.count("pause")) == (True, 1, 1)
     automatic.declare("Ada", melee())
-    assert (automatic.stored().paused, automatic.stored().round, automatic.table.overdue) == (False, 1, False)
+    assert (automatic.stored().paused, automatic.stored().round, automatic.open_round.overdue) == (
+        False,
+        1,
+        False,
+    )
 
 
 def test_a_round_that_a_gm_has_taken_in_hand_waits_for_them(automatic):

@@ -1,12 +1,12 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from combat import reports
-from combat.posts import round_post, write
-from combat.rules.audience import GM, PUBLIC
+from combat.forums import round_post, write
+from combat.record import recaps
 from combat.services import rounds, ruling
-from combat.table import audience_of
+from combat.state.open_round import audience_of
 from core.errors import Refusal, Stale
+from rules.engine.audience import GM, PUBLIC
 from tests.combat.services.party import CLEAN, Party, melee
 
 pytestmark = pytest.mark.django_db
@@ -21,7 +21,7 @@ def drafted(party):
 
 
 def post(party, number):
-    (report,) = reports.reports(party.stored(), number, number)
+    (report,) = recaps.recaps(party.stored(), number, number)
     return write(round_post(report, working=True), "text", "en")[0]
 
 
@@ -36,7 +36,7 @@ def test_a_forgotten_modifier_changes_the_sum_and_not_the_dice(drafted):
 def test_resolving_again_after_an_undo_rolls_the_same_dice(drafted):
     faces = drafted.faces()
     drafted.undo()
-    assert not drafted.table.locked
+    assert not drafted.open_round.locked
     drafted.resolve()
     assert drafted.faces() == faces != {}
 
@@ -57,7 +57,7 @@ def test_a_ruling_does_not_pass_to_a_different_action(drafted):
 def test_adjusting_one_field_keeps_the_rest_of_the_ruling(drafted):
     drafted.step("ruling", "Ada", action=1, modifiers=FOG)
     ruling.adjust(drafted.gm, drafted.fight, {"who": "Ada", "action": 1, "blow": 1}, {"place": "arm"}, None)
-    kept = drafted.table.rulings.on("Ada", 1)
+    kept = drafted.open_round.rulings.on("Ada", 1)
     assert (kept.place, kept.modifiers[0].name) == ("arm", "fog")
 
 
@@ -105,12 +105,12 @@ def test_a_defender_answers_only_their_own_questions_one_at_a_time():
     party.declare("Bandit", melee("Ada"))
     party.declare("Wolf", melee("Ada"))
     ada, bor = party.players.values()
-    assert party.table.questions(audience_of(ada, party.fight)) == []
+    assert party.open_round.questions(audience_of(ada, party.fight)) == []
     party.resolve()
-    assert party.table.questions(audience_of(bor, party.fight)) == []
-    (first,) = party.table.questions(audience_of(ada, party.fight))
+    assert party.open_round.questions(audience_of(bor, party.fight)) == []
+    (first,) = party.open_round.questions(audience_of(ada, party.fight))
     handle, other = (
-        ruling.handle(party.table, first),
+        ruling.handle(party.open_round, first),
         next(x for x in first.choice.options if x != first.choice.value),
     )
     with pytest.raises(Stale):
@@ -118,9 +118,9 @@ def test_a_defender_answers_only_their_own_questions_one_at_a_time():
     with pytest.raises(Refusal, match="Choose one of"):
         ruling.answer(ada, party.fight, handle, "perhaps")
     ruling.answer(ada, party.fight, handle, other)
-    (second,) = party.table.questions(audience_of(ada, party.fight))
+    (second,) = party.open_round.questions(audience_of(ada, party.fight))
     assert second.subject != first.subject
-    assert party.table.questions(GM)[0].question.value == other
+    assert party.open_round.questions(GM)[0].question.value == other
 
 
 def test_two_tabs_that_harm_different_people_both_stand(party):
@@ -151,20 +151,20 @@ def test_a_newcomer_or_a_new_initiative_ticks_no_effect_and_changes_no_dice():
     party.step("effect", "Ada", name="dazzled", rounds=1)
     party.declare("Ada", melee())
     party.declare("Bor", {"do": "think"})
-    faces, effects = party.faces(), party.table.state.effects
+    faces, effects = party.faces(), party.open_round.state.effects
     party.add("Wolf")
     party.correct("Bor", initiative=99)
     assert faces.items() < party.faces().items()
-    assert party.table.state.effects == effects
+    assert party.open_round.state.effects == effects
 
 
 @pytest.mark.parametrize(("ruleset", "options"), [("segments", {"order": "initiative"}), ("fallathan", {})])
 def test_an_npc_who_joins_in_round_two_rolls_their_own_initiative(ruleset, options):
     party = Party(ruleset, **options)
     party.publish()
-    before = party.table.state.conditions
+    before = party.open_round.state.conditions
     party.add("Wolf")
-    assert party.table.state.conditions == {**before, "Wolf": party.condition("Wolf")}
+    assert party.open_round.state.conditions == {**before, "Wolf": party.condition("Wolf")}
     assert [(event.who, event.figures["total"]) for event in party.drafted("initiative")] == [
         ("Wolf", party.condition("Wolf").initiative)
     ]
@@ -185,10 +185,10 @@ def test_a_one_round_effect_ends_when_the_page_said_for_players_and_npcs_alike(r
     party = Party(ruleset)
     for name in ("Ada", "Bandit"):
         party.step("effect", name, name="dazzled", rounds=1)
-    said = [str(effect) for card in party.table.scene(GM).cards for effect in card.effects]
+    said = [str(effect) for card in party.open_round.scene(GM).cards for effect in card.effects]
     assert said == ["dazzled, to the end of round 1"] * 2
     party.publish()
-    assert party.table.state.effects == {}
+    assert party.open_round.state.effects == {}
 
 
 def test_a_hidden_attacker_comes_into_view_and_their_earlier_rounds_stay_secret(party):

@@ -15,7 +15,7 @@ def test_undoing_the_wrong_kill_gives_everything_back_and_stays_on_record():
     )
     party.start()
     party.step("effect", "Bandit", name="dazzled", rounds=1)
-    before = party.table.state
+    before = party.open_round.state
     party.declare("Ada", {"do": "reload"}, {"do": "shoot", "target": "Bandit"})
     party.resolve()
     party.step("ruling", "Ada", action=2, result="hit", harm=5000, reason="Point blank")
@@ -23,9 +23,9 @@ def test_undoing_the_wrong_kill_gives_everything_back_and_stays_on_record():
     assert party.condition("Bandit").status != "fighting"
     assert party.condition("Ada").ammunition == before.conditions["Ada"].ammunition - 1
     party.undo()
-    assert party.table.state == before
+    assert party.open_round.state == before
     assert party.fight.entries.last().reverts.kind == "publish"
-    assert party.table.round.publications.count() == 1
+    assert party.open_round.round.publications.count() == 1
 
 
 def test_undo_goes_back_any_number_of_rounds_and_keeps_players_words_and_the_dice(party):
@@ -36,7 +36,7 @@ def test_undo_goes_back_any_number_of_rounds_and_keeps_players_words_and_the_dic
         rounds.narrate(party.gm, party.fight, number, f"Part {number}.")
         first.append(party.publish())
     party.undo("lock", 1)
-    assert (party.stored().round, party.table.locked) == (1, False)
+    assert (party.stored().round, party.open_round.locked) == (1, False)
     for old in first:
         new = party.publish()
         assert (new.events, new.state, new.narration) == (old.events, old.state, old.narration)
@@ -47,7 +47,7 @@ def test_undo_takes_back_an_npcs_orders_but_not_those_typed_for_a_player(party):
     party.declare("Bandit", melee("Ada"))
     party.declare("Ada", melee(), by=party.gm)
     party.undo()
-    assert list(party.table.plan.declarations) == ["Ada"]
+    assert list(party.open_round.agenda.declarations) == ["Ada"]
     assert not undoing.undoable(party.fight)
 
 
@@ -89,4 +89,4 @@ def test_a_round_that_is_full_of_changes_can_still_be_undone(party, monkeypatch)
     party.publish()
     monkeypatch.setattr(journal, "MAX_ENTRIES", 2)
     party.undo("lock")
-    assert (party.stored().round, party.table.locked) == (1, False)
+    assert (party.stored().round, party.open_round.locked) == (1, False)

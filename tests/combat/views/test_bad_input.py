@@ -137,7 +137,7 @@ def test_a_refused_declaration_names_the_field_and_keeps_its_actions():
     ]
     assert form_in(response).send({f"{second}-target": "Bandit"}).status_code == 302
     assert form_in(response).data["action"] == [first, second]
-    assert [action.blunt for action in world.table.declarations[0].actions] == [True, True]
+    assert [action.blunt for action in world.open_round.declarations[0].actions] == [True, True]
 
 
 def test_the_201st_combatant_is_refused():

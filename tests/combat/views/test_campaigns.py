@@ -7,14 +7,16 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from characters import services as people
 from characters.models import Campaign, Character, Link
-from combat import feeds
+from characters.services.campaigns import update_campaign
+from characters.services.links import replace_link, revoke_link
+from characters.services.proposals import propose
 from combat.models import Entry, Fight, Publication
-from combat.rules.audience import GM
 from combat.services import ending, fights, rounds
-from combat.table import Table
+from combat.state.open_round import OpenRound
+from combat.tracker import feeds
 from core.shapes import parse
+from rules.engine.audience import GM
 from tests.cast import PASSWORD, add_character, client_of
 from tests.combat.services.party import account
 from tests.combat.views.forms import form_in, open_form, says
@@ -107,7 +109,7 @@ def test_a_co_gms_stream_ends(ending_it):
     assert feeds.valid({owners, coras}) == {owners}
 
 
-@pytest.mark.parametrize("ending_it", [people.revoke_link, people.replace_link])
+@pytest.mark.parametrize("ending_it", [revoke_link, replace_link])
 def test_a_links_stream_ends(ending_it):
     world = World()
     adas, bors = (world.guest.get(world.players_url("stream", of=name)).grant for name in ("Ada", "Bor"))
@@ -126,7 +128,7 @@ def test_the_demo_prints_ways_in_that_work(client):
     )
     for paths in made["fights"]:
         fight = Fight.objects.get(campaign__ruleset=paths["ruleset"])
-        (hidden,) = (card.name for card in Table(fight).scene(GM).cards if card.hidden)
+        (hidden,) = (card.name for card in OpenRound(fight).scene(GM).cards if card.hidden)
         pages = [client.get(paths[page]) for page in ("tracker", "player", "watch")]
         assert [(page.status_code, says(page, hidden)) for page in pages] == [
             (200, True),
@@ -152,17 +154,17 @@ def test_users_text_stays_text_on_every_page(ruleset):
     }
     hero = world.character(bad, **sheets[ruleset])
     world.add(hero, side=bad)
-    people.update_campaign(world.campaign, name=bad)
+    update_campaign(world.campaign, name=bad)
     world.campaign.characters.update(notes=bad)
     world.configure(name=bad, notes=bad)
     fights.add(world.gm, world.planned, [hero], bad)
     fights.save_setup(world.gm, world.fight, bad)
     link, sheet = world.players[bad].link, parse(world.campaign.sheet_shape, sheets[ruleset])
-    proposal = people.propose(link, None, bad, sheet, bad)
+    proposal = propose(link, None, bad, sheet, bad)
     for number in (2, 3):
         world.step("effect", bad, name=bad, modifier=1)
         world.step("position", bad, position=bad)
-        (action, *_) = world.ruleset.usual_attack(world.table.state, bad, "Bandit")
+        (action, *_) = world.ruleset.usual_attack(world.open_round.state, bad, "Bandit")
         world.declare(
             bad, action | {"modifiers": [{"name": bad, "value": 1}]}, link=f"https://a.example/{bad}"
         )

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from combat.setup import Setup, entrants
+from combat.state.lineup import Setup, entrants
 from core.shapes import parse
 from tests.combat.views.forms import add_offer, form_in, open_form, says
 from tests.combat.views.world import RULESETS, World, and_back
@@ -100,14 +100,14 @@ def test_every_offer_is_declared_whole(ruleset):
     world = World(ruleset)
     url, shape = world.players_url("declare", world.key("Ada")), world.ruleset.declaration_shape
     blank = world.guest.get(url)
-    for index, offer in enumerate(world.ruleset.offers(world.table.state, "Ada")):
+    for index, offer in enumerate(world.ruleset.offers(world.open_round.state, "Ada")):
         with and_back():
             form = form_in(blank)
             prefix = add_offer(form, index, "Bandit")
             assert form.send().status_code == 302, offer
             aimed = {"target": "Bandit"} if f"{prefix}-target" in form.data else {}
             wanted = parse(shape, {"who": "Ada", "actions": [{**offer.action, **aimed, "id": 1}]})
-            assert world.table.declarations == [wanted]
+            assert world.open_round.declarations == [wanted]
             assert form_in(world.guest.get(url)).send().status_code == 302
             assert world.count("declare") == 1, offer
 
@@ -118,11 +118,11 @@ def test_a_declaration_keeps_what_its_form_does_not_ask(ruleset, by_player):
     world = World(ruleset)
     more = {"waived": True} if ruleset == "fallathan" else {"defence": {}, "facing": "Bor"}
     world.declare("Ada", *ODD_ACTIONS[ruleset], by=world.gm, link="https://forum.example/t?a=1&b=2", **more)
-    before = world.table.declarations
+    before = world.open_round.declarations
     key = world.key("Ada")
     page = world.guest.get(world.players_url("declare", key)) if by_player else None
     assert form_in(page or world.client.get(world.url("declare", key))).send().status_code == 302
-    assert (world.table.declarations, world.count("declare")) == (before, 1)
+    assert (world.open_round.declarations, world.count("declare")) == (before, 1)
 
 
 def test_a_target_who_has_left_is_not_swapped_for_another():
@@ -130,7 +130,7 @@ def test_a_target_who_has_left_is_not_swapped_for_another():
     world.attack("Bandit", "Ada")
     world.step("leave", "Bandit")
     form_in(world.guest.get(world.players_url("declare", world.key("Ada")))).send()
-    assert [action.target for action in world.table.declarations[0].actions] == ["Bandit"]
+    assert [action.target for action in world.open_round.declarations[0].actions] == ["Bandit"]
 
 
 def test_a_species_that_the_house_rules_have_lost_is_not_swapped_for_another():

@@ -79,9 +79,9 @@ def test_a_stale_declaration_is_kept_and_goes_through_when_sent_again():
     add_offer(form, 0, "Bandit")
     world.declare("Ada", {"do": "think"}, by=world.gm)
     response = form.send(htmx=True)
-    assert (response.status_code, world.table.declarations[0].actions[0].do) == (409, "think")
+    assert (response.status_code, world.open_round.declarations[0].actions[0].do) == (409, "think")
     assert says(form_in(response).send(htmx=True), "Club")
-    assert world.table.declarations[0].actions[0].weapon == "Club"
+    assert world.open_round.declarations[0].actions[0].weapon == "Club"
 
 
 def test_a_declaration_typed_in_the_last_round_is_kept_for_this_one():
@@ -92,7 +92,7 @@ def test_a_declaration_typed_in_the_last_round_is_kept_for_this_one():
     response = form.send(htmx=True)
     assert response.status_code == 409
     assert form_in(response).send(htmx=True).status_code == 200
-    assert [each.who for each in world.table.declarations] == ["Ada"]
+    assert [each.who for each in world.open_round.declarations] == ["Ada"]
 
 
 def test_corrections_of_different_people_from_two_tabs_both_stand():
@@ -148,7 +148,7 @@ def test_a_stale_narration_shows_both_texts():
     response = form.send(narration="Rain falls")
     assert (response.status_code, says(response, "Snow falls")) == (409, True)
     assert form_in(response).send().status_code == 302
-    assert world.table.previous.narration == "Rain falls"
+    assert world.open_round.previous.narration == "Rain falls"
 
 
 def test_a_stale_ruling_is_kept_and_goes_through_when_sent_again():

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from characters import services as people
 from characters.models import Role
+from characters.services import proposals
+from characters.services.links import create_link
 from combat.services import declaring, fights
 from core.shapes import parse
 from tests.cast import client_of
@@ -73,20 +74,20 @@ class World(Party):
         self.start()
         self.publish()
         self.token = self.players["Ada"].link.token
-        self.moderator = people.create_link(self.campaign, Role.MODERATOR, "Milo")
-        self.invitation = people.create_link(self.campaign, Role.GM, "Cora")
+        self.moderator = create_link(self.campaign, Role.MODERATOR, "Milo")
+        self.invitation = create_link(self.campaign, Role.GM, "Cora")
         self.proposal = self.propose("Ada", self.ada)
         self.client, self.guest = client_of(self.user), Client()
 
     def propose(self, player, character, **changes):
         sheet = parse(self.campaign.sheet_shape, character.read_sheet().dump() | changes)
-        return people.propose(self.players[player].link, character, character.name, sheet, "Please")
+        return proposals.propose(self.players[player].link, character, character.name, sheet, "Please")
 
     def attack(self, target, *names):
         declaring.attack(self.gm, self.fight, names, target)
 
     def key(self, name):
-        return self.table.state.combatants[name].id
+        return self.open_round.state.combatants[name].id
 
     def url(self, page, *args):
         return reverse(page, args=[self.fight.pk, *args])
@@ -95,7 +96,7 @@ class World(Party):
         return reverse(f"player:{page}", args=[self.players[of].link.token, self.fight.pk, *args])
 
     def ruling_url(self, who):
-        event = next(event for event in self.table.draft[0] if event.who == who and event.action)
+        event = next(event for event in self.open_round.draft[0] if event.who == who and event.action)
         return self.url("rule", self.key(who), event.action, event.blow)
 
     def stored_things(self):
@@ -103,4 +104,4 @@ class World(Party):
         campaign = type(self.campaign).objects.filter(pk=self.campaign.pk)
         tables = [campaign, self.campaign.characters, self.campaign.mounts, self.campaign.links]
         tables += [self.campaign.fights, self.campaign.setups, self.fight.rounds, self.fight.entries]
-        return [[row | {"version": 0} for row in table.values()] for table in tables]
+        return [[row | {"version": 0} for row in open_round.values()] for open_round in tables]

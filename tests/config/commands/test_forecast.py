@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from combat.rules import forecast
 from config.commands.forecast import main
-from tests.combat.rules.fights import CLEAN, attack, document, post
+from rules.engine import forecast
+from tests.rules.fights import CLEAN, attack, document, post
 
 
 @pytest.fixture

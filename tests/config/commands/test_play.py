@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from combat.posts import FORMATS
-from combat.rules.script import MAX_BYTES
+from combat.forums import FORMATS
 from config.commands import play
-from tests.combat.posts.fights import brawl, duel, strike
+from rules.engine.script import MAX_BYTES
+from tests.combat.forums.fights import brawl, duel, strike
 
 ROOT = Path(__file__).parents[3]
 PROGRAM = "import sys; from config.commands.play import main; code = main(sys.argv[1:]); "

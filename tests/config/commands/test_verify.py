@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from combat.rules import proof
-from combat.rules.dice import fingerprint
 from config.commands import verify
-from tests.combat.posts.fights import brawl, reports
+from rules.engine import proof
+from rules.engine.dice import fingerprint
+from tests.combat.forums.fights import brawl, reports
 
 
 @pytest.fixture

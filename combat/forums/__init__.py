@@ -1,0 +1,23 @@
+"""A fight as neutral documents, and a writer for each forum's markup. No Django."""
+
+from combat.forums.document import Document, together
+from combat.forums.formats import FORMATS
+from combat.forums.notes import declaration_post, reminder_post
+from combat.forums.parts import MIN_LIMIT, preview, write
+from combat.forums.rounds import Recap, closing_post, round_post
+from combat.forums.sheets import sheet_post
+
+__all__ = [
+    "FORMATS",
+    "MIN_LIMIT",
+    "Document",
+    "Recap",
+    "closing_post",
+    "declaration_post",
+    "preview",
+    "reminder_post",
+    "round_post",
+    "sheet_post",
+    "together",
+    "write",
+]

@@ -1,0 +1,177 @@
+"""Writing a document out, in as many parts as the forum's limit calls for."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from combat.forums.document import Document, Look, Narration, Soft
+from combat.forums.formats import FORMATS, Format, Frame
+from combat.forums.runs import PLAIN, Run, paragraphs_of, runs_of
+from core.errors import Refusal
+from core.messages import gettext_lazy as _
+from core.messages import speaking
+
+MIN_LIMIT = 500
+GAP = "\n\n"
+_WORTH_STARTING = 150  # with less room than this, a heading or a long paragraph waits for the next part
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’»]? ")
+
+
+class _Passage(NamedTuple):
+    """A block in one language and one markup."""
+
+    look: Look
+    frame: Frame
+    lines: list[tuple[list[Run], str]]  # each as runs, in case it must be cut, and as written
+
+    def __str__(self) -> str:
+        opening, between, closing = self.frame
+        return opening + between.join([written for _runs, written in self.lines]) + closing
+
+
+def write(document: Document, format: str, language: str, limit: int | None = None) -> list[str]:
+    """The post, or its numbered parts if it is longer than `limit`, which defaults to the forum's."""
+    markup = FORMATS[format]
+    limit = limit or markup.limit
+    if limit and limit < MIN_LIMIT:
+        raise Refusal(_("This must be at least {limit}.", limit=MIN_LIMIT), "limit")
+    with speaking(language):
+        passages = list(_passages(document, markup))
+        whole = GAP.join(map(str, passages))
+        if not limit or markup.size(whole) <= limit:
+            return [whole]
+        packer = _Packer(markup, limit - markup.size(_numbering(markup, len(whole), len(whole))))
+        for passage in passages:
+            packer.add(passage)
+        parts = packer.finish()
+        return [_numbering(markup, number, len(parts)) + part for number, part in enumerate(parts, 1)]
+
+
+def preview(document: Document, language: str) -> str:
+    """How the post will look: an HTML fragment in which all text is escaped."""
+    (post,) = write(document, "html", language)
+    return post
+
+
+def _passages(document: Document, markup: Format) -> Iterator[_Passage]:
+    def passage(look: Look, title: object, lines: list[list[Run]]) -> _Passage:
+        if look == "heading":  # bold already, and a tag inside itself confuses some forums
+            lines = [[Run("".join(run.text for run in runs), PLAIN)] for runs in lines]
+        frame = markup.frame(look, markup.line(runs_of(title)) if title else "")
+        return _Passage(look, frame, [(runs, markup.line(runs)) for runs in lines])
+
+    for block in document.blocks:
+        if isinstance(block, Narration):
+            yield from (passage("plain", None, lines) for lines in paragraphs_of(block.text))
+        elif block.lines:
+            yield passage(block.look, block.title, [runs_of(line) for line in block.lines])
+
+
+def _numbering(markup: Format, number: int, total: int) -> str:
+    label = Soft(_("Part {number} of {total}", number=number, total=total))
+    opening, _between, closing = markup.frame("plain", "")
+    return opening + markup.line(runs_of(label)) + closing + GAP
+
+
+class _Packer:
+    """Fills one part after another, closing a block's frame at a split and opening it again after."""
+
+    def __init__(self, markup: Format, room: int) -> None:
+        self._markup = markup
+        self._room = self._left = room
+        self._parts: list[str] = []
+        self._pieces: list[str] = []
+        self._open: Frame | None = None
+
+    def add(self, passage: _Passage) -> None:
+        size, frame = self._markup.size, passage.frame
+        if passage.look == "heading" and self._left < size(str(passage)) + _WORTH_STARTING:
+            self._next_part()
+        most = self._room - size(frame.opening + frame.closing)
+        for runs, written in passage.lines:
+            if size(written) > most:
+                self._add_long(frame, runs)
+                continue
+            if size(written) > self._free(frame):
+                self._next_part()
+            self._put(frame, written)
+        self._close()
+
+    def finish(self) -> list[str]:
+        self._next_part()
+        return self._parts
+
+    def _add_long(self, frame: Frame, runs: list[Run]) -> None:
+        if self._free(frame) < _WORTH_STARTING:
+            self._next_part()
+        while runs:
+            head, runs = _cut(self._markup, runs, self._free(frame))
+            if written := self._markup.line(head):
+                self._put(frame, written)
+            if runs:
+                self._next_part()
+
+    def _lead(self, frame: Frame) -> str:
+        return frame.between if self._open else GAP * bool(self._pieces) + frame.opening
+
+    def _free(self, frame: Frame) -> int:
+        return self._left - self._markup.size(self._lead(frame) + frame.closing)
+
+    def _put(self, frame: Frame, written: str) -> None:
+        self._append(self._lead(frame) + written)
+        self._open = frame
+
+    def _append(self, text: str) -> None:
+        self._pieces.append(text)
+        self._left -= self._markup.size(text)
+
+    def _close(self) -> None:
+        if self._open:
+            self._append(self._open.closing)
+            self._open = None
+
+    def _next_part(self) -> None:
+        self._close()
+        if self._pieces:
+            self._parts.append("".join(self._pieces))
+        self._pieces, self._left = [], self._room
+
+
+def _cut(markup: Format, runs: list[Run], room: int) -> tuple[list[Run], list[Run]]:
+    """As much of a line as fits, and the rest. Text is cut before it is marked up, so no markup is."""
+
+    def size(length: int) -> int:
+        return markup.size(markup.line(_divide(runs, length)[0]))
+
+    # A link that cannot fit even alone is spelled out, and cut like any other text.
+    if runs[0].style.url and size(1) > room:
+        runs = [Run(f"{runs[0].text} {runs[0].style.url}", PLAIN), *runs[1:]]
+    text = "".join(run.text for run in _divide(runs, room + 1)[0])
+    lengths = range(1, len(text) + 1)
+    length = max(1, bisect_right(lengths, room, key=size))
+    if length < len(text):
+        length = _pause(text, length)
+    # Escaping depends on what follows, so a shorter text is now and then the larger.
+    while length > 1 and size(length) > room:
+        length -= 1
+    return _divide(runs, length)
+
+
+def _pause(text: str, length: int) -> int:
+    """The best place to stop, at or before `length`: after a sentence, else a word, else a whole letter."""
+    if ends := [found.end() for found in _SENTENCE_END.finditer(text, length // 2, length)]:
+        return ends[-1]
+    if (space := text.rfind(" ", length // 2, length + 1)) > 0:
+        return space
+    whole = (at for at in range(length, length // 2, -1) if not unicodedata.combining(text[at]))
+    return next(whole, length)
+
+
+def _divide(runs: list[Run], length: int) -> tuple[list[Run], list[Run]]:
+    for index, (text, style) in enumerate(runs):
+        if length < len(text):
+            return [*runs[:index], Run(text[:length], style)], [Run(text[length:], style), *runs[index + 1 :]]
+        length -= len(text)
+    return runs, []

@@ -1,0 +1,107 @@
+"""A document's text in one language, as runs that each have one style."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from combat.forums.document import Link, Soft, Strong
+from core.messages import Message, Name
+
+
+class Style(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    url: str = ""
+    typed: bool = False  # the GM's own emphasis, which even plain text keeps
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style
+
+
+PLAIN = Style()
+BOLD = Style(bold=True)
+
+# Controls, direction overrides, lone surrogates, and the invisible characters that SMF shows as "�".
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_SPACES = re.compile(r"\s{2,}|[^\S \xa0]")
+_EMPHASIS = re.compile(r"\*+|_+")
+
+
+def runs_of(text: object) -> list[Run]:
+    """One line, in the language being spoken. Neighbours are merged, so escaping sees what a forum will."""
+    pieces: list[tuple[str, Style]] = []
+    _collect(text, PLAIN, pieces)
+    runs = (
+        Run(_SPACES.sub(" ", _UNSEEN.sub("", "".join([text for text, _style in alike]))), style)
+        for style, alike in groupby(pieces, lambda piece: piece[1])
+    )
+    return [run for run in runs if run.text]
+
+
+def _collect(text: object, style: Style, pieces: list[tuple[str, Style]]) -> None:
+    for part in text.parts() if isinstance(text, Message) else (text,):
+        if type(part) is str:
+            pieces.append((part, style))
+        elif isinstance(part, Name):
+            pieces.append((part, BOLD if style is PLAIN else style))
+        elif isinstance(part, Strong):
+            _collect(part.text, style._replace(bold=True), pieces)
+        elif isinstance(part, Soft):
+            _collect(part.text, style._replace(italic=True), pieces)
+        elif isinstance(part, Link):
+            is_web = part.url.startswith(("http://", "https://"))
+            _collect(part.text, style._replace(url=part.url) if is_web else style, pieces)
+        else:
+            pieces.append((str(part), style))
+
+
+def paragraphs_of(narration: str) -> Iterator[list[list[Run]]]:
+    """Each paragraph's lines. A blank line parts paragraphs, and emphasis never leaves one."""
+    lines = (" ".join(line.split()) for line in _UNSEEN.sub("", narration).splitlines())
+    for filled, together in groupby(lines, bool):
+        if filled:
+            paragraph: list[list[Run]] = [[]]
+            for text, style in _emphasised("\n".join(together)):
+                for index, piece in enumerate(text.split("\n")):
+                    if index:
+                        paragraph.append([])
+                    if piece:
+                        paragraph[-1].append(Run(piece, style))
+            yield paragraph
+
+
+def _emphasised(text: str) -> Iterator[Run]:
+    start, inside = 0, set[str]()
+    for place, mark in _paired_marks(text):
+        yield Run(text[start:place], _style_within(inside))
+        start = place + len(mark)
+        inside ^= {mark}
+    yield Run(text[start:], PLAIN)
+
+
+def _style_within(marks: set[str]) -> Style:
+    lengths = {len(mark) for mark in marks}
+    return Style(bold=2 in lengths, italic=1 in lengths, typed=True) if marks else PLAIN
+
+
+def _paired_marks(text: str) -> list[tuple[int, str]]:
+    """Where emphasis opens and closes. A mark without a partner, or inside a word, is only a character."""
+    opened: dict[str, int] = {}
+    paired = []
+    for found in _EMPHASIS.finditer(text):
+        marks, (start, end) = found[0], found.span()
+        if len(marks) > 3:
+            continue
+        before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+        # Three marks are two and one, which may close apart.
+        for place, mark in [(start, marks[:2]), (start + 2, marks[2:])][: 1 + (len(marks) == 3)]:
+            if mark in opened and not before.isspace() and not after.isalnum():
+                paired += [(opened.pop(mark), mark), (place, mark)]
+            elif not after.isspace() and not before.isalnum():
+                opened[mark] = place
+    return sorted(paired)

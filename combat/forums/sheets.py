@@ -1,0 +1,49 @@
+"""A character sheet as a post, in lines that the paste importer reads back."""
+
+from collections.abc import Iterator
+
+from combat.forums.document import Block, Document, Strong
+from combat.forums.phrases import bullet, labelled
+from core.messages import Message, Name, joined, pgettext_lazy, verbatim
+from core.messages import gettext_lazy as _
+from core.shapes import Ask, Shape, asked, worded
+from rules.engine.sheet import Derives, Sheet
+
+DERIVED = _("Derived figures")
+
+
+def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
+    lines: list[object] = [labelled(pgettext_lazy("character", "Name"), Name(name))]
+    lists = []
+    derived = [_derived(DERIVED, sheet, house)]
+    for ask, value in _fields(sheet):
+        if rows := _rows(value):
+            title = Strong(verbatim("{label}:", label=ask.label))
+            lists.append(Block([title, *(bullet(_row(row)) for row in rows)]))
+        else:
+            lines.append(labelled(ask.label, worded(value, ask)))
+        if isinstance(value, Derives):
+            derived.append(_derived(verbatim("{title} ({of})", title=DERIVED, of=ask.label), value, house))
+    return Document([Block(lines), *lists, Block(derived, "small")])
+
+
+def _derived(title: Message, shape: Derives, house: object) -> Message:
+    """All on one line, where the importer cannot take a figure for a field of the same name."""
+    figures = (verbatim("{label} {value}", label=label, value=value) for label, value in shape.derived(house))
+    return labelled(title, joined(figures, " · "))
+
+
+def _fields(shape: Shape) -> Iterator[tuple[Ask, object]]:
+    """All but those that are empty and would be anyway."""
+    for name, ask in asked(type(shape)).items():
+        value, default = getattr(shape, name), type(shape).model_fields[name].get_default()
+        if value not in (None, "", ()) or value != default:
+            yield ask, value
+
+
+def _rows(value: object) -> list[Shape]:
+    return [row for row in (value if isinstance(value, tuple) else (value,)) if isinstance(row, Shape)]
+
+
+def _row(row: Shape) -> Message:
+    return joined(labelled(ask.label, worded(value, ask)) for ask, value in _fields(row))

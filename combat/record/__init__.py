@@ -1,0 +1,1 @@
+"""What has been published, and what moderators and charts derive from it."""

@@ -1,0 +1,107 @@
+"""The public rolls of published rounds: listed, counted, as a spreadsheet and as dice records."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from combat.models import Fight
+from combat.record.versions import Version, versions_of
+from core.messages import joined
+from core.spreadsheets import safe_cell
+from rules.engine import proof
+from rules.engine.audience import Line
+from rules.engine.dice import Roll
+
+CSV_COLUMNS = (
+    *("round", "roll", "by", "purpose", "lowest", "highest", "faces", "entered", "result"),
+    *("action", "outcome", "marks", "label"),
+)
+
+
+class PublicRoll(NamedTuple):
+    round: int
+    place: int
+    roll: Roll
+    purpose: object  # in the reader's words
+    passed: bool | None  # None for a roll that is no test, such as damage
+    line: Line
+
+    @property
+    def number(self) -> str:
+        return f"{self.round}.{self.place}"
+
+    @property
+    def highest(self) -> int:
+        return self.roll.low + self.roll.sides - 1
+
+
+class Tally(NamedTuple):
+    name: str
+    passed: int
+    failed: int
+
+
+def rolls_in(version: Version) -> Iterator[PublicRoll]:
+    names = version.fight.ruleset.roll_names
+    for line in version.scene.lines:
+        passed = line.event.facts.get("passed", {})
+        for place, roll in line.rolls:
+            purpose = names.get(roll.purpose, roll.purpose)
+            yield PublicRoll(version.round.number, place, roll, purpose, passed.get(roll.purpose), line)
+
+
+def _standing_rolls(published: Sequence[Version]) -> Iterator[PublicRoll]:
+    return (roll for version in published if version.current for roll in rolls_in(version))
+
+
+def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Tally]:
+    """Each visible combatant's passed and failed rolls. `published` saves loading `versions` again."""
+    standing = [version for version in published or versions_of(fight) if version.current]
+    counts = Counter(
+        (each.roll.by, each.passed) for each in _standing_rolls(standing) if each.passed is not None
+    )
+    names = [card.name for card in standing[-1].scene.cards] + [name for name, _passed in counts if name]
+    return [Tally(name, counts[name, True], counts[name, False]) for name in dict.fromkeys(names)]
+
+
+def rolls_csv(fight: Fight) -> str:
+    """It starts with a byte order mark, without which Excel misreads accents."""
+    file = io.StringIO()
+    file.write("\ufeff")
+    writer = csv.writer(file)
+    writer.writerow(CSV_COLUMNS)
+    for each in _standing_rolls(versions_of(fight)):
+        roll, wording = each.roll, each.line.wording
+        result = {True: "passed", False: "failed", None: ""}[each.passed]
+        faces = " ".join(map(str, roll.faces))
+        # Two columns for the number, because a spreadsheet would read roll 3.10 as 3.1.
+        row = (each.round, each.place, roll.by, roll.purpose, roll.low, each.highest, faces, roll.entered)
+        words = (result, wording.text, wording.outcome or "", joined(each.line.marks, "; "), roll.label)
+        writer.writerow(map(_cell, (*row, *words)))
+    return file.getvalue()
+
+
+def _cell(value: object) -> object:
+    # A spreadsheet set to Hungarian or Polish starts a new cell at each semicolon.
+    return value if isinstance(value, int) else ";".join(map(safe_cell, str(value).split(";")))
+
+
+def dice_record(version: Version) -> dict[str, Any] | None:
+    """What `roundpost verify` reads. The opening has none: its dice and their secret are round 1's."""
+    played = version.round
+    if not played.number:
+        return None
+    scenes = {played.number: version.scene}
+    # If the fight moved here before round 1 was published, the opening's secret stayed behind.
+    if played.number == 1 and not played.replaces:
+        scenes[0] = versions_of(version.fight, 0)[0].scene
+    return {"fight": version.fight.name} | proof.record(
+        played.number, played.secret, played.fingerprint, scenes
+    )
+
+
+def dice_records(fight: Fight) -> list[dict[str, Any]]:
+    """One for each round that stands published."""
+    return [found for version in versions_of(fight) if version.current and (found := dice_record(version))]

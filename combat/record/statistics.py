@@ -1,0 +1,111 @@
+"""How the published rounds went for each combatant: their meters by round, and their luck."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
+
+from combat.models import Fight
+from rules.engine.audience import Audience, Line, show
+from rules.engine.display import Meter
+from rules.engine.state import Combatant, Event, State
+
+MOST_POINTS, FEWEST_POINTS = 41, 11  # on one chart
+MOST_CARDS = 1500  # points times combatants: whole states are the slow part
+MOST_EXACT = 200  # attacks; beyond this the normal curve is as good
+
+
+@dataclass
+class Luck:
+    """Hit tests, before any save or dodge."""
+
+    attacks: int = 0
+    hits: int = 0
+    chances: list[float] = field(default_factory=list)  # of the attacks whose odds the reader may know
+    hits_of_those: int = 0
+
+    def add(self, hit: bool, chance: float | None) -> None:
+        self.attacks += 1
+        self.hits += hit
+        if chance is not None:
+            self.chances.append(chance)
+            self.hits_of_those += hit
+
+    @property
+    def expected(self) -> float:
+        return sum(self.chances)
+
+    def tails(self) -> tuple[float, float]:
+        """The chances of so few hits or fewer, and of so many or more."""
+        hits = self.hits_of_those
+        spread = math.sqrt(sum(chance * (1 - chance) for chance in self.chances))
+        if len(self.chances) > MOST_EXACT and spread:
+            curve = NormalDist(self.expected, spread)
+            return curve.cdf(hits + 0.5), 1 - curve.cdf(hits - 0.5)
+        by_hits = [1.0]
+        for chance in self.chances:
+            pairs = zip([*by_hits, 0.0], [0.0, *by_hits], strict=True)
+            by_hits = [same * (1 - chance) + one_fewer * chance for same, one_fewer in pairs]
+        return sum(by_hits[: hits + 1]), sum(by_hits[hits:])
+
+
+@dataclass
+class Course:
+    """One combatant's fight."""
+
+    name: str
+    side: str
+    luck: Luck = field(default_factory=Luck)
+    meters: dict[str, dict[int, Meter]] = field(default_factory=dict)  # by label, then by round
+
+
+def courses(fight: Fight, audience: Audience) -> list[Course]:
+    """Each round is filtered as it was published, so this tells no more than the public record does."""
+    ruleset, found = fight.ruleset, dict[str, Course]()
+    published = fight.rounds.filter(number__lt=fight.round, publication__isnull=False)
+    rows = published.values_list("publication__state__combatants", "publication__events")
+    for stored, events in rows.iterator(chunk_size=20):
+        state = _cast_alone(stored)
+        for one in state.combatants.values():
+            if one.name not in found and audience.sees(one):
+                found[one.name] = Course(one.name, one.side)
+        attacks = [Event.load(event) for event in events if event["kind"] == "attack"]
+        for line in show(ruleset, audience, state, attacks).lines:
+            if line.event.who in found and (hit := _hit(line)) is not None:
+                chance = line.chance
+                found[line.event.who].luck.add(hit, None if chance is None else float(chance))
+
+    charted = published.filter(number__in=set(_spaced(fight.round - 1, len(found))))
+    for number, stored in charted.values_list("number", "publication__state").iterator(chunk_size=5):
+        for card in show(ruleset, audience, ruleset.load_state(stored)).cards:
+            course = found.setdefault(card.name, Course(card.name, card.side))
+            for meter in card.standing.meters:
+                if meter.style != "pips":
+                    course.meters.setdefault(str(meter.label), {})[number] = meter
+    return list(found.values())
+
+
+def _cast_alone(stored: Sequence[dict[str, Any]]) -> State:
+    """Enough of a state for filtering events, without the cost of reading every sheet."""
+    cast = {one["name"]: Combatant(**one) for one in stored}
+    return State(0, None, None, cast, dict.fromkeys(cast), {})
+
+
+def _hit(line: Line) -> bool | None:
+    """Whether the attacker's own roll passed. None where no roll of theirs decided it.
+
+    A spell on several targets is one roll, which only the first of its events holds.
+    """
+    event = line.event
+    if event.facts.get("ruled", {}).get("overridden") or event.target == event.who:
+        return None
+    passed: dict[str, bool] = event.facts.get("passed", {})
+    own = (roll.purpose for roll in event.rolls if roll.by == event.who)
+    return next((passed[purpose] for purpose in own if purpose in passed), None)
+
+
+def _spaced(last: int, combatants: int) -> Iterator[int]:
+    """Every round of a short fight, and evenly spaced ones of a long fight, with its first and last."""
+    points = min(last + 1, max(FEWEST_POINTS, min(MOST_POINTS, MOST_CARDS // max(1, combatants))))
+    return (round(last * point / max(1, points - 1)) for point in range(points))

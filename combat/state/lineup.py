@@ -1,0 +1,83 @@
+"""A fight before it starts: its options, and who is to be in it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from string import ascii_uppercase
+from typing import Any
+
+from pydantic import Field
+
+from characters.models import Campaign
+from core.errors import Refusal
+from core.shapes import Shape, parse
+from rules.engine.dice import fingerprint
+from rules.engine.steps import Entrant
+from rules.registry import RULESETS
+
+
+class Seat(Entrant):
+    """`sheet` and `start` hold only what the GM changed, so that later edits to the character still count."""
+
+    sheet: dict[str, Any] = Field(default_factory=dict)
+    start: dict[str, Any] = Field(default_factory=dict)
+    base: dict[str, Any] = Field(default_factory=dict)  # the sheet to use if the character is deleted
+
+    @property
+    def revision(self) -> str:
+        return fingerprint(json.dumps(self.dump(), sort_keys=True))[:12]
+
+
+class Setup(Shape):
+    options: dict[str, Any] = Field(default_factory=dict)
+    seats: tuple[Seat, ...] = ()
+    labels: tuple[str, ...] = ()  # every name ever given, so that none is used again
+    last_request: str = ""  # that added someone, so that sending it twice adds once
+
+    def seat(self, key: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.id == key), None)
+
+
+def entrants(campaign: Campaign, seats: Iterable[Seat]) -> list[Entrant]:
+    """The seats with today's sheets, and with kept wounds and losses in their starts."""
+    ruleset, seats = RULESETS[campaign.ruleset], list(seats)
+    characters = campaign.characters.filter(key__in={seat.character for seat in seats}).select_related(
+        "mount"
+    )
+    stored = {character.key: character.read_sheet().dump() for character in characters}
+    found = []
+    for seat in seats:
+        base = stored.get(seat.character, seat.base)
+        try:
+            sheet = parse(ruleset.sheet_shape, base | seat.sheet)
+        except Refusal:
+            # The GM's changes clash with a later edit of the character, so they go on the older sheet.
+            sheet = parse(ruleset.sheet_shape, seat.base | seat.sheet)
+        entrant = seat.model_dump(exclude={"base"}) | {
+            "sheet": sheet,
+            "start": ruleset.start_for(sheet) | seat.start,
+        }
+        found.append(parse(ruleset.entrant_shape, entrant))
+    return found
+
+
+def labels(name: str, count: int, taken: Iterable[str], hidden: bool = False) -> Iterator[str]:
+    """Names for `count` of a kind, numbered on from any that the fight has had.
+
+    Hidden ones get letters, since a gap in the numbers would give them away.
+    """
+    taken, stem = set(taken), name[:55]
+    numbered = (re.fullmatch(re.escape(stem) + r" ([0-9]{1,4})", label) for label in taken)
+    highest = max((int(found[1]) for found in numbered if found), default=int(name in taken))
+    if count == 1 and not highest:
+        yield name
+    elif hidden:
+        letters = ("".join(each) for length in (1, 2, 3) for each in product(ascii_uppercase, repeat=length))
+        yield from islice((label for each in letters if (label := f"{stem} {each}") not in taken), count)
+    else:
+        yield from (f"{stem} {highest + number}" for number in range(1, count + 1))
+
+
+def changed(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in after.items() if value != before.get(key)}

@@ -1,0 +1,189 @@
+"""A started fight as it stands now. Loading one takes two queries, whatever its size or age."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.access import Viewer
+from combat.models import Entry, Fight, Publication
+from combat.state.agenda import ABOUT_A_BLOW, Agenda, fold, subject_of
+from core.errors import Refusal
+from core.messages import Message
+from core.shapes import parse
+from rules.engine import resolving
+from rules.engine.audience import Audience, Line, Scene, known_declarations, known_state, show
+from rules.engine.declarations import Declaration, Rulings
+from rules.engine.dice import KeyedDice
+from rules.engine.display import Choice
+from rules.engine.state import Combatant, Event, Question, State
+
+DRAFT = "draft"  # the subject of every entry that changes what the round would publish
+
+
+def audience_of(viewer: Viewer | None, fight: Fight) -> Audience:
+    """Without a viewer: the public."""
+    if viewer and viewer.is_gm:
+        return Audience(is_gm=True)
+    characters = viewer.character_keys if viewer else frozenset()
+    return Audience(
+        characters=characters, odds=fight.show_odds, open_declarations=not fight.secret_declarations
+    )
+
+
+def published_scene(
+    fight: Fight, publication: Publication, audience: Audience, state: State | None = None
+) -> Scene:
+    events = [Event.load(event) for event in publication.events]
+    return show(fight.ruleset, audience, state or fight.ruleset.load_state(publication.state), events)
+
+
+class Asked(NamedTuple):
+    line: Line
+    question: Question
+    choice: Choice
+    subject: str
+
+
+class Rehearsal(NamedTuple):
+    lines: list[Line]  # of the one who declares
+    outlook: list[Message]
+
+
+class OpenRound:
+    def __init__(self, fight: Fight) -> None:
+        self.fight, self.ruleset, self.number = fight, fight.ruleset, fight.round
+        rounds = fight.rounds.filter(number__in=(self.number - 1, self.number)).select_related("publication")
+        self.previous, self.round = rounds
+        self.entries: list[Entry] = list(fight.entries.filter(round=self.number))
+
+    @property
+    def last(self) -> Publication:
+        """The newest published round, or the opening."""
+        if self.previous.publication is None:
+            # Only a reader without the fight's lock can meet this, when an undo lands between its queries.
+            return self.previous.publications.latest("pk")
+        return self.previous.publication
+
+    @cached_property
+    def opening_state(self) -> State:
+        return self.ruleset.load_state(self.last.state)
+
+    @cached_property
+    def agenda(self) -> Agenda:
+        return fold(self.entries)
+
+    @cached_property
+    def steps(self) -> list[Any]:
+        return [self.ruleset.parse_step(step) for step in self.agenda.steps_in_force()]
+
+    @cached_property
+    def dice(self) -> KeyedDice:
+        return KeyedDice(self.round.secret)
+
+    @cached_property
+    def _stepped(self) -> resolving.Played:
+        # A player's answer outlives the undone join of the attacker whom it is about.
+        steps = [step for step in self.steps if step.gm not in ABOUT_A_BLOW]
+        return resolving.take_steps(self.ruleset, self.opening_state, steps, self.dice)
+
+    @property
+    def state(self) -> State:
+        """With the GM's steps of this round taken, and nothing yet resolved."""
+        return self._stepped[1]
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        present = {combatant.name for combatant in self.state.present()}
+        shape = self.ruleset.declaration_shape
+        return [parse(shape, each) for who, each in self.agenda.declarations.items() if who in present]
+
+    @cached_property
+    def rulings(self) -> Rulings:
+        return Rulings(self.ruleset.no_ruling, self.steps)
+
+    @cached_property
+    def draft(self) -> resolving.Played:
+        events, state = resolving.resolve(
+            self.ruleset, self.state, self.declarations, self.rulings, self.dice
+        )
+        return self._stepped[0] + events, state
+
+    @property
+    def locked(self) -> bool:
+        return self.agenda.locked
+
+    @property
+    def overdue(self) -> bool:
+        return self.round.deadline is not None and self.round.deadline <= timezone.now()
+
+    def add(self, entry: Entry) -> None:
+        """Take in a new entry, and forget all that followed from the old ones."""
+        self.entries.append(entry)
+        for name in ("agenda", "steps", "_stepped", "declarations", "rulings", "draft"):
+            self.__dict__.pop(name, None)
+
+    def revision(self, subject: str) -> str:
+        """Names one version of one thing. A form sends it back as `seen`. It counts nothing secret."""
+        return f"{self.number}.{sum(subject in entry.subjects for entry in self.entries)}"
+
+    def combatant(self, key: str, audience: Audience) -> Combatant | None:
+        return next((one for one in self.state.present() if one.id == key and audience.sees(one)), None)
+
+    def open_to(self, name: str) -> bool:
+        """Whether this combatant's player can still declare."""
+        return self.fight.running and (not self.locked or name in self.agenda.admitted)
+
+    def scene(self, audience: Audience) -> Scene:
+        """The open round: everyone as they stand, what is declared, and the GM's steps so far."""
+        return show(self.ruleset, audience, self.state, self._stepped[0], self.declarations)
+
+    def last_scene(self, audience: Audience) -> Scene:
+        return published_scene(self.fight, self.last, audience, self.opening_state)
+
+    def draft_scene(self, audience: Audience) -> Scene:
+        """For GMs only, whichever audience they ask for."""
+        events, state = self.draft
+        return show(self.ruleset, audience, state, events)
+
+    def questions(self, audience: Audience) -> list[Asked]:
+        """A GM gets all of the draft's; a player gets only their next unanswered one."""
+        if not (self.locked and self.fight.running and (audience.is_gm or audience.characters)):
+            return []
+        # An attack reveals its maker only when it is published: the GM may yet keep them unseen.
+        asked = list(self._questions(show(self.ruleset, audience, self.state, self.draft[0])))
+        if audience.is_gm:
+            return asked
+        own = {one.name for one in self.state.present() if audience.plays(one)}
+        return [each for each in asked if each.question.of in own and not each.question.answered][:1]
+
+    def _questions(self, scene: Scene) -> Iterator[Asked]:
+        # The attacker may be unseen, so the subject comes from the whole event, not the filtered one.
+        for line in scene.lines:
+            for question in line.event.questions:
+                whole = self.draft[0][line.index]
+                about = {"who": whole.who, "action": whole.action, "blow": whole.blow}
+                subject = subject_of({"gm": "answer", "question": question.key, **about})
+                yield Asked(line, question, self.ruleset.pose(question), subject)
+
+    def rehearse(self, audience: Audience, declaration: Declaration) -> Rehearsal:
+        """Costs and odds of a plan, from nothing but what its maker may know."""
+        state = known_state(audience, self.state)
+        resolving.check(self.ruleset, state, declaration)
+        if state.combatants[declaration.who].left:
+            raise Refusal(_("%(name)s has left the fight.") % {"name": declaration.who}, "who")
+        known = {each.who: each for each in known_declarations(audience, self.state, self.declarations)}
+        events, after = resolving.rehearse(
+            self.ruleset, state, list((known | {declaration.who: declaration}).values())
+        )
+        own = [event for event in events if event.who == declaration.who and event.action and not event.aside]
+        lines = show(self.ruleset, audience, after, own).lines
+        return Rehearsal(lines, self.ruleset.outlook(state, after, declaration.who))
+
+    def waiting(self, audience: Audience) -> list[str]:
+        """Those whom the round still waits for, as far as the audience may know."""
+        return [
+            card.name for card in self.scene(audience).cards if card.standing.acts and card.declared is False
+        ]

@@ -1,0 +1,1 @@
+"""The live parts of a fight's pages, and who may stream them."""

@@ -1,0 +1,1 @@
+"""What every ruleset shares: dice, state, the GM's steps, resolving, the audience filter and scripts."""

@@ -1,0 +1,77 @@
+"""Wording of the events that the engine itself makes, in any ruleset."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from core.messages import Message, joined, signed, verbatim
+from core.messages import gettext_lazy as _
+from core.shapes import Shape, asked, worded
+from rules.engine.display import Wording
+from rules.engine.ruleset import Ruleset
+from rules.engine.state import Effect, Event
+
+
+def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wording:
+    facts = event.facts
+    match event.kind:
+        case "joined":
+            return Wording(_("{who} joins the fight ({side})", who=who, side=facts["side"]))
+        case "left":
+            return Wording(_because(_("{who} leaves the fight", who=who), facts["reason"]))
+        case "revealed":
+            return Wording(_("{who} comes into view", who=who))
+        case "effect":
+            effect = describe_effect(ruleset, Effect(facts["name"], facts["until"]))
+            return Wording(verbatim("{who}: {effect}", who=who, effect=effect))
+        case "effect_ended":
+            name = ruleset.effect_label(facts["name"])
+            return Wording(_("{who}: an effect ends ({name})", who=who, name=name))
+        case "correction":
+            text = _because(_("Correction by the GM: {who}", who=who), facts["reason"])
+            changes = list(_changes(ruleset, event.figures)) if event.figures else []
+            return Wording(text, joined(changes, "; ") if changes else None)
+    return ruleset.describe(event, who, target)
+
+
+def describe_effect(ruleset: Ruleset, effect: Effect) -> Message:
+    name = ruleset.effect_label(effect.name)
+    if effect.modifier:
+        name = joined((name, signed(effect.modifier)), " ")
+    if effect.until is None:
+        return _("{name}, to the end of the fight", name=name)
+    return _("{name}, to the end of round {round}", name=name, round=effect.until)
+
+
+def marks(event: Event) -> Iterator[Message]:
+    """Where a hand, not the round's dice, decided."""
+    ruled = event.facts.get("ruled", {"overridden": [], "reason": ""})
+    overridden = set(ruled["overridden"])
+    if overridden - {"reroll"}:
+        yield _because(_("overridden by the GM"), ruled["reason"])
+    if "reroll" in overridden:
+        yield _because(_("re-rolled"), "" if len(overridden) > 1 else ruled["reason"])
+    if ruled["reason"] and not overridden:
+        yield _because(_("the GM's ruling"), ruled["reason"])
+    if any(roll.entered for roll in event.rolls):
+        yield _("dice entered by hand")
+
+
+def _because(text: Message, reason: str) -> Message:
+    return verbatim("{text} – {reason}", text=text, reason=reason) if reason else text
+
+
+def _changes(ruleset: Ruleset, figures: dict[str, Any]) -> Iterator[Message]:
+    for shape, key in ((ruleset.figures_shape, "figures"), (ruleset.sheet_shape, "sheet")):
+        for field, *values in figures[key]:
+            if ask := asked(shape).get(field):
+                old, new = (worded(_reader(shape, field).validate_python(value), ask) for value in values)
+                yield verbatim("{label} {old} → {new}", label=ask.label, old=old, new=new)
+
+
+@cache
+def _reader(shape: type[Shape], field: str) -> TypeAdapter[Any]:
+    annotation: Any = shape.model_fields[field].annotation
+    return TypeAdapter(annotation)

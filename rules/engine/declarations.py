@@ -1,0 +1,151 @@
+"""What a combatant means to do, and what the GM says about it. Each ruleset extends these."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from core.errors import Refusal
+from core.messages import Message
+from core.messages import gettext_lazy as _
+from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, tidy
+from rules.engine.dice import NO_DICE
+from rules.engine.state import Question
+
+ActionId = Annotated[Whole, Field(ge=1, le=1_000_000)]
+Blow = Annotated[Whole, Field(ge=1, le=200)]
+Target = Annotated[Title, Ask(_("Target"), pick="combatants")]
+
+
+class Modifier(Shape):
+    name: Annotated[Title, Ask(_("Circumstance"), suggest="modifiers")]
+    value: Annotated[Whole, Field(ge=-2000, le=2000), Ask(_("Value"))]
+
+
+Modifiers = Annotated[tuple[Modifier, ...], Field(max_length=20)]
+ENTERED_DICE = Ask(_("Dice rolled elsewhere"), _("The faces, with spaces between."), rare=True, gm_only=True)
+
+
+class EnteredDice(Shape):
+    """Faces by their purpose. Each ruleset names the purposes."""
+
+
+def faces_of(entered: EnteredDice | None) -> Mapping[str, Sequence[int]]:
+    return NO_DICE if entered is None else vars(entered)
+
+
+class Action(Shape):
+    label: ClassVar[Message]
+
+    do: str
+    id: ActionId | None = None  # rulings attach to it; without one, its place in the post counts
+
+    def named(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
+        """Each combatant whom this action names, with the place where it does."""
+        if target := getattr(self, "target", None):
+            yield ("target",), target
+
+
+def _web_address(link: str) -> str:
+    try:
+        parts = urlsplit(link)
+        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and " " not in link
+    except ValueError:
+        sound = False
+    if link and not sound:
+        raise Refusal(_("A link must begin with http:// or https://."))
+    return link
+
+
+class Declaration(Shape):
+    who: Title
+    actions: tuple[Any, ...] = ()
+    link: Annotated[
+        str,
+        StringConstraints(max_length=500),
+        AfterValidator(tidy),
+        AfterValidator(_web_address),
+        Ask(_("Link to the forum post")),
+    ] = ""
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len({number for number, _action in self.numbered()}) < len(self.actions):
+            raise Refusal(_("Two actions have the same id."), "actions")
+        return self
+
+    def numbered(self) -> list[tuple[int, Any]]:
+        return [(action.id or place, action) for place, action in enumerate(self.actions, 1)]
+
+    def named(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
+        for index, action in enumerate(self.actions):
+            for where, name in action.named():
+                yield ("actions", index, *where), name
+
+
+class Ruling(Shape):
+    """The GM's word on one blow of one action. A later one on the same blow replaces it."""
+
+    # Those that set a result aside. They need a reason, and the post says that they were used.
+    overrides: ClassVar[tuple[str, ...]] = ("result", "harm", "dropped", "reroll")
+
+    gm: Literal["ruling"] = "ruling"
+    who: Title
+    action: ActionId
+    blow: Blow = 1
+    modifiers: Annotated[Modifiers, Ask(_("Forgotten modifiers"))] = ()
+    result: Annotated[
+        Literal["hit", "miss"] | None,
+        Ask(_("Result"), choices={"hit": _("hit"), "miss": _("miss")}, blank=_("as rolled")),
+    ] = None
+    harm: Annotated[Whole | None, Field(ge=0, le=1_000_000), Ask(_("Harm done"))] = None
+    reroll: Annotated[
+        Whole, Field(ge=0, le=99), Ask(_("Re-rolls"), _("Raise this by one for new dice."), rare=True)
+    ] = 0
+    dropped: Annotated[Flag, Ask(_("The action does not happen"))] = False
+    unseen: Annotated[Flag, Ask(_("The attacker stays unseen"))] = False
+    reason: Annotated[Sentence, Ask(_("Reason"), _("The post shows it."))] = ""
+
+    def overridden(self) -> list[str]:
+        fields = type(self).model_fields
+        return [name for name in self.overrides if getattr(self, name) != fields[name].default]
+
+
+class Answer(Shape):
+    """The answer to an event's question, from the player who was asked or from the GM."""
+
+    gm: Literal["answer"] = "answer"
+    who: Title
+    action: ActionId
+    blow: Blow = 1
+    question: Title
+    value: Sentence
+
+
+class Rulings:
+    """A round's rulings and answers, looked up by the blow that they are about."""
+
+    __slots__ = ("_answers", "_default", "given")
+
+    def __init__(self, default: Ruling, steps: Iterable[object] = ()) -> None:
+        self._default = default
+        self.given: dict[tuple[str, int | None, int], Ruling] = {}
+        self._answers: dict[tuple[str, int, int, str], str] = {}
+        for step in steps:
+            if isinstance(step, Ruling):
+                self.given[step.who, step.action, step.blow] = step
+            elif isinstance(step, Answer):
+                self._answers[step.who, step.action, step.blow, step.question] = step.value
+
+    def on(self, who: str, action: int, blow: int = 1) -> Any:
+        return self.given.get((who, action, blow), self._default)
+
+    def ask(
+        self, about: tuple[str, int, int], key: str, of: str | None, default: str, choices: Iterable[str] = ()
+    ) -> Question:
+        """Without `choices`, any text is an answer."""
+        answer = self._answers.get((*about, key))
+        if answer is None or (choices and answer not in choices):
+            return Question(key, of, default, answered=False)
+        return Question(key, of, answer, answered=True)

@@ -1,0 +1,116 @@
+"""The public record of a round's dice, and the check that anyone can run on it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import ConfigDict, Field, StringConstraints
+
+from core.messages import Message
+from core.messages import gettext_lazy as _
+from core.shapes import Shape, Whole, parse
+from rules.engine import dice
+from rules.engine.audience import Scene
+
+VERSION = 1
+NOT_A_FINGERPRINT = _("A fingerprint is 64 of the characters 0–9 and a–f. Give at least the first 8.")
+OTHER_FINGERPRINT = _("The secret does not match the fingerprint that you gave.")
+
+_Text = Annotated[str, StringConstraints(max_length=200)]
+_Number = Annotated[Whole, Field(ge=-(10**12), le=10**12)]
+
+
+class _Roll(Shape):
+    number: Annotated[str, StringConstraints(pattern=r"^[0-9]{1,6}\.[0-9]{1,9}$")]
+    by: _Text = ""
+    purpose: _Text = ""
+    label: _Text
+    sides: Annotated[_Number, Field(ge=1)]
+    low: _Number
+    faces: Annotated[list[_Number], Field(min_length=1, max_length=1000)]
+    entered: Annotated[Whole, Field(ge=0, le=1000)]
+
+
+class _Record(Shape):
+    model_config = ConfigDict(extra="ignore")  # a download may add the fight's title and the like
+
+    version: Literal[1]
+    round: Annotated[Whole, Field(ge=1, le=999_999)]
+    secret: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
+    fingerprint: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+    rolls: list[_Roll]
+
+
+class Verdict(NamedTuple):
+    checked: int  # faces worked out again from the secret
+    entered: int  # faces that were rolled elsewhere, of which the secret says nothing
+    problems: tuple[Message, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def record(number: int, secret: str, fingerprint: str, scenes: Mapping[int, Scene]) -> dict[str, Any]:
+    """The rolls made with one round's secret. `scenes` are the public's, by round; the opening is 0."""
+    rolls = [
+        {
+            "number": f"{shown_in}.{place}",
+            "by": roll.by,
+            "purpose": roll.purpose,
+            "label": roll.label,
+            "sides": roll.sides,
+            "low": roll.low,
+            "faces": list(roll.faces),
+            "entered": roll.entered,
+        }
+        for shown_in in sorted(scenes)
+        for line in scenes[shown_in].lines
+        for place, roll in line.rolls
+    ]
+    return {"version": VERSION, "round": number, "secret": secret, "fingerprint": fingerprint, "rolls": rolls}
+
+
+def verify(record: object, fingerprint: str = "") -> Verdict:
+    """Roll a record's dice again. `fingerprint` is the one from the forum. What is no record is refused."""
+    read = parse(_Record, record)
+    problems = []
+    if dice.fingerprint(read.secret) != read.fingerprint:
+        problems.append(_("The secret does not match the record's fingerprint."))
+    if fingerprint.strip():
+        problems += _compared(read.secret, fingerprint)
+    keyed = dice.KeyedDice(read.secret)
+    problems += [problem for roll in read.rolls for problem in _altered(keyed, roll)]
+    entered = sum(len(roll.faces[: roll.entered]) for roll in read.rolls)
+    return Verdict(sum(len(roll.faces) for roll in read.rolls) - entered, entered, tuple(problems))
+
+
+def read_fingerprint(pasted: str) -> str:
+    """The fingerprint, or its start, in what was copied from a forum. Empty if there is none."""
+    text = "".join(char for char in pasted.lower() if unicodedata.category(char) != "Cf")
+    if whole := re.search(r"\b[0-9a-f]{64}\b", text):
+        return whole[0]
+    start = "".join(text.split()).rstrip(".…")
+    return start if re.fullmatch("[0-9a-f]{8,64}", start) else ""
+
+
+def _compared(secret: str, pasted: str) -> Iterator[Message]:
+    start = read_fingerprint(pasted)
+    if not start:
+        yield NOT_A_FINGERPRINT
+    elif not dice.fingerprint(secret).startswith(start):
+        yield OTHER_FINGERPRINT
+
+
+def _altered(keyed: dice.KeyedDice, roll: _Roll) -> Iterator[Message]:
+    for index, face in enumerate(roll.faces[roll.entered :], roll.entered + 1):
+        due = keyed.face(f"{roll.label}/{index}", roll.sides) + roll.low - 1
+        if face != due:
+            yield _(
+                "Roll {number}, die {index}: the record says {face}, but the secret gives {due}.",
+                number=roll.number,
+                index=index,
+                face=face,
+                due=due,
+            )

@@ -1,0 +1,203 @@
+"""The interface behind which each game's rules stand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, ClassVar, get_args
+
+from pydantic import Field, TypeAdapter, create_model
+
+from core.errors import Refusal
+from core.messages import Message
+from core.messages import gettext_lazy as _
+from core.shapes import Picks, Shape, parse
+from rules.engine.declarations import Action, Answer, Declaration, Ruling, Rulings
+from rules.engine.dice import Dice
+from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
+from rules.engine.sheet import Sheet
+from rules.engine.state import Combatant, Event, Question, State
+from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step
+
+
+class Ruleset(ABC):
+    name: ClassVar[str]
+    sheet_shape: ClassVar[type[Sheet]]
+    options_shape: ClassVar[type[Shape]]
+    start_shape: ClassVar[type[Shape]]
+    declaration_shape: ClassVar[type[Declaration]]
+    ruling_shape: ClassVar[type[Ruling]]
+    condition_type: ClassVar[type]  # a frozen dataclass
+    figures_shape: ClassVar[type[Shape]]  # the fields of a condition that the GM can correct
+    own_steps: ClassVar[tuple[type[Step], ...]] = ()  # each gets a button in the tracker
+    roll_names: ClassVar[Mapping[str, Message]]  # by a roll's purpose
+    tactics_notes: ClassVar[tuple[Message, ...]]  # what `tactics` does, for the forecast's page
+
+    # Playing
+
+    @abstractmethod
+    def enter(self, state: State, combatant: Combatant, start: Any, dice: Dice) -> tuple[list[Event], Any]:
+        """The condition in which someone joins, and what was rolled for it."""
+
+    def check(self, state: State, declaration: Any) -> None:  # noqa: B027
+        """Refuse a declaration that breaks a limit. Its names are known to be in the fight."""
+
+    @abstractmethod
+    def resolve(
+        self, state: State, declarations: Sequence[Any], rulings: Rulings, dice: Dice
+    ) -> tuple[list[Event], State]:
+        """Play the declarations, given in posting order. Those they name may have left or never joined.
+
+        The engine then reveals attackers, ends effects that have run out, and counts the round on.
+        """
+
+    @abstractmethod
+    def settle(self, state: State, name: str) -> Any:
+        """Someone's condition with the status that their corrected figures call for."""
+
+    def take_step(self, state: State, step: Any, number: int, dice: Dice) -> tuple[list[Event], State]:
+        """Play one of `own_steps`: the `number`-th of this round about the same combatant."""
+        raise NotImplementedError
+
+    def effect_length(self, state: State, name: str) -> int | None:
+        """How many rounds an effect of this name lasts when the GM does not say."""
+        return None
+
+    def effect_label(self, name: str) -> object:
+        """An effect's name for a reader. Those that come with a ruleset can be translated."""
+        return name
+
+    @abstractmethod
+    def is_fighting(self, condition: Any) -> bool: ...
+
+    @abstractmethod
+    def is_dying(self, condition: Any) -> bool: ...
+
+    @abstractmethod
+    def tactics(self, state: State, dice: Dice) -> list[Any]:
+        """Sensible declarations for everyone, for a forecast, which decides their posting order."""
+
+    # Showing
+
+    def in_order(self, state: State) -> list[str] | None:
+        """Who acts in what order, unless the order of posts decides."""
+        return None
+
+    @abstractmethod
+    def standings(self, state: State, declarations: Sequence[Any]) -> dict[str, Standing]:
+        """How everyone present stands as the round opens, given what has been declared so far."""
+
+    @abstractmethod
+    def describe(self, event: Event, who: object, target: object) -> Wording:
+        """Word one of this ruleset's events, whose `figures` may have been removed."""
+
+    @abstractmethod
+    def describe_plan(self, declaration: Any) -> list[Message]:
+        """A short line for each action and standing order."""
+
+    @abstractmethod
+    def pose(self, question: Question) -> Choice: ...
+
+    @abstractmethod
+    def odds(self, event: Event) -> Odds:
+        """The exact odds that an `attack` had before its dice fell, from its `figures` alone."""
+
+    def outlook(self, before: State, after: State, name: str) -> list[Message]:
+        """What a plan leaves its maker with, from a rehearsal of the round."""
+        return []
+
+    @abstractmethod
+    def report(self, state: State, name: str) -> dict[str, Any]:
+        """A combatant as `roundpost play --format json` prints them."""
+
+    def describe_rules(self, state: State) -> list[Message]:
+        """What the opening post must say beyond the options, such as the house figures in use."""
+        return []
+
+    @abstractmethod
+    def reference(self, house: Any) -> list[RuleSection]:
+        """The rules for readers, with a section for every `Working.rule`."""
+
+    # Forms
+
+    @abstractmethod
+    def offers(self, state: State, name: str) -> list[Offer]: ...
+
+    def usual_attack(self, state: State, name: str, target: str) -> list[dict[str, Any]]:
+        """The actions of a plain round of attack, for orders given in one click."""
+        return [
+            {**next(offer for offer in self.offers(state, name) if offer.common).action, "target": target}
+        ]
+
+    def picks(self, state: State, name: str) -> Picks:
+        """The lists that this ruleset's fields name, beyond `combatants` and the house rules' own."""
+        return {}
+
+    @abstractmethod
+    def ruling_fields(self, event: Event) -> set[str]:
+        """Which fields of a ruling can change this event."""
+
+    # Between fights
+
+    @abstractmethod
+    def start_for(self, sheet: Any) -> dict[str, Any]:
+        """The start that a sheet's kept wounds and losses call for."""
+
+    @abstractmethod
+    def losses(self, state: State, name: str) -> list[Loss]:
+        """What someone lost in this fight alone."""
+
+    @abstractmethod
+    def keep(self, sheet: Any, loss: Loss) -> Sheet:
+        """Add a loss to the sheet as it is today, which another fight may have changed."""
+
+    def sample(self) -> bytes:
+        """The fight script from which the sample campaign is played."""
+        return files(f"rules.{self.name}").joinpath("sample.json").read_bytes()
+
+    # Shapes that follow from the ones above
+
+    @cached_property
+    def action_shapes(self) -> dict[str, type[Action]]:
+        one_of = get_args(self.declaration_shape.model_fields["actions"].annotation)[0]
+        shapes = get_args(get_args(one_of)[0])
+        return {do: shape for shape in shapes for do in get_args(shape.model_fields["do"].annotation)}
+
+    @cached_property
+    def entrant_shape(self) -> type[Entrant]:
+        return create_model(
+            f"{self.name.title()}Entrant",
+            __base__=Entrant,
+            sheet=(self.sheet_shape, Field(default_factory=self.sheet_shape)),
+            start=(self.start_shape, Field(default_factory=self.start_shape)),
+        )
+
+    @cached_property
+    def step_shapes(self) -> dict[str, type[Shape]]:
+        join = create_model(f"{self.name.title()}Join", __base__=Join, combatant=(self.entrant_shape, ...))
+        shapes: list[type[Shape]] = [join, *COMMON_STEPS, self.ruling_shape, Answer, *self.own_steps]
+        return {shape.model_fields["gm"].default: shape for shape in shapes}
+
+    def parse_step(self, data: object) -> Any:
+        kind = data.get("gm") if isinstance(data, dict) else None
+        if not isinstance(kind, str) or kind not in self.step_shapes:
+            raise Refusal(_("Choose one of: {choices}.", choices=", ".join(self.step_shapes)), "gm")
+        return parse(self.step_shapes[kind], data)
+
+    @cached_property
+    def no_ruling(self) -> Ruling:
+        return self.ruling_shape(who="-", action=1)
+
+    @cached_property
+    def _states(self) -> TypeAdapter[State]:
+        types = (self.sheet_shape, self.condition_type, self.options_shape, self.sheet_shape.house_shape)
+        return TypeAdapter(State[types])  # type: ignore[valid-type]
+
+    def dump_state(self, state: State) -> dict[str, Any]:
+        data: dict[str, Any] = self._states.dump_python(state, mode="json")
+        # A list, because PostgreSQL does not keep the order of an object's keys.
+        return {**data, "combatants": list(data["combatants"].values())}
+
+    def load_state(self, data: Mapping[str, Any]) -> State:
+        combatants = {combatant["name"]: combatant for combatant in data["combatants"]}
+        return self._states.validate_python({**data, "combatants": combatants})

@@ -1,0 +1,206 @@
+"""Fight scripts: a whole fight as one JSON document."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, StringConstraints
+
+from core.errors import Refusal, Where, within
+from core.messages import gettext_lazy as _
+from core.shapes import Flag, S, Shape, Words, parse
+from rules.engine import resolving
+from rules.engine.declarations import Answer, Declaration, Ruling, Rulings, faces_of
+from rules.engine.dice import KeyedDice, fingerprint
+from rules.engine.ruleset import Ruleset
+from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State
+from rules.engine.steps import Entrant
+
+MAX_BYTES = 5_000_000
+Secret = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
+Narration = Annotated[str, StringConstraints(max_length=50_000)]
+
+
+class _Written(Shape):
+    ruleset: str
+    title: Words = ""
+    options: dict[str, Any] = Field(default_factory=dict)
+    house: dict[str, Any] = Field(default_factory=dict)
+    combatants: Annotated[list[Any], Field(min_length=1, max_length=MAX_COMBATANTS)]
+    rounds: Annotated[list[list[Any]], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    secrets: Annotated[list[Secret], Field(max_length=MAX_ROUNDS + 1)] = Field(default_factory=list)
+    narration: Annotated[list[Narration], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    strict: Flag = True
+    about: Any = None
+    expect: Any = None
+
+
+@dataclass(frozen=True)
+class Script:
+    ruleset: Ruleset
+    title: str
+    options: Shape
+    house: Shape
+    combatants: list[Entrant]
+    rounds: list[list[Any]]  # declarations and the GM's steps
+    secrets: list[str]  # of the first rounds; the seed gives the rest
+    narration: list[str]  # of the first rounds
+    strict: bool = True  # if not, what cannot be done is played as the tracker would, and not refused
+
+    def secret(self, number: int, seed: int) -> str:
+        given = number <= len(self.secrets)
+        return self.secrets[number - 1] if given else fingerprint(f"{seed}/{number}")[:32]
+
+
+class PlayedRound(NamedTuple):
+    number: int  # 0 is the opening
+    events: list[Event]
+    state: State  # after it
+
+
+def read(content: bytes, rulesets: Mapping[str, Ruleset]) -> Script:
+    if len(content) > MAX_BYTES:
+        raise Refusal(_("A fight script holds at most 5 MB."))
+    try:
+        data = json.loads(content)
+    except json.JSONDecodeError as error:
+        why = _("This is not JSON: see line {line}, column {column}.", line=error.lineno, column=error.colno)
+        raise Refusal(why) from None
+    except (ValueError, RecursionError):
+        raise Refusal(_("This is not JSON in UTF-8, or it is nested too deeply.")) from None
+    return load(data, rulesets)
+
+
+def load(data: object, rulesets: Mapping[str, Ruleset]) -> Script:
+    written = parse(_Written, data)
+    ruleset = rulesets.get(written.ruleset)
+    if ruleset is None:
+        raise Refusal(_("Choose one of: {choices}.", choices=", ".join(rulesets)), "ruleset")
+    return Script(
+        ruleset,
+        written.title,
+        _parse_at(ruleset.options_shape, written.options, "options"),
+        _parse_at(ruleset.sheet_shape.house_shape, written.house, "house"),
+        [
+            _parse_at(ruleset.entrant_shape, one, "combatants", at)
+            for at, one in enumerate(written.combatants)
+        ],
+        [
+            [_parse_item(ruleset, item, ("rounds", index, place)) for place, item in enumerate(items)]
+            for index, items in enumerate(written.rounds)
+        ],
+        written.secrets,
+        written.narration,
+        written.strict,
+    )
+
+
+def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
+    """The opening, then each round."""
+    dice = KeyedDice(script.secret(1, seed))
+    events, state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, dice)
+    yield PlayedRound(0, events, state)
+    for index, items in enumerate(script.rounds):
+        with within("rounds", index):
+            events, state = _play_round(script, state, items, KeyedDice(script.secret(index + 1, seed)))
+        yield PlayedRound(index + 1, events, state)
+
+
+def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
+    """A round as the GM knows it, for programs."""
+    attacks = [
+        {
+            "who": event.who,
+            "target": event.target,
+            "result": event.facts["result"],
+            "harm": event.facts["harm"],
+            "chance": event.figures["chance"],
+        }
+        for event in played.events
+        if event.kind == "attack" and event.figures
+    ]
+    combatants = {each.name: ruleset.report(played.state, each.name) for each in played.state.present()}
+    return {"round": played.number, "attacks": attacks, "combatants": combatants}
+
+
+def impossible_dice(event: Event) -> Refusal | None:
+    """Some dice have a range only once the round is played, so this cannot be told sooner."""
+    for roll in event.rolls:
+        if roll.refused is not None:
+            ends = {"low": roll.low, "high": roll.low + roll.sides - 1}
+            why = _("{face} is impossible: this roll gives {low} to {high}.", face=roll.refused, **ends)
+            return Refusal(why, "dice", roll.purpose)
+    return None
+
+
+def _parse_at(shape: type[S], data: object, *where: str | int) -> S:
+    with within(*where):
+        return parse(shape, data)
+
+
+def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
+    with within(*where):
+        if isinstance(item, dict) and "gm" in item:
+            return ruleset.parse_step(item)
+        return parse(ruleset.declaration_shape, item)
+
+
+def _play_round(script: Script, state: State, items: list[Any], dice: KeyedDice) -> resolving.Played:
+    ruleset = script.ruleset
+    events: list[Event] = []
+    taken: Counter[str] = Counter()
+    for place, item in enumerate(items):
+        if not isinstance(item, Declaration):
+            with within(place):
+                happened, state = resolving.take_step(ruleset, state, item, taken, dice)
+                for refusal in filter(None, map(impossible_dice, happened)):
+                    raise refusal
+            events += happened
+    places: dict[str, int] = {}
+    for place, item in enumerate(items):
+        if isinstance(item, Declaration):
+            with within(place):
+                if places.setdefault(item.who, place) != place:
+                    raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
+                state.find(item.who, "who")
+                if script.strict:
+                    resolving.check(ruleset, state, item)
+    _check_rulings(items, places)
+    declarations = [items[place] for place in places.values()]
+    resolved, state = resolving.resolve(ruleset, state, declarations, Rulings(ruleset.no_ruling, items), dice)
+    if script.strict:
+        _check_dice(resolved, items, places)
+    return events + resolved, state
+
+
+def _check_rulings(items: list[Any], places: dict[str, int]) -> None:
+    for place, item in enumerate(items):
+        if isinstance(item, Ruling | Answer):
+            actions = dict(items[places[item.who]].numbered()) if item.who in places else {}
+            if item.action not in actions:
+                raise Refusal(_("{name} has declared no such action.", name=item.who), place, "action")
+
+
+def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -> None:
+    cause = None
+    for event in events:
+        cause = cause if event.aside else event
+        if refusal := impossible_dice(event):
+            with within(*_entered_at(event, cause or event, items, places)):
+                raise refusal
+
+
+def _entered_at(event: Event, cause: Event, items: list[Any], places: dict[str, int]) -> Where:
+    """The ruling or action that holds an event's impossible face."""
+    roll = next(roll for roll in event.rolls if roll.refused is not None)
+    for place, item in enumerate(items):
+        ruled = isinstance(item, Ruling) and (item.who, item.action) == (cause.who, cause.action)
+        if ruled and roll.refused in faces_of(getattr(item, "dice", None)).get(roll.purpose, ()):
+            return (place,)
+    if cause.who in places:
+        for index, (number, _action) in enumerate(items[places[cause.who]].numbered()):
+            if number == cause.action:
+                return places[cause.who], "actions", index
+    return ()

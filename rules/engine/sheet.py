@@ -1,0 +1,53 @@
+"""What every ruleset's sheet has in common."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from core.messages import Message
+from core.shapes import Picks, Shape
+
+
+class Figure(NamedTuple):
+    label: Message
+    value: object
+
+
+class Vocabulary(NamedTuple):
+    """Other words that the importer accepts, with commas between. Case, accents and spacing never matter."""
+
+    fields: Mapping[str, str] = {}  # by a field's key, at any depth
+    values: Mapping[str, str] = {}  # by a choice's value, or by `field.value` for one field alone
+
+
+class House(Shape):
+    """A campaign's own figures. A ruleset without any uses this as it is."""
+
+    def picks(self) -> Picks:
+        return {}
+
+
+class Derives(Shape):
+    """A sheet or a mount: something entered, from which other figures follow."""
+
+    def derived(self, house: Any) -> list[Figure]:
+        raise NotImplementedError
+
+    def check(self, house: Any) -> None:
+        """Refuse what these house rules do not know."""
+
+
+class Sheet(Derives):
+    game: ClassVar[Message]
+    vocabulary: ClassVar[Vocabulary] = Vocabulary()
+    house_shape: ClassVar[type[House]] = House
+    # A sheet with a mount shape has the field `mount`, and that shape has the field `name`.
+    mount_shape: ClassVar[type[Derives] | None] = None
+
+    def summary(self) -> Message:
+        """A line that tells this sheet from others in a list."""
+        raise NotImplementedError
+
+    @property
+    def still_hurt(self) -> bool:
+        """Whether harm kept from an earlier fight will carry into the next."""
+        return False

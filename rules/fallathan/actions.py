@@ -1,0 +1,230 @@
+"""What can be declared in a turn, and what the GM can rule about it."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, Strict, model_validator
+
+from core.errors import Refusal, Where
+from core.messages import gettext_lazy as _
+from core.messages import pgettext_lazy
+from core.shapes import Ask, Flag, Sentence, Title, Whole, Words
+from rules.engine.declarations import (
+    ENTERED_DICE,
+    Action,
+    Declaration,
+    EnteredDice,
+    Modifiers,
+    Ruling,
+    Target,
+)
+from rules.engine.state import MAX_ACTIONS, MAX_COMBATANTS
+from rules.fallathan.tables import RUN_UP, SIDES
+from rules.fallathan.terms import ATTRIBUTE_NAMES, MOST_HP, RIDING, SHOOTING, WEAPON_NAMES
+
+D1000 = Annotated[tuple[Annotated[Whole, Field(ge=1, le=SIDES)], ...], Field(max_length=MAX_COMBATANTS)]
+Draws = Annotated[tuple[Annotated[Whole, Field(ge=1, le=MOST_HP)], ...], Field(max_length=MAX_COMBATANTS)]
+Melee = Literal["unarmed", "small", "one_handed", "two_handed", "polearm"]
+Shooting = Literal["short_bow", "long_bow", "crossbow", "pistol", "long_gun"]
+
+ROLL_NAMES = {
+    "hit": pgettext_lazy("fallathan", "Hit test"),
+    "damage": pgettext_lazy("fallathan", "Damage"),
+    "dodge": pgettext_lazy("fallathan", "Dodge"),
+    "endurance": ATTRIBUTE_NAMES["endurance"],
+    "panic": _("Willpower against panic"),
+    "riding": RIDING,
+    "last_chance": pgettext_lazy("fallathan", "Last-chance roll"),
+    "initiative": _("Initiative"),
+    "test": pgettext_lazy("fallathan", "Test"),
+    "contest": _("Opponent's test"),
+}
+HAND_NAMES = {key: name for key, name in WEAPON_NAMES.items() if key not in SHOOTING}
+MELEE_NAMES = {key: name for key, name in HAND_NAMES.items() if key != "thrown"}
+SHOOTING_NAMES = {key: WEAPON_NAMES[key] for key in SHOOTING}
+IN_HAND = _("the one in hand")
+GUN = Ask(_("Weapon"), choices=SHOOTING_NAMES, blank=IN_HAND, rare=True)
+MODIFIERS = Ask(_("Modifiers"), rare=True)
+
+
+class FallathanDice(EnteredDice):
+    hit: Annotated[D1000, Ask(ROLL_NAMES["hit"])] = ()
+    damage: Annotated[Draws, Ask(ROLL_NAMES["damage"], _("The number drawn, or the d1000."))] = ()
+    dodge: Annotated[D1000, Ask(ROLL_NAMES["dodge"])] = ()
+    endurance: Annotated[D1000, Ask(ROLL_NAMES["endurance"])] = ()
+    panic: Annotated[D1000, Ask(ROLL_NAMES["panic"])] = ()
+    riding: Annotated[D1000, Ask(ROLL_NAMES["riding"])] = ()
+    last_chance: Annotated[D1000, Ask(ROLL_NAMES["last_chance"])] = ()
+
+
+class Deed(Action):
+    kind: ClassVar[Literal["attack", "defence", "movement", "readying"]]
+
+
+class Offence(Deed):
+    kind = "attack"
+
+    target: Target
+    at_mount: Annotated[Flag, Ask(_("At their mount"), rare=True)] = False
+    manoeuvre: Annotated[Words | None, Ask(_("Manoeuvre"), pick="manoeuvres", rare=True)] = None
+    modifiers: Annotated[Modifiers, MODIFIERS] = ()
+    dice: Annotated[FallathanDice | None, ENTERED_DICE] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_idle_flags(cls, data: object) -> object:
+        """Any attack may say that it is not an area spell, or not from both pistols."""
+        if isinstance(data, dict):
+            for key in ("both", "area"):
+                if data.get(key) is False and key not in cls.model_fields:
+                    data = {name: value for name, value in data.items() if name != key}
+        return data
+
+
+class Attack(Offence):
+    label = pgettext_lazy("fallathan", "Attack")
+
+    do: Literal["attack"]
+    weapon: Annotated[
+        Literal[Melee, "thrown"] | None, Ask(_("Weapon"), choices=HAND_NAMES, blank=IN_HAND, rare=True)
+    ] = None
+
+
+class Shoot(Offence):
+    label = _("Shot")
+
+    do: Literal["shoot"]
+    weapon: Annotated[Shooting | None, GUN] = None
+    both: Annotated[Flag, Ask(_("Both pistols"), rare=True)] = False
+
+
+class Cast(Offence):
+    label = pgettext_lazy("fallathan", "Magic missile")
+
+    do: Literal["cast"]
+    target: Annotated[Title | None, Ask(_("Target"), pick="combatants")] = None  # type: ignore[assignment]
+    area: Annotated[Flag, Ask(_("Area spell"), _("Each target takes a share of the damage."), rare=True)] = (
+        False
+    )
+    targets: Annotated[
+        tuple[Title, ...],
+        Field(max_length=MAX_COMBATANTS),
+        Ask(_("Also in the area"), pick="combatants", rare=True),
+    ] = ()
+
+    @model_validator(mode="after")
+    def _has_its_targets(self) -> Self:
+        if not self.everyone:
+            raise Refusal(_("This is required."), "target")
+        if len(self.everyone) > 1 and not self.area:
+            raise Refusal(_("Only an area spell can have several targets."), "area")
+        return self
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.target, *self.targets) if self.target else self.targets))
+
+    def named(self) -> Iterator[tuple[Where, str]]:
+        yield from super().named()
+        for index, name in enumerate(self.targets):
+            yield ("targets", index), name
+
+
+class Charge(Offence):
+    label = pgettext_lazy("fallathan", "Charge")
+
+    do: Literal["charge"]
+    distance: Annotated[
+        float, Strict(), Field(ge=0, le=10_000, allow_inf_nan=False), Ask(_("Run-up in metres"))
+    ] = RUN_UP
+    weapon: Annotated[Melee | None, Ask(_("Weapon"), choices=MELEE_NAMES, blank=IN_HAND, rare=True)] = None
+
+
+class Kick(Offence):
+    label = pgettext_lazy("fallathan", "Mount's kick")
+
+    do: Literal["kick"]
+
+
+class Heal(Deed):
+    label = _("Heal")
+    kind = "attack"
+
+    do: Literal["heal"]
+    target: Annotated[Title | None, Ask(_("Target"), pick="combatants", blank=_("themselves"))] = None
+    at_mount: Annotated[Flag, Ask(_("Their mount"), rare=True)] = False
+    amount: Annotated[Whole | None, Field(ge=0, le=MOST_HP), Ask(_("Hit points restored"), gm_only=True)] = (
+        None
+    )
+
+
+class Dodge(Deed):
+    label = pgettext_lazy("fallathan", "Dodge")
+    kind = "defence"
+
+    do: Literal["dodge"]
+    modifiers: Annotated[Modifiers, MODIFIERS] = ()
+
+
+class Reload(Deed):
+    label = _("Reload")
+    kind = "readying"
+
+    do: Literal["reload"]
+    weapon: Annotated[Shooting | None, GUN] = None
+
+
+class Aim(Deed):
+    label = pgettext_lazy("fallathan", "Aim")
+    kind = "readying"
+
+    do: Literal["aim"]
+
+
+class Move(Deed):
+    label = pgettext_lazy("fallathan", "Move")
+    kind = "movement"
+
+    do: Literal["move"]
+    to: Annotated[Sentence, Ask(_("Where to"), _("A short note that everyone sees."))] = ""
+
+
+class MountUp(Deed):
+    label = _("Mount up")
+    kind = "movement"
+
+    do: Literal["mount"]
+
+
+class Dismount(Deed):
+    label = _("Dismount")
+    kind = "movement"
+
+    do: Literal["dismount"]
+
+
+class Flee(Deed):
+    label = _("Flee")
+    kind = "movement"
+
+    do: Literal["flee"]
+    succeeds: Annotated[
+        Flag | None,
+        Ask(_("Does the flight succeed?"), choices={True: _("yes"), False: _("no")}, gm_only=True),
+    ] = None
+
+
+AnyAction = (
+    Attack | Shoot | Cast | Charge | Kick | Heal | Dodge | Reload | Aim | Move | MountUp | Dismount | Flee
+)
+
+
+class FallathanDeclaration(Declaration):
+    actions: Annotated[
+        tuple[Annotated[AnyAction, Field(discriminator="do")], ...], Field(max_length=MAX_ACTIONS)
+    ] = ()
+    waived: Annotated[Flag, Ask(_("Waive the limits on actions"), rare=True, gm_only=True)] = False
+
+
+class FallathanRuling(Ruling):
+    dice: Annotated[FallathanDice | None, ENTERED_DICE] = None

@@ -1,0 +1,65 @@
+"""The actions that a combatant is offered, from their sheet and how they stand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from core.messages import gettext_lazy as _
+from core.messages import verbatim
+from rules.engine.display import Offer
+from rules.fallathan import arms
+from rules.fallathan.condition import FallathanState, mount_is_fit
+from rules.fallathan.terms import MISSILE_NAMES, SHOOTING, WEAPON_NAMES
+from rules.fallathan.turn import WHILE_DISABLED
+from rules.fallathan.words import ACTION_NAMES
+
+
+def offers(state: FallathanState, name: str) -> list[Offer]:
+    everything = [*_attacks(state, name), *_others(state, name)]
+    if state.conditions[name].status != "disabled":
+        return everything
+    return [offer._replace(common=True) for offer in everything if offer.action["do"] in WHILE_DISABLED]
+
+
+def _plain(do: str, common: bool = False, **details: Any) -> Offer:
+    return Offer(ACTION_NAMES[do], {"do": do, **details}, common=common)
+
+
+def _with_weapon(do: str, weapon: str, common: bool, usual: bool) -> Offer:
+    label = verbatim("{do}: {weapon}", do=ACTION_NAMES[do], weapon=WEAPON_NAMES[weapon])
+    return Offer(label, {"do": do} if usual else {"do": do, "weapon": weapon}, common=common)
+
+
+def _attacks(state: FallathanState, name: str) -> Iterator[Offer]:
+    sheet, now = state.combatants[name].sheet, state.conditions[name]
+    if sheet.magical:
+        yield Offer(MISSILE_NAMES[sheet.main], {"do": "cast"}, common=True)
+    in_hand = arms.guns(sheet)
+    for weapon in dict.fromkeys((*sheet.weapons, "unarmed")):
+        common = weapon in (sheet.weapon, sheet.off_hand) and not (
+            weapon != sheet.weapon and weapon == "small"
+        )
+        if weapon in SHOOTING:
+            usual = arms.guns(sheet, weapon) == in_hand
+            yield _with_weapon("shoot", weapon, common, usual)
+            yield _plain("reload", common) if usual else _with_weapon("reload", weapon, common, usual)
+        else:
+            yield _with_weapon("attack", weapon, common, weapon == sheet.weapon)
+    if len(in_hand) == 2:
+        yield Offer(_("Both pistols"), {"do": "shoot", "both": True}, common=True)
+    if in_hand:
+        yield _plain("aim", common=sheet.weapon in SHOOTING)
+    if sheet.magical:
+        yield Offer(_("Area spell"), {"do": "cast", "area": True}, common=True)
+    if mount_is_fit(state, sheet, now.mount_hp):
+        yield _plain("charge", now.mounted)
+        yield _plain("kick", now.mounted)
+
+
+def _others(state: FallathanState, name: str) -> Iterator[Offer]:
+    now = state.conditions[name]
+    yield _plain("dodge", common=True)
+    yield _plain("move", common=True)
+    if now.mount_hp:
+        yield _plain("dismount") if now.mounted else _plain("mount", common=True)
+    yield _plain("heal")
+    yield _plain("flee")

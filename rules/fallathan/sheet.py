@@ -1,0 +1,176 @@
+"""A character: ten attributes, a predisposition and gear."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from core.errors import Refusal, within
+from core.messages import Message, joined, pgettext_lazy, verbatim
+from core.messages import gettext_lazy as _
+from core.shapes import Ask, Flag, Whole
+from rules.engine.sheet import Figure, Sheet
+from rules.fallathan import terms
+from rules.fallathan.house import FallathanHouse
+from rules.fallathan.mount import HP_LOST, Mount
+from rules.fallathan.terms import (
+    ARMOUR_NAMES,
+    ATTRIBUTE_NAMES,
+    BOTH_HANDS,
+    PROFICIENCY_NAMES,
+    SCHOOL_NAMES,
+    SHOOTING,
+    WEAPON_NAMES,
+    Score,
+    Weapon,
+)
+from rules.fallathan.vocabulary import VOCABULARY
+
+Skill = Annotated[Whole, Field(ge=0, le=10)]
+Main = Literal[terms.Proficiency, terms.School]
+MAIN_NAMES = {**PROFICIENCY_NAMES, **SCHOOL_NAMES}
+PREDISPOSITIONS = {
+    "physical": pgettext_lazy("fallathan", "physical"),
+    "magical": pgettext_lazy("fallathan", "magical"),
+}
+OFF_HAND_NAMES = {key: WEAPON_NAMES[key] for key in ("small", "one_handed", "thrown", "pistol")}
+CARRIED_NAMES = {key: name for key, name in WEAPON_NAMES.items() if key != "unarmed"}
+LIFE, SKILLS, GEAR = _("Life"), _("Proficiencies and skills"), _("Gear")
+
+
+def _attribute(key: str) -> Ask:
+    return Ask(ATTRIBUTE_NAMES[key], group=pgettext_lazy("fallathan", "Attributes"))
+
+
+class FallathanSheet(Sheet):
+    game = verbatim("Kroniki Fallathanu")
+    vocabulary = VOCABULARY
+    house_shape = FallathanHouse
+    mount_shape = Mount
+
+    strength: Annotated[Score, _attribute("strength")] = 500
+    endurance: Annotated[Score, _attribute("endurance")] = 500
+    dexterity: Annotated[Score, _attribute("dexterity")] = 500
+    speed: Annotated[Score, _attribute("speed")] = 500
+    intelligence: Annotated[Score, _attribute("intelligence")] = 500
+    wisdom: Annotated[Score, _attribute("wisdom")] = 500
+    perception: Annotated[Score, _attribute("perception")] = 500
+    luck: Annotated[Score, _attribute("luck")] = 500
+    willpower: Annotated[Score, _attribute("willpower")] = 500
+    charisma: Annotated[Score, _attribute("charisma")] = 500
+
+    hp: Annotated[terms.HitPoints, Ask(terms.HIT_POINTS, group=LIFE)] = 2000
+    hp_lost: Annotated[terms.Points, Ask(HP_LOST, group=LIFE)] = 0
+    level: Annotated[Whole, Field(ge=0, le=10_000), Ask(_("Level"), group=LIFE)] = 1
+    monster: Annotated[Flag, Ask(_("Monster"), _("Above level 100, a monster never panics."), group=LIFE)] = (
+        False
+    )
+    last_chance: Annotated[
+        Flag,
+        Ask(
+            pgettext_lazy("fallathan", "Last-chance roll"),
+            _("Untick it to die at 0 hit points, as NPCs always do."),
+            group=LIFE,
+        ),
+    ] = True
+
+    predisposition: Annotated[
+        Literal["physical", "magical"],
+        Ask(pgettext_lazy("fallathan", "Predisposition"), choices=PREDISPOSITIONS, group=SKILLS),
+    ] = "physical"
+    main: Annotated[
+        Main,
+        Ask(
+            pgettext_lazy("fallathan", "Main proficiency"),
+            _("A mage chooses a school."),
+            choices=MAIN_NAMES,
+            group=SKILLS,
+        ),
+    ] = "one_handed"
+    secondary: Annotated[
+        terms.Proficiency | None,
+        Ask(pgettext_lazy("fallathan", "Secondary proficiency"), choices=PROFICIENCY_NAMES, group=SKILLS),
+    ] = None
+    riding: Annotated[Skill, Ask(terms.RIDING, group=SKILLS)] = 0
+    animal_care: Annotated[Skill, Ask(terms.ANIMAL_CARE, group=SKILLS)] = 0
+
+    weapon: Annotated[Weapon, Ask(_("Weapon"), choices=WEAPON_NAMES, group=GEAR)] = "one_handed"
+    off_hand: Annotated[
+        terms.OffHand | None, Ask(_("In the off hand"), choices=OFF_HAND_NAMES, group=GEAR)
+    ] = None
+    armour: Annotated[terms.Armour, Ask(terms.ARMOUR, choices=ARMOUR_NAMES, group=GEAR)] = "none"
+    ammunition: Annotated[
+        Whole | None, Field(ge=0, le=999), Ask(_("Ammunition"), blank=_("as usual"), group=GEAR)
+    ] = None
+    shield: Annotated[Flag, Ask(_("Shield"), group=GEAR)] = False
+    carried: Annotated[
+        tuple[Weapon, ...], Field(max_length=11), Ask(_("Also carries"), choices=CARRIED_NAMES, group=GEAR)
+    ] = ()
+    mount: Annotated[Mount | None, Ask(pgettext_lazy("fallathan", "Mount"))] = None
+
+    @field_validator("off_hand", mode="before")
+    @classmethod
+    def _bare_is_empty(cls, value: object) -> object:
+        return None if value == "unarmed" else value
+
+    @model_validator(mode="after")
+    def _is_legal(self) -> Self:
+        if self.magical and self.main not in SCHOOL_NAMES:
+            raise Refusal(_("A magical predisposition needs a school of magic here."), "main")
+        if not self.magical and self.main in SCHOOL_NAMES:
+            raise Refusal(_("A school of magic needs the magical predisposition."), "main")
+        if self.magical and self.secondary:
+            raise Refusal(_("A mage has no secondary proficiency."), "secondary")
+        if self.secondary == self.main:
+            raise Refusal(_("The secondary proficiency must differ from the main one."), "secondary")
+        if self.off_hand and self.weapon in BOTH_HANDS:
+            raise Refusal(_("The main weapon takes both hands."), "off_hand")
+        if self.hp_lost > self.hp:
+            raise Refusal(_("This must be at most {limit}.", limit=self.hp), "hp_lost")
+        return self
+
+    def check(self, house: FallathanHouse) -> None:
+        if self.shield and house.shield_needs_hand and (self.off_hand or self.weapon in BOTH_HANDS):
+            raise Refusal(_("A shield needs a free hand, and the weapons take both."), "shield")
+        if self.mount:
+            with within("mount"):
+                self.mount.check(house)
+
+    @property
+    def magical(self) -> bool:
+        return self.predisposition == "magical"
+
+    @property
+    def weapons(self) -> tuple[str, ...]:
+        """Each kind of weapon that they have, those in hand first."""
+        return tuple(dict.fromkeys(filter(None, (self.weapon, self.off_hand, *self.carried))))
+
+    def penalty(self, weapon: str) -> int:
+        """What their proficiencies take off a hit test with this weapon."""
+        needed = SHOOTING.get(weapon, weapon)
+        if needed in (self.main, "unarmed"):
+            return 0
+        return terms.SECONDARY_PENALTY if needed == self.secondary else terms.UNSKILLED_PENALTY
+
+    def derived(self, house: FallathanHouse) -> list[Figure]:
+        figures = [
+            Figure(terms.HIT_POINTS, f"{self.hp - self.hp_lost}/{self.hp}"),
+            Figure(_("Disabled below"), terms.fights_from(self.hp)),
+        ]
+        attacks = [(terms.MISSILE_NAMES[self.main], self.willpower)] if self.magical else []
+        for weapon in self.weapons:
+            score = self.perception if weapon in SHOOTING else self.dexterity
+            attacks.append((WEAPON_NAMES[weapon], score + self.penalty(weapon)))
+        figures += [Figure(_("To hit: {weapon}", weapon=name), min(1000, score)) for name, score in attacks]
+        worn = (house.armour(self.armour), house.shield if self.shield else None)
+        if stops := sum(piece.stops for piece in worn if piece):
+            figures.append(Figure(_("Off the damage (house figure)"), stops))
+        return figures
+
+    @property
+    def still_hurt(self) -> bool:
+        return bool(self.hp_lost or (self.mount and self.mount.hp_lost))
+
+    def summary(self) -> Message:
+        hp = _("{hp} HP", hp=self.hp)
+        arms = SCHOOL_NAMES[self.main] if self.magical else WEAPON_NAMES[self.weapon]
+        return joined((hp, arms, ARMOUR_NAMES[self.armour]), " · ")

@@ -1,0 +1,120 @@
+"""A fight's options, and how a combatant stands between rounds."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from core.errors import Refusal
+from core.messages import gettext_lazy as _
+from core.shapes import Ask, Flag, Shape, Whole
+from rules.engine.sheet import House
+from rules.engine.state import State
+from rules.segments.actions import Defence
+from rules.segments.sheet import SegmentsSheet, Wound, Wounds
+from rules.segments.tables import EXHAUSTED, FAINTED
+
+Status = Literal["fighting", "out", "exhausted", "fainted", "fled"]
+STATUS_NAMES = {
+    "fighting": _("fighting"),
+    "out": _("out of the fight"),
+    "exhausted": _("exhausted"),
+    "fainted": _("fainted"),
+    "fled": _("fled"),
+}
+HONOUR = _("honour system")
+Surprise = Annotated[Whole, Field(ge=0, le=3), Ask(_("Surprise"), _("Segments lost to an ambush, up to 3."))]
+
+
+class SegmentsOptions(Shape):
+    hits: Annotated[
+        Literal["dice", "honour"], Ask(_("Hits"), choices={"dice": _("by dice"), "honour": HONOUR})
+    ] = "dice"
+    wounds: Annotated[
+        Literal["table", "honour"], Ask(_("Wounds"), choices={"table": _("by the table"), "honour": HONOUR})
+    ] = "table"
+    order: Annotated[
+        Literal["posts", "initiative"],
+        Ask(_("Order"), choices={"posts": _("as posted"), "initiative": _("by initiative (house rule)")}),
+    ] = "posts"
+    segments: Annotated[Flag, Ask(_("Segments limit actions"))] = True
+    fatigue: Annotated[Flag, Ask(_("Fatigue"))] = True
+    crowding: Annotated[Flag, Ask(_("Crowding"))] = True
+
+
+class SegmentsStart(Shape):
+    surprise: Surprise = 0
+    fatigue: Annotated[
+        Whole, Field(ge=0, le=3), Ask(_("Starting fatigue"), _("For the burdened, up to 3."))
+    ] = 0
+    rested: Annotated[Flag, Ask(_("Rested"))] = False
+    wounds: Annotated[Wounds, Ask(_("Wounds"), rare=True)] = ()
+    initiative: Annotated[Whole | None, Field(ge=0, le=99), Ask(_("Initiative"), rare=True)] = None
+
+    @model_validator(mode="after")
+    def _rested_or_burdened(self) -> Self:
+        if self.rested and self.fatigue:
+            raise Refusal(_("Nobody starts both rested and fatigued."), "rested")
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    name: str
+    times: int
+    last_round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    status: Status
+    wounds: tuple[Wound, ...]
+    carried: tuple[Wound, ...]  # those brought into the fight
+    fatigue: int
+    effort: int  # towards the next fatigue point
+    rested: bool
+    initiative: int
+    surprise: int = 0
+    startled: int = 0
+    reserve: int = 0
+    owed: int = 0
+    defence: Defence = Defence()  # noqa: RUF009
+    facing: str | None = None
+    shield_tried: bool = False
+    bracer_tried: bool = False
+    dancing: bool = False
+    uses: tuple[Use, ...] = ()
+    paying: tuple[str, int] | None = None  # a slow action, and what has been paid for it so far
+    budget: int = 0  # of the round just played
+    spent: int = 0
+
+
+class SegmentsFigures(Shape):
+    status: Annotated[Status, Ask(_("Status"), choices=STATUS_NAMES)]
+    fatigue: Annotated[Whole, Field(ge=0, le=FAINTED), Ask(_("Fatigue"))]
+    surprise: Surprise
+    startled: Annotated[
+        Whole, Field(ge=0, le=9), Ask(_("Startled"), _("Segments of thought charged in this round."))
+    ]
+    wounds: Annotated[Wounds, Ask(_("Wounds"))]
+    effort: Annotated[Whole, Field(ge=0, le=10_000), Ask(_("Effort"), rare=True)]
+    reserve: Annotated[Whole, Field(ge=0, le=20), Ask(_("Reserve"), rare=True)]
+    owed: Annotated[Whole, Field(ge=0, le=20), Ask(_("Borrowed segments"), rare=True)]
+    initiative: Annotated[Whole, Field(ge=0, le=99), Ask(_("Initiative"), rare=True)]
+    rested: Annotated[Flag, Ask(_("Rested"), rare=True)]
+    shield_tried: Annotated[Flag, Ask(_("Shield used up"), rare=True)]
+    bracer_tried: Annotated[Flag, Ask(_("Bracer used up"), rare=True)]
+    dancing: Annotated[Flag, Ask(_("In a shadow dance"), rare=True)]
+
+
+SegmentsState = State[SegmentsSheet, Condition, SegmentsOptions, House]
+
+
+def pain(wounds: tuple[Wound, ...]) -> int:
+    return sum([wound.severity for wound in wounds]) if wounds else 0
+
+
+def status_for(sheet: SegmentsSheet, wounds: tuple[Wound, ...], fatigue: int) -> Status:
+    if pain(wounds) >= sheet.pain_limit:
+        return "out"
+    return "fainted" if fatigue >= FAINTED else "exhausted" if fatigue >= EXHAUSTED else "fighting"

@@ -1,0 +1,159 @@
+"""A combatant during one round: their segments, and what paying them costs in fatigue."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rules.engine.state import Combatant
+from rules.segments.actions import Attack, SegmentsDeclaration
+from rules.segments.condition import Condition, SegmentsState, pain, status_for
+from rules.segments.sheet import MAX_WOUNDS, SegmentsSheet, Wound
+from rules.segments.tables import FAINTED
+
+
+def grant(sheet: SegmentsSheet, was: Condition, crowding: int) -> tuple[int, int, int]:
+    """A new round's allowance, its fresh segments, and what is still owed after repaying."""
+    allowance = max(1, sheet.segments - was.fatigue)
+    granted = max(0, allowance - was.surprise - crowding)
+    repaid = min(was.owed, granted)
+    return allowance, granted - repaid, was.owed - repaid
+
+
+class Fighter:
+    """Scratch space that lives for one call of `resolve`."""
+
+    def __init__(self, combatant: Combatant[SegmentsSheet], was: Condition, limited: bool) -> None:
+        self.combatant = combatant
+        self.name = combatant.name
+        self.sheet = combatant.sheet
+        self.was = was
+        self.limited = limited
+        self.status = was.status
+        self.began_fighting = was.status == "fighting"
+        self.wounds = was.wounds
+        self.defence = was.defence
+        self.facing = was.facing
+        self.shield_tried, self.bracer_tried = was.shield_tried, was.bracer_tried
+        self.dancing = was.dancing
+        self.uses = was.uses
+        self.paying: tuple[str, int] | None = None
+        self._begun = was.paying
+        self.owed = was.owed
+        self.declared = self.acts = self.posted = False
+        self.allowance = self.crowding = self.fresh = self.budget = 0
+        self.spent = self.effort = self.shots = self.throws = 0
+
+    def declare(self, declaration: SegmentsDeclaration) -> None:
+        self.declared, self.acts = True, bool(declaration.actions)
+        self.defence = declaration.defence or self.defence
+        self.facing = declaration.facing or self.facing
+        for action in declaration.actions:
+            if isinstance(action, Attack):
+                self.facing = action.target
+                break
+
+    def open_budget(self) -> None:
+        was = self.was
+        self.allowance, self.fresh, self.owed = grant(self.sheet, was, self.crowding)
+        self.budget = self.fresh + was.reserve
+        self.spent = min(was.startled, self.budget)
+
+    @property
+    def left(self) -> int:
+        return self.budget - self.spent if self.spent < self.budget else 0
+
+    def can_act(self, cost: int) -> bool:
+        return not self.limited or cost <= self.left
+
+    def can_defend(self, cost: int) -> bool:
+        """Someone whose post is past answers in their next one, so may borrow from that round."""
+        if self.can_act(cost):
+            return True
+        return self.posted and cost <= self.left + self.allowance - self.owed
+
+    def pay(self, cost: int, effort: int) -> None:
+        if self.limited and cost > self.left:
+            self.owed += cost - self.left
+        self.spent += cost
+        self.effort += effort
+
+    def instalment(self, do: str) -> int | None:
+        """What was paid for this slow action in the round before. It counts once."""
+        if self._begun is None or self._begun[0] != do:
+            return None
+        paid, self._begun = self._begun[1], None
+        return paid
+
+    def hurt(self, severity: int, note: str) -> bool:
+        """Take a wound, and say whether it ended their fight."""
+        if len(self.wounds) < MAX_WOUNDS:  # far past any pain limit, and all that a correction can hold
+            self.wounds = (*self.wounds, _wound(severity, note))
+        if self.status != "fighting" or pain(self.wounds) < self.sheet.pain_limit:
+            return False
+        self.status = "out"
+        return True
+
+    def close(self, tires: bool) -> Condition:
+        was, sheet = self.was, self.sheet
+        unsettled = was.budget or was.spent or was.reserve or was.surprise or was.startled or was.dancing
+        if not (self.began_fighting or self.declared or unsettled) and self.wounds is was.wounds:
+            return was  # long out of the fight, and left alone
+        fatigue, effort, rested = was.fatigue, was.effort, was.rested
+        if tires and self.began_fighting:
+            effort += self.effort + (sheet.armour == "heavy")
+            fatigue, effort, rested = tire(sheet.stamina, fatigue, effort, rested)
+            if self.status == "fighting":
+                self.status = status_for(sheet, (), fatigue)
+        fighting = self.status == "fighting"
+        return Condition(
+            status=self.status,
+            wounds=self.wounds,
+            carried=was.carried,
+            fatigue=fatigue,
+            effort=effort,
+            rested=rested,
+            initiative=was.initiative,
+            reserve=max(0, self.fresh - self.spent) if fighting and self.limited else 0,
+            owed=self.owed,
+            defence=self.defence,
+            facing=self.facing,
+            shield_tried=self.shield_tried,
+            bracer_tried=self.bracer_tried,
+            dancing=self.dancing and fighting,
+            uses=self.uses,
+            paying=self.paying,
+            budget=self.budget,
+            spent=self.spent,
+        )
+
+
+@lru_cache(maxsize=256)
+def _wound(severity: int, note: str) -> Wound:
+    return Wound(severity=severity, note=note)
+
+
+def tire(stamina: int, fatigue: int, effort: int, rested: bool) -> tuple[int, int, bool]:
+    """Turn effort into fatigue points; the remainder carries on."""
+    while fatigue < FAINTED and effort >= (needed := stamina * 2 if rested else stamina):
+        fatigue, effort, rested = fatigue + 1, effort - needed, False
+    return fatigue, effort, rested
+
+
+def muster(state: SegmentsState, declarations: Sequence[SegmentsDeclaration]) -> dict[str, Fighter]:
+    """Everyone present, with their orders in force and their budgets for the round."""
+    limited = state.options.segments
+    fighters = {each.name: Fighter(each, state.conditions[each.name], limited) for each in state.present()}
+    for declaration in declarations:
+        if declaration.who in fighters:
+            fighters[declaration.who].declare(declaration)
+    fighting = {name: fighter for name, fighter in fighters.items() if fighter.began_fighting}
+    if state.options.crowding:
+        crowd = [each for each in fighting.values() if each.facing in fighting and not each.combatant.hidden]
+        if len({each.facing for each in crowd}) < len(crowd):
+            sizes = Counter([each.facing for each in crowd])
+            acting = Counter([each.facing for each in crowd if each.acts])
+            for each in crowd:
+                each.crowding = (acting if each.acts else sizes)[each.facing] - 1
+    for fighter in fighting.values():
+        fighter.open_budget()
+    return fighters

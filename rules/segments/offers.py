@@ -1,0 +1,42 @@
+"""The actions that a combatant is offered, from their sheet."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rules.engine.display import Offer
+from rules.segments import tables
+from rules.segments.sheet import GRADES, POWER_EFFECTS, Power, SegmentsSheet
+from rules.segments.words import ACTION_NAMES
+
+
+def offers(sheet: SegmentsSheet) -> Iterator[Offer]:
+    for weapon in sheet.weapons:
+        action: dict[str, Any] = {"do": weapon.kind, "weapon": weapon.name, "blunt": weapon.blunt}
+        yield Offer(weapon.name, action, tables.COSTS[weapon.kind], common=True)
+    usual = None if sheet.weapons else best_attack(sheet)
+    if usual:
+        yield Offer(ACTION_NAMES[usual], {"do": usual}, tables.COSTS[usual], common=True)
+    yield from map(_power, sheet.powers)
+    for do, label in ACTION_NAMES.items():
+        if do != usual:
+            yield Offer(label, {"do": do}, tables.COSTS.get(do, tables.FLEE_COSTS["near"]))
+    if not any(power.effect for power in sheet.powers):
+        dance = {"do": "ability", "effect": "shadow_dance"}
+        yield Offer(POWER_EFFECTS["shadow_dance"], dance, tables.COSTS["ability"])
+
+
+def best_attack(sheet: SegmentsSheet) -> str:
+    """For a sheet that names no weapon: a melee weapon, unless they are trained for something better."""
+    skills = {"melee": sheet.armed, "shoot": sheet.aiming, "unarmed": sheet.unarmed}
+    return max(skills, key=lambda do: max(GRADES[skills[do]].skill, GRADES["average"].skill))
+
+
+def _power(power: Power) -> Offer:
+    action: dict[str, Any] = {"do": power.kind, "name": power.name}
+    cost = tables.COSTS[power.kind]
+    if power.kind == "ability":
+        action |= {"lasting": power.lasting, "effect": power.effect}
+    elif power.kind == "spell":
+        action |= {"lasting": power.lasting, "segments": power.segments}
+        cost = power.segments or (tables.LASTING_SPELL_COST if power.lasting else cost)
+    return Offer(power.name, action, cost, common=True)

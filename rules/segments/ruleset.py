@@ -1,0 +1,167 @@
+"""The segment system behind the ruleset interface."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from core.errors import Refusal
+from core.messages import Message, joined
+from core.messages import gettext_lazy as _
+from core.shapes import Picks, parse
+from rules.engine.declarations import Rulings
+from rules.engine.dice import Cup, Dice
+from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
+from rules.engine.ruleset import Ruleset
+from rules.engine.sheet import House
+from rules.engine.state import Combatant, Event, Question
+from rules.segments import odds, offers, reference, standing, tactics, words
+from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
+from rules.segments.condition import (
+    Condition,
+    SegmentsFigures,
+    SegmentsOptions,
+    SegmentsStart,
+    SegmentsState,
+    pain,
+    status_for,
+)
+from rules.segments.fighter import muster
+from rules.segments.round import Round, by_initiative
+from rules.segments.sheet import SegmentsSheet
+from rules.segments.tables import EXHAUSTED
+
+
+class Segments(Ruleset):
+    name = "segments"
+    sheet_shape = SegmentsSheet
+    options_shape = SegmentsOptions
+    start_shape = SegmentsStart
+    declaration_shape = SegmentsDeclaration
+    ruling_shape = SegmentsRuling
+    condition_type = Condition
+    figures_shape = SegmentsFigures
+    roll_names = words.ROLL_NAMES
+    tactics_notes = tactics.NOTES
+
+    def enter(
+        self, state: SegmentsState, combatant: Combatant[SegmentsSheet], start: SegmentsStart, dice: Dice
+    ) -> tuple[list[Event], Condition]:
+        sheet, events, initiative = combatant.sheet, [], start.initiative or 0
+        if state.options.order == "initiative" and start.initiative is None:
+            cup = Cup(dice, f"{combatant.id}/join")
+            initiative = cup.roll("initiative", combatant.name, 10)[0] + sheet.segments
+            figures = {"bonus": sheet.segments, "total": initiative}
+            events.append(Event("initiative", combatant.name, None, {}, figures, cup.take()))
+        return events, Condition(
+            status=status_for(sheet, start.wounds, start.fatigue),
+            wounds=start.wounds,
+            carried=start.wounds,
+            fatigue=start.fatigue,
+            effort=int(sheet.armour == "leather"),
+            rested=start.rested,
+            initiative=initiative,
+            surprise=start.surprise,
+        )
+
+    def check(self, state: SegmentsState, declaration: SegmentsDeclaration) -> None:
+        for index, action in enumerate(declaration.actions):
+            if isinstance(action, Attack) and action.target == declaration.who:
+                raise Refusal(_("Nobody can attack themselves."), "actions", index, "target")
+        if declaration.facing == declaration.who:
+            raise Refusal(_("Nobody can face themselves."), "facing")
+
+    def resolve(
+        self, state: SegmentsState, declarations: Sequence[SegmentsDeclaration], rulings: Rulings, dice: Dice
+    ) -> tuple[list[Event], SegmentsState]:
+        return Round(state, declarations, rulings, dice).play()
+
+    def settle(self, state: SegmentsState, name: str) -> Condition:
+        now = state.conditions[name]
+        if now.status == "fled":
+            return now
+        # Whatever first ended their fight stays their status, so wounds count for nothing once tired out.
+        tired_out = now.status in ("exhausted", "fainted") and now.fatigue >= EXHAUSTED
+        status = status_for(state.combatants[name].sheet, () if tired_out else now.wounds, now.fatigue)
+        return replace(now, status=status, dancing=now.dancing and status == "fighting")
+
+    def is_fighting(self, condition: Condition) -> bool:
+        return condition.status == "fighting"
+
+    def is_dying(self, condition: Condition) -> bool:
+        return any(wound.severity >= 6 for wound in condition.wounds)
+
+    def tactics(self, state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
+        return tactics.declarations(state, dice)
+
+    def in_order(self, state: SegmentsState) -> list[str] | None:
+        return by_initiative(state) if state.options.order == "initiative" else None
+
+    def standings(
+        self, state: SegmentsState, declarations: Sequence[SegmentsDeclaration]
+    ) -> dict[str, Standing]:
+        return {name: standing.of(state, fighter) for name, fighter in muster(state, declarations).items()}
+
+    def describe(self, event: Event, who: object, target: object) -> Wording:
+        return words.describe(event, who, target)
+
+    def describe_plan(self, declaration: SegmentsDeclaration) -> list[Message]:
+        return list(words.describe_plan(declaration))
+
+    def pose(self, question: Question) -> Choice:
+        return words.pose(question)
+
+    def odds(self, event: Event) -> Odds:
+        return odds.of_blow(event.facts, event.figures or {})
+
+    def outlook(self, before: SegmentsState, after: SegmentsState, name: str) -> list[Message]:
+        return list(standing.outlook(before, after, name))
+
+    def report(self, state: SegmentsState, name: str) -> dict[str, Any]:
+        now = state.conditions[name]
+        return {
+            "status": now.status,
+            "budget": now.budget,
+            "spent": now.spent,
+            "borrowed": now.owed,
+            "reserve": now.reserve,
+            "fatigue": now.fatigue,
+            "wounds": pain(now.wounds),
+        }
+
+    def reference(self, house: House) -> list[RuleSection]:
+        return reference.sections()
+
+    def offers(self, state: SegmentsState, name: str) -> list[Offer]:
+        return list(offers.offers(state.combatants[name].sheet))
+
+    def picks(self, state: SegmentsState, name: str) -> Picks:
+        hindrances = (_("wind"), _("fog"), _("cramped place"), _("unfamiliar weapon"), _("cover"))
+        return {
+            "weapons": {weapon.name: weapon.name for weapon in state.combatants[name].sheet.weapons},
+            "modifiers": {str(hindrance): hindrance for hindrance in hindrances},
+        }
+
+    def ruling_fields(self, event: Event) -> set[str]:
+        if event.kind == "attack":
+            return set(SegmentsRuling.model_fields) - {"waived"}
+        if event.kind == "deed" and event.target:
+            return {"harm", "note", "dropped", "unseen", "reason"}
+        waivable = event.facts.get("do") in ("ability", "spell", "potion", "flee")
+        return {"dropped", "reason", "waived"} if waivable else {"dropped", "reason"}
+
+    def start_for(self, sheet: SegmentsSheet) -> dict[str, Any]:
+        return {"wounds": [wound.dump() for wound in sheet.wounds]}
+
+    def losses(self, state: SegmentsState, name: str) -> list[Loss]:
+        now = state.conditions[name]
+        taken = list(now.wounds)
+        for wound in now.carried:
+            if wound in taken:
+                taken.remove(wound)
+        return [
+            Loss(joined(filter(None, (words.wound(wound.severity), wound.note))), wound.dump())
+            for wound in taken
+        ]
+
+    def keep(self, sheet: SegmentsSheet, loss: Loss) -> SegmentsSheet:
+        return parse(SegmentsSheet, {**sheet.dump(), "wounds": [*sheet.dump()["wounds"], loss.change]})

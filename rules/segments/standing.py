@@ -1,0 +1,119 @@
+"""How a combatant stands, for cards and posts, and where a plan's pace leads."""
+
+from collections.abc import Iterator
+
+from core.messages import Message, joined, verbatim
+from core.messages import gettext_lazy as _
+from rules.engine.display import Meter, Standing
+from rules.segments import tables
+from rules.segments.condition import STATUS_NAMES, SegmentsState, pain
+from rules.segments.fighter import Fighter, muster, tire
+from rules.segments.words import describe_defence, segments
+
+
+def of(state: SegmentsState, fighter: Fighter) -> Standing:
+    was, limit, options = fighter.was, fighter.sheet.pain_limit, state.options
+    hurt = pain(was.wounds)
+    budgeted = options.segments and fighter.began_fighting
+    meters = [Meter(_("Wounds"), hurt, limit, "harm")]
+    summary = [_("wounds {hurt}/{limit}", hurt=hurt, limit=limit)]
+    if budgeted:
+        meters.insert(
+            0, Meter(_("Segments"), fighter.left, fighter.left, "pips", min(was.reserve, fighter.left))
+        )
+    if options.fatigue or was.fatigue:
+        meters.append(Meter(_("Fatigue"), was.fatigue, tables.EXHAUSTED, "marks"))
+    if was.fatigue:
+        summary.append(_("fatigue {points}", points=was.fatigue))
+    return Standing(
+        status=was.status,
+        label=STATUS_NAMES[was.status],
+        fighting=fighter.began_fighting,
+        acts=fighter.began_fighting,
+        words=_words(hurt, limit, was.fatigue),
+        effects=(_("shadow dance, until the next post"),) if was.dancing else (),
+        summary=joined(summary),
+        budget=_budget(fighter) if budgeted else None,
+        meters=tuple(meters),
+        details=tuple(_details(state, fighter)),
+    )
+
+
+def _words(hurt: int, limit: int, fatigue: int) -> Message:
+    words = _("unhurt") if not hurt else _("hurt") if hurt * 2 < limit else _("badly hurt")
+    return joined([words, _("weary")]) if fatigue >= tables.WEARY else words
+
+
+def _budget_notes(fighter: Fighter) -> list[Message]:
+    was = fighter.was
+    notes = [
+        (was.reserve, _("reserve +{n}", n=was.reserve)),
+        (was.surprise, _("surprise −{n}", n=was.surprise)),
+        (fighter.crowding, _("crowding −{n}", n=fighter.crowding)),
+        (was.owed, _("borrowed −{n}", n=was.owed)),
+        (was.startled, _("startled −{n}", n=was.startled)),
+    ]
+    return [note for amount, note in notes if amount]
+
+
+def _budget(fighter: Fighter) -> Message:
+    notes, budget = _budget_notes(fighter), segments(fighter.left)
+    return verbatim("{budget} ({notes})", budget=budget, notes=joined(notes)) if notes else budget
+
+
+def _details(state: SegmentsState, fighter: Fighter) -> Iterator[Message]:
+    was, sheet = fighter.was, fighter.sheet
+    if fighter.began_fighting:
+        yield describe_defence(fighter.defence)
+        if state.options.segments:
+            yield from _budget_notes(fighter)
+        if sheet.shield and not was.shield_tried:
+            yield _("shield ready")
+        if sheet.bracer and not was.bracer_tried:
+            yield _("bracer ready")
+    if state.options.order == "initiative":
+        yield _("initiative {n}", n=was.initiative)
+    for wound in was.wounds:
+        if wound.note:
+            yield verbatim("{note} ({severity})", note=wound.note, severity=wound.severity)
+
+
+def outlook(before: SegmentsState, after: SegmentsState, name: str) -> Iterator[Message]:
+    was, now, sheet = before.conditions[name], after.conditions[name], after.combatants[name].sheet
+    if was.status != "fighting":
+        return
+    if before.options.segments:
+        left = max(0, now.budget - now.spent)
+        yield _(
+            "Segments: {spent} of {budget} spent, {left} left.", spent=now.spent, budget=now.budget, left=left
+        )
+        if now.status == "fighting":
+            yield _("Next round: {budget}.", budget=_budget(muster(after, ())[name]))
+    if not before.options.fatigue or now.status == "fled":
+        return
+    points = now.fatigue - was.fatigue
+    pace = now.effort - was.effort + (points + (was.rested and points > 0)) * sheet.stamina
+    if pace > 0:
+        tired, exhausted = _tiring(before, name, pace)
+        yield _(
+            "At this pace: the next fatigue point at the end of round {tired}, "
+            "exhaustion at the end of round {exhausted}.",
+            tired=tired,
+            exhausted=exhausted,
+        )
+
+
+def _tiring(state: SegmentsState, name: str, pace: int) -> tuple[int, int]:
+    """The rounds that bring the next fatigue point and exhaustion. Fatigue itself slows the pace."""
+    was, sheet = state.conditions[name], state.combatants[name].sheet
+    fatigue, effort, rested = tire(sheet.stamina, was.fatigue, was.effort + pace, was.rested)
+    number, tired = state.round, None
+    while True:
+        if tired is None and fatigue > was.fatigue:
+            tired = number
+        if fatigue >= tables.EXHAUSTED:
+            return tired or number, number
+        most = max(1, sheet.segments - fatigue) + (sheet.armour == "heavy")
+        effort += min(pace, most) if state.options.segments else pace
+        fatigue, effort, rested = tire(sheet.stamina, fatigue, effort, rested)
+        number += 1

@@ -1,0 +1,103 @@
+"""What everyone does in a forecast."""
+
+from functools import lru_cache
+
+from core.messages import gettext_lazy as _
+from rules.engine.dice import Dice
+from rules.engine.state import Combatant
+from rules.segments import tables
+from rules.segments.actions import SegmentsDeclaration
+from rules.segments.condition import SegmentsState, pain
+from rules.segments.fighter import grant
+from rules.segments.offers import best_attack
+from rules.segments.sheet import SegmentsSheet
+
+NOTES = (
+    _("Everyone uses their first weapon, or else their best skill, and aims at no place in particular."),
+    _("They spread out over the enemies that they can see, starting with those nearest to going down."),
+    _("Nobody joins a crowd that would leave no time for a blow, and at most three attack one enemy."),
+    _("After their first blow they keep enough segments for one defence, by their standing order."),
+    _("The tired save up for a blow. Nobody flees, casts a spell or uses an ability or a potion."),
+)
+LARGEST_CROWD = 3
+KEPT_FOR_DEFENCE = {"dodge": tables.DODGE_COST, "parry": tables.PARRY_COST, "none": 0}
+
+Member = Combatant[SegmentsSheet]
+
+
+def declarations(state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
+    fighting = [each for each in state.present() if state.conditions[each.name].status == "fighting"]
+    weakest_first = sorted(fighting, key=lambda each: _bears(state, each, dice))
+    crowds = {each.name: 0 for each in fighting}
+    enemies: dict[tuple[str, bool], list[str]] = {}
+    chosen, waiting = [], []
+    for each in fighting:
+        view = (each.side, each.hidden)
+        if view not in enemies:
+            enemies[view] = _enemies(each, weakest_first)
+        if not enemies[view]:
+            continue
+        target = min(enemies[view], key=crowds.__getitem__)
+        do, blunt = _usual_attack(each.sheet)
+        room = crowds[target] < LARGEST_CROWD or not state.options.crowding
+        if room and (budget := _budget(state, each, crowds[target])) >= tables.COSTS[do]:
+            chosen.append((each, do, blunt, target, crowds[target], budget))
+            crowds[target] += 1
+        else:
+            waiting.append((each.name, enemies[view]))
+    posts = []
+    for each, do, blunt, target, others, budget in chosen:
+        if crowds[target] - 1 > others:  # more have joined since
+            budget = _budget(state, each, crowds[target] - 1)
+        spare = budget - KEPT_FOR_DEFENCE[state.conditions[each.name].defence.how]
+        posts.append(_post(each.name, do, blunt, target, _blows(do, spare)))
+    # Those who wait spread out as well, or the tired would crowd each other out of ever saving up.
+    for name, options in waiting:
+        target = min(options, key=crowds.__getitem__)
+        crowds[target] += 1
+        if target != state.conditions[name].facing:
+            posts.append(_turn(name, target))
+    return posts
+
+
+def _bears(state: SegmentsState, each: Member, dice: Dice) -> tuple[int, int]:
+    """How much more pain they can take, and a die to part equals."""
+    left = each.sheet.pain_limit - pain(state.conditions[each.name].wounds)
+    return left, dice.face(each.id, 1000)
+
+
+def _enemies(of: Member, fighting: list[Member]) -> list[str]:
+    """Those in sight. Where both sides lie in wait, the hidden find each other."""
+    seen = [each.name for each in fighting if each.side != of.side and not each.hidden]
+    return seen if seen or not of.hidden else [each.name for each in fighting if each.side != of.side]
+
+
+def _usual_attack(sheet: SegmentsSheet) -> tuple[str, bool]:
+    return (sheet.weapons[0].kind, sheet.weapons[0].blunt) if sheet.weapons else (best_attack(sheet), False)
+
+
+def _budget(state: SegmentsState, each: Member, others: int) -> int:
+    """With segments switched off they keep to the same pace, as the honour system asks."""
+    was = state.conditions[each.name]
+    _allowance, fresh, _owed = grant(each.sheet, was, others if state.options.crowding else 0)
+    return fresh + was.reserve - was.startled
+
+
+def _blows(do: str, segments: int) -> int:
+    """As many as the segments pay for, and at least one."""
+    count, cost = 0, tables.COSTS[do]
+    while segments >= cost:
+        count, segments = count + 1, segments - cost
+        cost += do in ("shoot", "throw")
+    return max(1, count)
+
+
+@lru_cache(maxsize=4096)
+def _turn(who: str, target: str) -> SegmentsDeclaration:
+    return SegmentsDeclaration(who=who, facing=target)
+
+
+@lru_cache(maxsize=4096)
+def _post(who: str, do: str, blunt: bool, target: str, blows: int) -> SegmentsDeclaration:
+    action = {"do": do, "target": target, "blunt": blunt}
+    return SegmentsDeclaration.model_validate({"who": who, "actions": [action] * blows})

@@ -1,0 +1,297 @@
+"""The segment system's events and plans in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from core.messages import Message, joined, ngettext_lazy, signed, verbatim
+from core.messages import gettext_lazy as _
+from rules.engine.dice import Roll
+from rules.engine.display import Choice, Faces, Wording, Working
+from rules.engine.state import Event, Question
+from rules.segments import actions, odds, tables
+from rules.segments.actions import DEFENCE_NAMES, RANGE_NAMES, SEVERITY_CHOICES
+from rules.segments.sheet import ARMOUR_NAMES, POWER_EFFECTS
+
+ACTION_NAMES = {
+    "melee": actions.Melee.label,
+    "unarmed": actions.Unarmed.label,
+    "shoot": actions.Shoot.label,
+    "throw": actions.Throw.label,
+    "other": actions.Other.label,
+    "ability": actions.Ability.label,
+    "spell": actions.Spell.label,
+    "potion": actions.Potion.label,
+    "flee": actions.Flee.label,
+    "stand": actions.Stand.label,
+    "trick": actions.Trick.label,
+    "think": actions.Think.label,
+}
+ROLL_NAMES = {
+    "attack": _("attack"),
+    "defence": _("defence"),
+    "shield": _("shield"),
+    "bracer": _("bracer"),
+    "initiative": _("initiative"),
+}
+WHY_DROPPED = {
+    "ruled": _("the GM rules it out"),
+    "not_fighting": _("the one who declared it is out of the fight"),
+    "target_gone": _("the target has left the fight"),
+    "target_fled": _("the target has fled"),
+    "target_down": _("the target is already down"),
+    "no_time": _("no time left"),
+    "used_up": _("no uses left"),
+    "cooldown": _("too soon after the last use"),
+}
+SEVERITY_OPTIONS = {str(severity): label for severity, label in SEVERITY_CHOICES.items()}
+
+
+def halves(number: float) -> str:
+    whole, half = divmod(abs(number), 1)
+    return "−" * (number < 0) + (str(int(whole)) if whole or not half else "") + "½" * bool(half)
+
+
+def segments(count: int) -> Message:
+    return ngettext_lazy("{count} segment", "{count} segments", count)
+
+
+def describe(event: Event, who: object, target: object) -> Wording:
+    facts = event.facts
+    match event.kind:
+        case "attack":
+            return _attack(event, who, target)
+        case "deed":
+            return _deed(facts, who, target)
+        case "dropped":
+            return _dropped(event, who, target)
+        case "begun":
+            paid = event.figures and _(
+                "{paid} of {cost} paid", paid=event.figures["paid"], cost=facts["cost"]
+            )
+            text = verbatim("{who}: {what}", who=who, what=_what(facts))
+            return Wording(text, _("under way"), working=(Working(paid, "actions"),) if paid else ())
+        case "weary":
+            return Wording(_("{who} is growing weary", who=who))
+        case "initiative":
+            die = _faces(event.rolls[0])
+            total = event.figures and verbatim("{die} + {bonus} = {total}", die=die, **event.figures)
+            working = Working(total or verbatim("{die}", die=die), "options")
+            return Wording(_("{who} rolls initiative", who=who), working=(working,))
+    return Wording(_down(facts["status"], who), tone="grave")
+
+
+def _down(status: str, who: object) -> Message:
+    if status == "out":
+        return _("{who} is overcome by pain and falls out of the fight", who=who)
+    if status == "exhausted":
+        return _("{who} has no strength left to fight", who=who)
+    return _("{who} faints from exhaustion", who=who)
+
+
+def _what(facts: Mapping[str, Any]) -> Message:
+    return _with_details(ACTION_NAMES[facts["do"]], facts["name"])
+
+
+def _with_details(text: Message, *details: object) -> Message:
+    given = [detail for detail in details if detail]
+    return verbatim("{text} ({details})", text=text, details=joined(given)) if given else text
+
+
+def _dropped(event: Event, who: object, target: object) -> Wording:
+    what = _what(event.facts)
+    if target:
+        what = verbatim("{what} → {target}", what=what, target=target)
+    working: tuple[Working, ...] = ()
+    if event.figures and event.facts["why"] == "no_time":
+        working = (Working(_("Segments needed: {cost}; left: {left}", **event.figures), "segments"),)
+    text = verbatim("{who}: {what}", who=who, what=what)
+    return Wording(text, WHY_DROPPED[event.facts["why"]], "dropped", working)
+
+
+def _deed(facts: Mapping[str, Any], who: object, target: object) -> Wording:
+    text = {
+        "other": _("{who} acts", who=who),
+        "ability": _("{who} uses an ability", who=who),
+        "potion": _("{who} drinks a potion", who=who),
+        "spell": _("{who} casts a spell", who=who),
+        "flee": _("{who} flees", who=who),
+        "stand": _("{who} gets up", who=who),
+        "trick": _("{who} tries a trick", who=who),
+        "think": _("{who} takes a moment to think", who=who),
+    }[facts["do"]]
+    name = facts["name"]
+    outcomes: list[object] = [facts["outcome"]] if facts.get("outcome") else []
+    if target:
+        text = _("{who} casts a spell at {target}", who=who, target=target)
+    if facts.get("dance"):
+        text, name = _("{who} begins a shadow dance", who=who), ""
+        outcomes.append(_("untouchable until the next post"))
+    if facts.get("harm"):
+        outcomes.append(wound(facts["harm"]))
+    if "until" in facts:
+        outcomes.append(_("lasts to the end of round {round}", round=facts["until"]))
+    return Wording(
+        _with_details(text, name, RANGE_NAMES.get(facts.get("range", ""))),
+        joined(outcomes, "; ") if outcomes else None,
+        "hit" if facts.get("harm") else "plain",
+        (Working(segments(facts["cost"]), "actions"),),
+    )
+
+
+def wound(harm: int) -> Message:
+    return verbatim("{words} ({harm})", words=tables.SEVERITIES[harm], harm=harm)
+
+
+def _attack(event: Event, who: object, target: object) -> Wording:
+    facts, figures = event.facts, event.figures
+    text = {
+        "melee": _("{who} strikes at {target}", who=who, target=target),
+        "unarmed": _("{who} attacks {target} unarmed", who=who, target=target),
+        "shoot": _("{who} shoots at {target}", who=who, target=target),
+        "throw": _("{who} throws at {target}", who=who, target=target),
+    }[facts["do"]]
+    place = facts["place"] and tables.PLACES[facts["place"]].label
+    text = _with_details(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
+    hit = facts["result"] == "hit"
+    quick = None
+    if hit and figures:
+        quick = Choice("severity", _("Lands as"), str(figures[facts["landing"]]), SEVERITY_OPTIONS)
+    flags = tuple(_flags(figures)) if figures and "terms" in figures else ()
+    return Wording(text, _outcome(facts), "hit" if hit else "miss", tuple(_working(event)), flags, quick)
+
+
+def _outcome(facts: Mapping[str, Any]) -> Message:
+    match facts["result"]:
+        case "immune":
+            return _("the shadow dance turns it aside")
+        case "blocked":
+            return _("blocked by the shield") if facts["save"] == "shield" else _("blocked by the bracer")
+        case "miss":
+            return {"dodge": _("dodged"), "parry": _("parried")}.get(facts["defence"], _("miss"))
+    landing = _("glancing hit") if facts["landing"] == "glancing" else _("clean hit")
+    harm = wound(facts["harm"]) if facts["harm"] else tables.SEVERITIES[0]
+    return joined(filter(None, (landing, harm, facts["note"])))
+
+
+def _flags(figures: Mapping[str, Any]) -> Iterator[Message]:
+    if figures["aimed"] >= 6:
+        yield _("Aimed to kill: severity {severity}.", severity=figures["aimed"])
+    claimed = [_term(*term) for term in figures["terms"] if term[0] not in ("ruled", "effect")]
+    if claimed:
+        yield _("Declared modifiers: {modifiers}.", modifiers=joined(claimed))
+
+
+def _term(source: str, name: Any, value: int) -> Message:
+    if source == "distance":
+        name = f"{name:g} m"
+    elif source in ("pace", "size"):
+        name = {**actions.PACE_NAMES, **actions.SIZE_NAMES}[name]
+    return verbatim("{name} {value}", name=name, value=signed(value))
+
+
+def _faces(roll: Roll) -> Faces:
+    return Faces(roll.faces, roll.sides)
+
+
+def _working(event: Event) -> Iterator[Working]:
+    facts, figures = event.facts, event.figures
+    rolls = {roll.purpose: roll for roll in event.rolls}
+    if "attack" in rolls and figures:
+        yield from _sums(rolls["attack"], rolls["defence"], facts, figures)
+    elif "attack" in rolls:
+        dice = {purpose: _faces(rolls[purpose]) for purpose in ("attack", "defence")}
+        yield Working(_("Attack dice {attack}, defence dice {defence}", **dice), "hitting")
+    if any(question.answered for question in event.questions):
+        yield Working(_("On the defender's word"), "options")
+    for save in tables.SAVE_DICE:
+        if save in rolls:
+            params = {"save": ROLL_NAMES[save], "die": _faces(rolls[save]), "needs": rolls[save].sides}
+            yield Working(_("Save with the {save}: {die}, needs {needs}", **params), "saves")
+    if figures and facts["result"] == "hit":
+        yield Working(_wound_working(facts, figures), "wounds")
+
+
+def _sums(
+    attack: Roll, defence: Roll, facts: Mapping[str, Any], figures: Mapping[str, Any]
+) -> Iterator[Working]:
+    base: object = halves(figures["potential"])
+    if figures["terms"]:
+        terms = joined([base, *(_term(*term) for term in figures["terms"])])
+        base = verbatim("{attack} ({terms})", attack=halves(figures["attack"]), terms=terms)
+    total = halves(figures["attack"] + sum(attack.faces) / 2)
+    yield Working(
+        _("Attack {base} + {dice}/2 = {total}", base=base, dice=_faces(attack), total=total), "hitting"
+    )
+    parts: list[object] = [
+        figures["guard"],
+        *([figures["extra"]] if figures["extra"] else []),
+        _faces(defence),
+    ]
+    if figures["missile"]:
+        parts.append(max(defence.faces))
+    guard = figures["guard"] + figures["extra"] + odds.defence_dice(defence.faces, figures["missile"])
+    how = DEFENCE_NAMES.get(facts["defence"], _("helpless"))
+    yield Working(
+        _("Defence ({how}) {sum} = {total}", how=how, sum=joined(parts, " + "), total=guard), "defence"
+    )
+
+
+def _wound_working(facts: Mapping[str, Any], figures: Mapping[str, Any]) -> Message:
+    steps: list[object] = [_("Severity {severity}", severity=figures["aimed"])]
+    lands = figures[facts["landing"]]
+    if lands != figures["aimed"]:
+        glancing = facts["landing"] == "glancing"
+        steps.append(_("glancing {n}", n=lands) if glancing else _("lands as {n}", n=lands))
+    armour, figure = ARMOUR_NAMES[figures["armour"]], figures["figure"]
+    if figure is None:
+        steps.append(_("{armour} stops it", armour=armour))
+    elif figure:
+        source = _("strength") if figures["armour"] == "none" else armour
+        steps.append(verbatim("{source} {figure}", source=source, figure=signed(figure)))
+    if len(steps) > 1 or lands != facts["harm"]:
+        steps.append(_("wound {harm}", harm=facts["harm"]))
+    return joined(steps, " → ")
+
+
+def describe_defence(order: actions.Defence) -> Message:
+    how = DEFENCE_NAMES[order.how]
+    extra = order.extra if order.how == "parry" else 0
+    return _("Defence: {how}", how=verbatim("{how} +{extra}", how=how, extra=extra) if extra else how)
+
+
+def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]:
+    for action in declaration.actions:
+        text = action.label
+        if target := getattr(action, "target", None):
+            text = verbatim("{text} → {target}", text=text, target=target)
+        yield _with_details(text, *_details(action))
+    if declaration.facing:
+        yield _("Facing: {name}", name=declaration.facing)
+    if declaration.defence:
+        yield describe_defence(declaration.defence)
+
+
+def _details(action: actions.Attack | actions.Deed) -> Iterator[object]:
+    if isinstance(action, actions.Attack):
+        yield action.weapon
+        yield action.place and tables.PLACES[action.place].label
+        yield action.severity is not None and _("Severity {severity}", severity=action.severity)
+        yield action.paired and _("both hands")
+        yield isinstance(action, actions.Missile) and f"{action.distance:g} m"
+        yield from (_term("declared", each.name, each.value) for each in action.modifiers)
+    else:
+        yield action.name or POWER_EFFECTS.get(getattr(action, "effect", ""))
+        yield isinstance(action, actions.Flee) and RANGE_NAMES[action.range]
+
+
+def pose(question: Question) -> Choice:
+    label, options = {
+        "hit": (
+            _("Does it hit?"),
+            {"miss": _("miss"), "glancing": _("glancing hit"), "clean": _("clean hit")},
+        ),
+        "wound": (_("How bad is the wound?"), SEVERITY_OPTIONS),
+        "range": (_("How near is the enemy?"), RANGE_NAMES),
+        "outcome": (_("What does the spell do?"), {}),
+    }[question.key]
+    return Choice(question.key, label, question.value, options)

@@ -1,0 +1,1 @@
+"""What all pages and the API share. It knows nothing of campaigns or fights."""

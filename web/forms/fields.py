@@ -1,0 +1,73 @@
+"""Django form fields for the fields of a shape."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from pydantic.fields import FieldInfo
+
+from core.shapes import Ask, Picks, unwrap
+
+
+class FacesField(forms.CharField):
+    """Dice as people type them: `5 6`, `5, 6` or `5+6`."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return " ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[int]:
+        faces = re.findall(r"[^\s,;+]+", super().clean(value))
+        if not all(re.fullmatch(r"[0-9]{1,9}", face) for face in faces):
+            raise forms.ValidationError(_("Give whole numbers, with spaces between."))
+        return [int(face) for face in faces]
+
+
+class SuggestingInput(forms.TextInput):
+    template_name = "forms/suggesting_input.html"
+
+    def __init__(self, suggestions: Mapping[str, object]) -> None:
+        super().__init__()
+        self.suggestions = suggestions
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        context = super().get_context(name, value, attrs)
+        context["widget"]["attrs"]["list"] = f"{context['widget']['attrs']['id']}-list"
+        return {**context, "suggestions": self.suggestions.items()}
+
+
+def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> forms.Field:
+    """The shape has the last word on every value, so these fields only convert."""
+    kind, optional, several = unwrap(info.annotation)
+    common: dict[str, Any] = {"label": str(ask.label), "help_text": str(ask.help or ""), "required": False}
+    options = ask.choices or (picks.get(ask.pick, {}) if ask.pick else None)
+    if options is not None:
+        # A stored choice that is no longer offered stays on the list, or the browser would pick another.
+        stored = start if isinstance(start, list) else [start]
+        options = {**options, **{each: each for each in stored if each and each not in options}}
+        values = {str(value): value for value in options}
+        choices = [(str(value), str(label)) for value, label in options.items()]
+        if several:
+            return forms.TypedMultipleChoiceField(
+                choices=choices, coerce=values.get, widget=forms.CheckboxSelectMultiple, **common
+            )
+        if optional or ask.blank or info.default == "":
+            choices.insert(0, ("", str(ask.blank or "–")))
+        return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=None, **common)
+    if several:
+        return FacesField(max_length=500, **common)
+    if kind is bool:
+        return forms.BooleanField(**common)
+    if kind in (int, float):
+        ends = {"min": _limit(info, "ge"), "max": _limit(info, "le"), "placeholder": ask.blank}
+        widget = forms.NumberInput({key: str(end) for key, end in ends.items() if end is not None})
+        return (forms.IntegerField if kind is int else forms.FloatField)(widget=widget, **common)
+    suggestions = picks.get(ask.suggest)
+    field = forms.CharField(widget=SuggestingInput(suggestions) if suggestions else None, **common)
+    field.widget.attrs["autocomplete"] = "off"
+    return field
+
+
+def _limit(info: FieldInfo, name: str) -> Any:
+    return next((getattr(rule, name) for rule in info.metadata if hasattr(rule, name)), None)

@@ -1,0 +1,6 @@
+"""Live updates over server-sent events. This package carries HTML, and knows nothing of what it says."""
+
+from web.live.feed import Feed, stream
+from web.live.poller import wake
+
+__all__ = ["Feed", "stream", "wake"]

@@ -1,0 +1,46 @@
+"""What a stream shows, how a view asks for one, and where its contents come from."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Protocol
+
+from django.http import HttpResponse
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    """Everyone on one feed is sent the same HTML, which is rendered once."""
+
+    fight: int
+    audience: Hashable
+    language: str
+    can_wait: bool = False  # it is rendered after the others
+
+
+class Source(Protocol):
+    """What the poller asks of the application. Every call is made on the poller's thread."""
+
+    def versions(self, fight_ids: set[int], /) -> dict[int, int]:
+        """A number for each fight that changes when the fight does. A deleted fight is left out."""
+
+    def render(self, feed: Feed, /) -> str:
+        """The feed's HTML as it is now. The feed's language is active."""
+
+    def valid(self, grants: set[str], /) -> set[str]:
+        """Those of the grants that still hold."""
+
+
+class StreamResponse(HttpResponse):
+    """An empty reply that the ASGI wrapper keeps open. Having no body, it is never gzipped."""
+
+    def __init__(self, feed: Feed, grant: str) -> None:
+        # X-Accel-Buffering tells nginx to pass each event on at once.
+        headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+        super().__init__(content_type="text/event-stream; charset=utf-8", headers=headers)
+        self.feed = feed
+        self.grant = grant
+
+
+def stream(feed: Feed, grant: str) -> StreamResponse:
+    """Send the feed for as long as the grant holds. The view has already checked the viewer's right."""
+    return StreamResponse(feed, grant)
