@@ -2,23 +2,24 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
-from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
 
-EMAIL_HELP = _("Optional. It is used only to reset a forgotten password.")
+EMAIL_HELP = lazy_text(_("Optional. It is used only to reset a forgotten password."))
 
 
 class SignUpForm(UserCreationForm[User]):
     class Meta(UserCreationForm.Meta):
         model = User
         fields = ("username", "email")
-        labels = {"email": _("E-mail address")}
-        help_texts = {"username": _("Letters and digits, with no spaces."), "email": EMAIL_HELP}
+        labels = {"email": lazy_text(_("E-mail address"))}
+        help_texts = {"username": lazy_text(_("Letters and digits, with no spaces.")), "email": EMAIL_HELP}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common password.")
+        self.fields["password1"].help_text = lazy_text(_("At least 8 characters, and not a common password."))
         self.fields["password2"].help_text = ""
 
 
@@ -26,7 +27,7 @@ class PasswordCheckForm(forms.Form):
     """Asks for the password before a change that a borrowed browser should not be able to make."""
 
     password = forms.CharField(
-        label=_("Your password"),
+        label=lazy_text(_("Your password")),
         strip=False,
         widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
     )
@@ -38,10 +39,12 @@ class PasswordCheckForm(forms.Form):
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
         if not self.user.check_password(password):
-            raise forms.ValidationError(_("That is not your password."), code="wrong_password")
+            raise forms.ValidationError(lazy_text(_("That is not your password.")), code="wrong_password")
         return password
 
 
 class EmailForm(PasswordCheckForm):
-    email = forms.EmailField(label=_("E-mail address"), help_text=EMAIL_HELP, max_length=254, required=False)
+    email = forms.EmailField(
+        label=lazy_text(_("E-mail address")), help_text=EMAIL_HELP, max_length=254, required=False
+    )
     field_order = ["email", "password"]

@@ -1,7 +1,7 @@
 from typing import cast
 
 from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import auth
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm
@@ -11,13 +11,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.forms import EmailForm, PasswordCheckForm, SignUpForm
 from accounts.models import User
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
+from web.views import tell
 
-PASSWORD_CHANGED = _("Your password is changed.")
+PASSWORD_CHANGED = lazy_text(_("Your password is changed."))
 
 
 @sensitive_post_parameters()
@@ -57,7 +59,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
-        messages.success(request, _("Your e-mail address is saved."))
+        tell(request, _("Your e-mail address is saved."))
         return redirect("account")
     return render(request, "accounts/change.html", {"form": form, "title": _("Change your e-mail address")})
 
@@ -70,14 +72,14 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user.delete()
         auth.logout(request)
-        messages.success(request, _("Your account is deleted."))
+        tell(request, _("Your account is deleted."))
         return redirect("login")
     return render(request, "accounts/delete.html", {"form": form})
 
 
 class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.PasswordChangeView):
     template_name = "accounts/change.html"
-    title = _("Change your password")
+    title = lazy_text(_("Change your password"))
     success_url = reverse_lazy("account")
     success_message = PASSWORD_CHANGED
 
@@ -93,7 +95,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
             subject_template_name="registration/reset_subject.txt",
             email_template_name="registration/reset_email.txt",
         )
-        messages.success(request, _("If an account has that address, a link is on its way to it."))
+        tell(request, _("If an account has that address, a link is on its way to it."))
         return redirect("login")
     return render(request, "registration/reset.html", {"form": form})
 
@@ -105,5 +107,5 @@ class ResetPassword(auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("account")
 
     def get_success_url(self) -> str:
-        messages.success(self.request, PASSWORD_CHANGED)
+        tell(self.request, PASSWORD_CHANGED)
         return super().get_success_url()

@@ -8,13 +8,14 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from core.messages import LANGUAGES
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine.sheet import Derives, House, Sheet
 from rules.registry import SHEETS
+from web.translation import lazy_text
 
 FORMAT_VERSION = 1
 
@@ -50,12 +51,14 @@ class Campaign(Versioned):
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="owned_campaigns")
     gms = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="campaigns")  # the owner too
-    name = models.CharField(_("Name"), max_length=60)
-    ruleset = models.CharField(_("Rules"), max_length=20, choices=ruleset_choices)
-    language = models.CharField(_("Language of posts"), max_length=5, choices=LANGUAGES, default="en")
-    post_format = models.CharField(_("Forum"), max_length=20, default="phpbb")
-    post_limit = models.PositiveIntegerField(_("Longest post"), null=True, blank=True)
-    time_zone = models.CharField(_("Time zone of posts"), max_length=64, default="UTC")
+    name = models.CharField(lazy_text(_("Name")), max_length=60)
+    ruleset = models.CharField(lazy_text(_("Rules")), max_length=20, choices=ruleset_choices)
+    language = models.CharField(
+        lazy_text(_("Language of posts")), max_length=5, choices=LANGUAGES, default="en"
+    )
+    post_format = models.CharField(lazy_text(_("Forum")), max_length=20, default="phpbb")
+    post_limit = models.PositiveIntegerField(lazy_text(_("Longest post")), null=True, blank=True)
+    time_zone = models.CharField(lazy_text(_("Time zone of posts")), max_length=64, default="UTC")
     house_rules = models.JSONField(default=dict, blank=True)  # empty for our defaults
     created = models.DateTimeField(default=timezone.now)
 
@@ -88,10 +91,10 @@ class Campaign(Versioned):
 
 
 class Role(models.TextChoices):
-    GM = "gm", _("GM")
-    PLAYER = "player", _("Player")
-    MODERATOR = "moderator", _("Moderator")
-    SPECTATOR = "spectator", _("Spectator")
+    GM = "gm", lazy_text(_("GM"))
+    PLAYER = "player", lazy_text(_("Player"))
+    MODERATOR = "moderator", lazy_text(_("Moderator"))
+    SPECTATOR = "spectator", lazy_text(_("Spectator"))
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
@@ -104,7 +107,7 @@ class Link(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links")
     role = models.CharField(max_length=10, choices=Role)
-    name = models.CharField(_("Name"), max_length=60)
+    name = models.CharField(lazy_text(_("Name")), max_length=60)
     token = models.CharField(max_length=64, unique=True, default=new_token)  # kept as is: GMs copy it again
     revoked = models.BooleanField(default=False)
     expires = models.DateTimeField(null=True, blank=True)
@@ -151,12 +154,12 @@ class Character(Versioned):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     key = models.CharField(max_length=32, default=new_key)  # how fights name them, on any server
-    name = models.CharField(_("Name"), max_length=60)
+    name = models.CharField(lazy_text(_("Name")), max_length=60)
     npc = models.BooleanField(default=False)
     sheet = models.JSONField()  # without the mount, which has a row of its own
     mount = models.OneToOneField(Mount, models.SET_NULL, null=True, blank=True, related_name="rider")
     player = models.ForeignKey(Link, models.SET_NULL, null=True, blank=True, related_name="characters")
-    notes = models.TextField(_("GM's notes"), blank=True)
+    notes = models.TextField(lazy_text(_("GM's notes")), blank=True)
     version = models.PositiveIntegerField(default=1)
 
     class Meta:

@@ -7,12 +7,13 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from characters.models import Campaign, Character, Link, Versioned
+from core.messages import gettext_lazy as _
 from rules.engine.dice import fingerprint
 from rules.engine.ruleset import Ruleset
 from rules.registry import RULESETS
+from web.translation import lazy_text
 
 
 def new_secret() -> str:
@@ -25,12 +26,12 @@ def new_address() -> str:
 
 class Fight(Versioned):
     class Status(models.TextChoices):
-        SETUP = "setup", _("being set up")
-        RUNNING = "running", _("running")
-        FINISHED = "finished", _("finished")
+        SETUP = "setup", lazy_text(_("being set up"))
+        RUNNING = "running", lazy_text(_("running"))
+        FINISHED = "finished", lazy_text(_("finished"))
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fights")
-    name = models.CharField(_("Name"), max_length=60)
+    name = models.CharField(lazy_text(_("Name")), max_length=60)
     status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
     setup = models.JSONField(default=dict)
     round = models.PositiveIntegerField(default=0)  # the open one
@@ -41,21 +42,23 @@ class Fight(Versioned):
     created = models.DateTimeField(default=timezone.now)
 
     round_hours = models.PositiveIntegerField(
-        _("Hours for a round"),
+        lazy_text(_("Hours for a round")),
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(24 * 60)],
-        help_text=_("Sets each new round's deadline. Leave it empty for none."),
+        help_text=lazy_text(_("Sets each new round's deadline. Leave it empty for none.")),
     )
     self_publishing = models.BooleanField(
-        _("Publishes itself"),
+        lazy_text(_("Publishes itself")),
         default=False,
-        help_text=_("When everyone has declared or the deadline passes, with the default rulings."),
+        help_text=lazy_text(
+            _("When everyone has declared or the deadline passes, with the default rulings.")
+        ),
     )
     paused = models.BooleanField(default=False)
-    secret_declarations = models.BooleanField(_("Players' declarations are secret"), default=False)
-    show_odds = models.BooleanField(_("Players see their odds"), default=True)
-    notes = models.TextField(_("GM's notes"), blank=True, max_length=20_000)
+    secret_declarations = models.BooleanField(lazy_text(_("Players' declarations are secret")), default=False)
+    show_odds = models.BooleanField(lazy_text(_("Players see their odds")), default=True)
+    notes = models.TextField(lazy_text(_("GM's notes")), blank=True, max_length=20_000)
     closing = models.TextField(blank=True)  # the closing post's narration
 
     class Meta:

@@ -14,7 +14,6 @@ from django.core.exceptions import PermissionDenied
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
 from pydantic_core import from_json
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
@@ -29,6 +28,7 @@ from characters.api import errors, idempotency, tokens
 from characters.api.models import Token
 from characters.api.operations import Call, Download, Finder, Operation
 from core.errors import Stale
+from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
 
 
@@ -134,7 +134,7 @@ class Endpoint(APIView):
 def _content(request: HttpRequest, limit: int) -> bytes:
     content = request.read(limit + 1)
     if len(content) > limit:
-        raise errors.TooLarge(_("This request can hold at most %(limit)s MB.") % {"limit": limit // 10**6})
+        raise errors.TooLarge(_("This request can hold at most {limit} MB.", limit=limit // 10**6))
     return content
 
 
@@ -162,8 +162,8 @@ def _json(content: bytes) -> object:
         place = re.search(r"line (\d+) column (\d+)", str(error))
         if place is None or "recursion" in str(error):
             raise errors.Malformed(_("This is not JSON in UTF-8, or it is nested too deeply.")) from None
-        why = _("This is not JSON: see line {line}, column {column}.")
-        raise errors.Malformed(why.format(line=place[1], column=place[2])) from None
+        why = _("This is not JSON: see line {line}, column {column}.", line=place[1], column=place[2])
+        raise errors.Malformed(why) from None
 
 
 def _body(kind: Any, data: object) -> object:

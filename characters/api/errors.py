@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, JsonResponse
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from typing_extensions import TypedDict
 
 from characters.api.shapes import doc
 from core.errors import Busy, Refusal, Stale
+from core.messages import gettext_lazy as _
 
 logger = logging.getLogger(__name__)
 
@@ -91,12 +91,12 @@ def plain(status: int) -> tuple[int, Error]:
         429: _("Too many requests. Wait a little and try again."),
         500: _("The server failed. Its log says why."),
     }[status]
-    return status, Error(code=CODES[status], message=message, problems=[])
+    return status, Error(code=CODES[status], message=str(message), problems=[])
 
 
 @csrf_exempt
 def unknown_path(request: HttpRequest) -> JsonResponse:
     status, error = plain(404)
     if not request.path.endswith("/"):
-        error["message"] = _("Every address of the API ends with a slash.")
+        error["message"] = str(_("Every address of the API ends with a slash."))
     return JsonResponse(error, status=status)

@@ -10,12 +10,12 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from characters.api.errors import Malformed
 from characters.api.models import Receipt
 from characters.api.operations import Call
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 
 HEADER = "Idempotency-Key"
 PATTERN = r"^[!-~]{1,255}$"

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -18,6 +17,7 @@ from characters.api.shapes import Id, Page, Paging, chosen, doc
 from characters.models import Campaign, Role
 from characters.services import campaigns, links
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Title
 
 SHOWN_ONCE = "A replayed reply has null here."

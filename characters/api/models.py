@@ -3,9 +3,10 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from characters.models import Link
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
 
 
 class Token(models.Model):
@@ -15,7 +16,7 @@ class Token(models.Model):
     link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="tokens")
     link_digest = models.CharField(max_length=64, blank=True)  # of the link's address when this was made
     digest = models.CharField(max_length=64, unique=True)
-    name = models.CharField(_("Name"), max_length=60)
+    name = models.CharField(lazy_text(_("Name")), max_length=60)
     created = models.DateTimeField(default=timezone.now)
     used = models.DateTimeField(null=True)  # to the nearest hour
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from characters import models
@@ -17,6 +16,7 @@ from characters.models import Campaign
 from characters.services import campaigns
 from characters.services import proposals as proposal_services
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Title
 
 

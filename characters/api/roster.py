@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -34,6 +33,7 @@ from characters.models import Campaign, Role
 from characters.services import campaigns
 from characters.services.sheets import save_character, save_mount
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Flag, Title
 
 Notes = Annotated[str, Field(max_length=vars(CharacterForm.base_fields["notes"])["max_length"]), Printable]

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar, Union
 
 from django.db.models import Model, QuerySet
-from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from characters.api.operations import Call
 from core.errors import Refusal, Stale, within
+from core.messages import gettext_lazy as _
 from core.shapes import UNPRINTABLE, S, Shape, Whole, parse
 from rules.engine.sheet import Figure as DerivedFigure
 from rules.registry import SHEETS

@@ -7,12 +7,12 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from characters.api.models import Token
 from characters.models import Link, Role
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import clean_name
 
 MAX_TOKENS = 50

@@ -3,15 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext_lazy as _
 
 from characters.importing import MAX_BYTES
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
 
 
 class PasteForm(forms.Form):
     text = forms.CharField(
-        label=_("Paste sheets here"),
-        help_text=_("In Hungarian, Polish or English, with or without the forum's formatting."),
+        label=lazy_text(_("Paste sheets here")),
+        help_text=lazy_text(_("In Hungarian, Polish or English, with or without the forum's formatting.")),
         strip=False,
         widget=forms.Textarea({"rows": 12, "spellcheck": "false"}),
     )
@@ -19,11 +20,13 @@ class PasteForm(forms.Form):
 
 class ImportForm(PasteForm):
     file = forms.FileField(
-        label=_("Or choose a file"),
-        help_text=_("CSV, TSV, XLSX or text, up to 5 MB and 5000 rows."),
+        label=lazy_text(_("Or choose a file")),
+        help_text=lazy_text(_("CSV, TSV, XLSX or text, up to 5 MB and 5000 rows.")),
         required=False,
     )
-    npc = forms.BooleanField(label=_("These are NPCs, unless a sheet says otherwise"), required=False)
+    npc = forms.BooleanField(
+        label=lazy_text(_("These are NPCs, unless a sheet says otherwise")), required=False
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -32,5 +35,5 @@ class ImportForm(PasteForm):
     def clean(self) -> dict[str, Any]:
         text, file = self.cleaned_data.get("text", ""), self.cleaned_data.get("file")
         if not self.errors and bool(text.strip()) == bool(file):
-            raise forms.ValidationError(_("Either paste sheets or choose a file."))
+            raise forms.ValidationError(lazy_text(_("Either paste sheets or choose a file.")))
         return {**self.cleaned_data, "source": file.read(MAX_BYTES + 1) if file else text}

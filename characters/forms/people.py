@@ -3,10 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from characters.models import Campaign, Character, Link, Role
+from core.messages import gettext_lazy as _
+from core.messages import pgettext_lazy
+from web.translation import lazy_text
 
 
 class CharactersField(forms.ModelMultipleChoiceField[Character]):
@@ -20,18 +21,20 @@ class CharactersField(forms.ModelMultipleChoiceField[Character]):
 
 
 class NamedForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=60)
+    name = forms.CharField(label=lazy_text(_("Name")), max_length=60)
 
 
 class PersonForm(forms.Form):
-    name = forms.CharField(label=pgettext_lazy("character", "Name"), max_length=60)
+    name = forms.CharField(label=lazy_text(pgettext_lazy("character", "Name")), max_length=60)
 
 
 class CharacterForm(PersonForm):
-    npc = forms.BooleanField(label=_("NPC"), required=False)
-    player = forms.ModelChoiceField(Link.objects.none(), label=_("Player"), required=False, empty_label="–")
+    npc = forms.BooleanField(label=lazy_text(_("NPC")), required=False)
+    player = forms.ModelChoiceField(
+        Link.objects.none(), label=lazy_text(_("Player")), required=False, empty_label="–"
+    )
     notes = forms.CharField(
-        label=_("GM's notes"), required=False, max_length=5000, widget=forms.Textarea({"rows": 2})
+        label=lazy_text(_("GM's notes")), required=False, max_length=5000, widget=forms.Textarea({"rows": 2})
     )
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
@@ -40,12 +43,12 @@ class CharacterForm(PersonForm):
 
 
 class ProposalForm(PersonForm):
-    note = forms.CharField(label=_("A word to the GM"), required=False, max_length=300)
+    note = forms.CharField(label=lazy_text(_("A word to the GM")), required=False, max_length=300)
 
 
 class RiderForm(forms.Form):
     rider = forms.ModelChoiceField(
-        Character.objects.none(), label=_("Rider"), required=False, empty_label="–"
+        Character.objects.none(), label=lazy_text(_("Rider")), required=False, empty_label="–"
     )
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
@@ -55,14 +58,14 @@ class RiderForm(forms.Form):
 
 class LinkForm(PersonForm):
     role = forms.ChoiceField(
-        label=_("Role"),
+        label=lazy_text(_("Role")),
         choices=[
             (Role.PLAYER, Role.PLAYER.label),
             (Role.MODERATOR, Role.MODERATOR.label),
-            (Role.GM, _("Co-GM")),
+            (Role.GM, lazy_text(_("Co-GM"))),
         ],
     )
-    characters = CharactersField(Character.objects.none(), label=_("Plays"), required=False)
+    characters = CharactersField(Character.objects.none(), label=lazy_text(_("Plays")), required=False)
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from characters.importing import Entry, Reading, read, write
 from characters.importing.reading import MAX_PROBLEMS, defaulted
 from characters.models import Campaign, Character, Mount
 from characters.services.campaigns import lock
 from core.errors import Problem, Refusal, Stale
+from core.messages import gettext_lazy as _
 from rules.engine.sheet import Sheet
 
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from characters.models import Campaign
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import clean_name
 
 

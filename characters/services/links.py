@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from characters.models import Campaign, Character, Link, Role, new_token
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import clean_name
 
 INVITATION_LIFE = timedelta(days=7)

@@ -1,12 +1,12 @@
 """Sheets that players send to the GM, and the GM's answer."""
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from characters.models import Character, Link, Proposal
 from characters.services.campaigns import lock
 from characters.services.sheets import save_character
 from core.errors import Refusal, Stale, within
+from core.messages import gettext_lazy as _
 from core.shapes import clean_name
 from rules.engine.sheet import Sheet
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from characters.models import Character, Mount
 from characters.services.campaigns import lock
 from core.errors import Refusal, Stale, within
+from core.messages import gettext_lazy as _
 from core.shapes import clean_name
 from rules.engine.sheet import Derives, Sheet
 

@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from characters.access import for_gm, working_link
 from characters.forms.importing import ImportForm, PasteForm
@@ -18,9 +17,10 @@ from characters.importing import CONTENT_TYPES, Entry, Reading, defaulted, servi
 from characters.importing.services import Arrival
 from characters.models import Campaign, Link, Role
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import asked, differences, worded
 from web.forms.shapes import refuse
-from web.views import posted, status_of
+from web.views import posted, status_of, tell
 
 SHOWN = 50  # of each kind in full. The others are only named, which keeps a long preview light.
 
@@ -99,10 +99,9 @@ def confirm(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return _preview(request, campaign, Reading(entries), npc, stale)
     except Refusal as refusal:  # the house rules or a stored sheet have changed
         for problem in refusal.problems:
-            messages.error(request, str(problem))
+            tell(request, problem, messages.ERROR)
         return redirect("import_sheets", campaign.pk)
-    done = _("Added: %(added)s. Updated: %(updated)s. Already there: %(skipped)s.")
-    messages.success(request, done % outcome._asdict())
+    tell(request, _("Added: {added}. Updated: {updated}. Already there: {skipped}.", **outcome._asdict()))
     return redirect("roster", campaign.pk)
 
 
@@ -130,7 +129,7 @@ def paste(request: HttpRequest, token: str) -> HttpResponse:
             refuse(refusal, form)
         else:
             for warning in warnings:
-                messages.warning(request, str(warning))
+                tell(request, warning, messages.WARNING)
             start = signing.dumps([entry.name, entry.given], salt=f"paste:{player.pk}", compress=True)
             return redirect(reverse("propose_new", args=[token], query={"pasted": start}))
     context = {"campaign": campaign, "link": player, "form": form}

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in, site_address, working_link
@@ -15,9 +14,10 @@ from characters.services import campaigns
 from characters.services import links as link_services
 from characters.services.links import accept_invitation, create_link
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from web.forms.shapes import refuse
 from web.once import once
-from web.views import posted, status_of
+from web.views import posted, status_of, tell
 
 
 @once
@@ -47,7 +47,7 @@ def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @require_POST
 def replace_link(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     link_services.replace_link(get_object_or_404(campaign.links, pk=pk))
-    messages.success(request, _("The old link no longer works. Send the new one."))
+    tell(request, _("The old link no longer works. Send the new one."))
     return redirect("links", campaign.pk)
 
 
@@ -64,7 +64,7 @@ def remove_gm(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse
     try:
         campaigns.remove_gm(campaign, get_object_or_404(campaign.gms, pk=pk), by=signed_in(request))
     except Refusal as refusal:
-        messages.error(request, refusal.message)
+        tell(request, refusal.message, messages.ERROR)
     return redirect("home") if pk == request.user.pk else redirect("links", campaign.pk)
 
 
@@ -77,6 +77,6 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     try:
         accept_invitation(link, signed_in(request))
     except Refusal as refusal:
-        messages.error(request, refusal.message)
+        tell(request, refusal.message, messages.ERROR)
         return redirect("home")
     return redirect(link.campaign)

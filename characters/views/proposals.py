@@ -1,11 +1,9 @@
 """Sheets that players fill in or change, and the GM's review of them."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import signed_in, working_link
@@ -16,10 +14,11 @@ from characters.services.proposals import accept_proposal
 from characters.views.editor import edit_sheet
 from characters.views.importing import pasted_sheet
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import differences, parse
 from rules.engine.sheet import Sheet
 from web.once import once
-from web.views import posted
+from web.views import posted, tell
 
 
 def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResponse:
@@ -34,7 +33,7 @@ def propose(request: HttpRequest, token: str, pk: int | None = None) -> HttpResp
         proposal_services.propose(
             player, character, form.cleaned_data["name"], sheet, form.cleaned_data["note"]
         )
-        messages.success(request, _("Sent to the GM."))
+        tell(request, _("Sent to the GM."))
         return player.get_absolute_url()
 
     return edit_sheet(
@@ -70,7 +69,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 
     def save(sheet: Sheet, seen: int | None) -> str:
         character = accept_proposal(proposal, form.cleaned_data["name"], sheet, seen)
-        messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
+        tell(request, _("Saved: {name}.", name=character.name))
         return reverse("roster", args=[campaign.pk])
 
     return edit_sheet(

@@ -1,11 +1,9 @@
 """A campaign's characters, NPCs and mounts, as the GM keeps them."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in
@@ -14,9 +12,10 @@ from characters.importing.lexicon import fold
 from characters.models import Campaign, Character, Mount, Proposal
 from characters.services.sheets import save_character, save_mount
 from characters.views.editor import edit_sheet
+from core.messages import gettext_lazy as _
 from rules.engine.sheet import Derives, Sheet
 from web.once import once
-from web.views import posted
+from web.views import posted, tell
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -68,7 +67,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
         for name, value in form.cleaned_data.items():
             setattr(character, name, value)
         save_character(character, sheet, seen)
-        messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
+        tell(request, _("Saved: {name}.", name=character.name))
         return reverse("roster", args=[campaign.pk])
 
     return edit_sheet(
@@ -90,7 +89,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
 def delete_character(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
     character.delete()
-    messages.success(request, _("Deleted: %(name)s.") % {"name": character.name})
+    tell(request, _("Deleted: {name}.", name=character.name))
     return redirect("roster", character.campaign_id)
 
 
@@ -127,7 +126,7 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
 
     def save(sheet: Derives, seen: int | None) -> str:
         save_mount(mount, sheet, form.cleaned_data["rider"], seen)
-        messages.success(request, _("Saved: %(name)s.") % {"name": mount})
+        tell(request, _("Saved: {name}.", name=mount))
         return reverse("mounts", args=[campaign.pk])
 
     return edit_sheet(
@@ -149,5 +148,5 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
 def delete_mount(request: HttpRequest, pk: int) -> HttpResponse:
     mount = _own_mount(request, pk)
     mount.delete()
-    messages.success(request, _("Deleted: %(name)s.") % {"name": mount})
+    tell(request, _("Deleted: {name}.", name=mount))
     return redirect("mounts", mount.campaign_id)

@@ -6,7 +6,6 @@ from zoneinfo import available_timezones
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
@@ -18,6 +17,7 @@ from characters.services.campaigns import update_campaign
 from combat.api.shapes import AnyHouse, Language, PostFormat, PostLimit, RulesetName
 from combat.services import house
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Title, Whole, Words
 
 

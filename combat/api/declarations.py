@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from django.utils.translation import gettext as _
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -16,6 +15,7 @@ from combat.api.fights import Fight, card_revisions, get_fight, open_round_for
 from combat.api.shapes import AnyDeclaration, Names
 from combat.services import declaring
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Shape, Title, gm_fields
 from rules.engine import display
 from rules.engine.audience import Card, Scene, known_state

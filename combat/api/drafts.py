@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
@@ -17,6 +16,7 @@ from combat.services import rounds, ruling
 from combat.state import agenda
 from combat.state.open_round import DRAFT, Asked, OpenRound
 from core.errors import Stale
+from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Words
 from rules.engine import audience
 from rules.engine.script import Narration

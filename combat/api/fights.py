@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime
 from typing_extensions import TypedDict
 
@@ -33,6 +32,7 @@ from combat.services import declaring, fights, journal, rounds, ruling
 from combat.state import agenda
 from combat.state.open_round import DRAFT, OpenRound, audience_of
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.audience import Audience, Card
 from rules.engine.steps import COMMON_STEPS

@@ -4,7 +4,6 @@ from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from django.http import Http404
-from django.utils.translation import gettext as _
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -19,6 +18,7 @@ from combat.api.shapes import Language, PostFormat, PostLimit
 from combat.record import recaps
 from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import Shape
 from rules.engine.state import MAX_ROUNDS
 

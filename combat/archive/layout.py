@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from django.utils.translation import gettext as _
 from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 
 from combat.forums import FORMATS, MIN_LIMIT
@@ -12,6 +11,7 @@ from combat.models import Entry, Fight
 from combat.state.lineup import Setup
 from core.errors import Refusal
 from core.messages import LANGUAGES
+from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.script import Narration, Secret
 from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS
@@ -21,7 +21,7 @@ from rules.registry import RULESETS
 def _one_of(choices: Any) -> AfterValidator:
     def check(value: str) -> str:
         if value not in choices:
-            raise Refusal(_("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)})
+            raise Refusal(_("Choose one of: {choices}.", choices=", ".join(choices)))
         return value
 
     return AfterValidator(check)

@@ -7,10 +7,10 @@ import json
 import zlib
 from typing import Any
 
-from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 
 FORMAT = "roundpost-campaign"
 VERSION = 1

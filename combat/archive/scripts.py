@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from characters.models import Campaign, Role, new_key
@@ -23,6 +22,7 @@ from combat.state import agenda
 from combat.state.lineup import Seat, Setup
 from combat.state.open_round import DRAFT
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine import script as scripts
 from rules.engine.declarations import Declaration
@@ -93,11 +93,11 @@ def import_script(viewer: Viewer, content: bytes, seen: str | None = None) -> Fi
     campaign, script = viewer.campaign, scripts.read(content, RULESETS)
     if script.ruleset.name != campaign.ruleset:
         games = {"theirs": script.ruleset.sheet_shape.game, "ours": campaign.sheet_shape.game}
-        raise Refusal(_("This script's rules are %(theirs)s, but this campaign's are %(ours)s.") % games)
+        raise Refusal(_("This script's rules are {theirs}, but this campaign's are {ours}.", **games))
     script = _adopted(campaign, script)
     fight = Fight(
         campaign=campaign,
-        name=script.title or _("Imported fight"),
+        name=script.title or str(_("Imported fight")),
         status=Fight.Status.RUNNING,
         round=len(script.rounds) + 1,
         setup=_setup(script).dump(),

@@ -6,15 +6,16 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.db.models import Model
-from django.utils.translation import gettext_lazy as _
 
 from characters.forms.people import CharactersField, NamedForm
 from characters.models import Campaign, Character, ruleset_choices
 from combat.forums import FORMATS, MIN_LIMIT
 from combat.models import Fight, SavedSetup
 from combat.services.rounds import MAX_NARRATION
+from core.messages import gettext_lazy as _
 from rules.engine.state import MAX_COMBATANTS
 from web.forms.edits import Edits
+from web.translation import lazy_text
 
 M = TypeVar("M", bound=Model)
 
@@ -44,15 +45,15 @@ def _zones() -> list[tuple[str, str]]:
 
 
 class CampaignForm(EditForm[Campaign]):
-    post_format = forms.ChoiceField(label=_("Forum"), choices=_formats)
+    post_format = forms.ChoiceField(label=lazy_text(_("Forum")), choices=_formats)
     post_limit = forms.IntegerField(
-        label=_("Longest post"),
-        help_text=_("In characters. Leave it empty for the forum's usual limit."),
+        label=lazy_text(_("Longest post")),
+        help_text=lazy_text(_("In characters. Leave it empty for the forum's usual limit.")),
         required=False,
         min_value=MIN_LIMIT,
         max_value=1_000_000,
     )
-    time_zone = forms.ChoiceField(label=_("Time zone of posts"), choices=cache(_zones))
+    time_zone = forms.ChoiceField(label=lazy_text(_("Time zone of posts")), choices=cache(_zones))
 
     class Meta:
         model = Campaign
@@ -61,7 +62,7 @@ class CampaignForm(EditForm[Campaign]):
 
 class NewCampaignForm(CampaignForm):
     post_limit = None  # type: ignore[assignment]
-    ruleset = forms.ChoiceField(label=_("Rules"), choices=ruleset_choices)
+    ruleset = forms.ChoiceField(label=lazy_text(_("Rules")), choices=ruleset_choices)
 
     class Meta(CampaignForm.Meta):
         fields = ["name", "ruleset", "language", "post_format", "time_zone"]
@@ -69,7 +70,7 @@ class NewCampaignForm(CampaignForm):
 
 class NewFightForm(NamedForm):
     setup = forms.ModelChoiceField(
-        SavedSetup.objects.none(), label=_("Saved set-up"), required=False, empty_label="–"
+        SavedSetup.objects.none(), label=lazy_text(_("Saved set-up")), required=False, empty_label="–"
     )
 
     def __init__(self, campaign: Campaign, *args: Any) -> None:
@@ -81,7 +82,7 @@ class NewFightForm(NamedForm):
 
 class FightSettingsForm(EditForm[Fight]):
     deadline = forms.DateTimeField(
-        label=_("This round's deadline"),
+        label=lazy_text(_("This round's deadline")),
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
@@ -107,16 +108,20 @@ class FightSettingsForm(EditForm[Fight]):
     def clean_deadline(self) -> Any:
         deadline = self.cleaned_data["deadline"]
         if deadline and not 2000 <= deadline.year <= 2200:
-            raise forms.ValidationError(_("Check the year."))
+            raise forms.ValidationError(lazy_text(_("Check the year.")))
         return deadline
 
 
 class AddForm(forms.Form):
-    heroes = CharactersField(Character.objects.none(), label=_("Players' characters"), required=False)
-    npcs = CharactersField(Character.objects.none(), label=_("NPC library"), required=False)
-    name = forms.CharField(label=_("Or a new NPC, with an average sheet"), required=False, max_length=60)
+    heroes = CharactersField(
+        Character.objects.none(), label=lazy_text(_("Players' characters")), required=False
+    )
+    npcs = CharactersField(Character.objects.none(), label=lazy_text(_("NPC library")), required=False)
+    name = forms.CharField(
+        label=lazy_text(_("Or a new NPC, with an average sheet")), required=False, max_length=60
+    )
     count = forms.IntegerField(
-        label=_("How many of each NPC"), min_value=1, max_value=MAX_COMBATANTS, initial=1
+        label=lazy_text(_("How many of each NPC")), min_value=1, max_value=MAX_COMBATANTS, initial=1
     )
 
     def __init__(self, campaign: Campaign, there: set[str], *args: Any) -> None:
@@ -137,8 +142,8 @@ class AddForm(forms.Form):
 
 class NarrationForm(forms.Form):
     narration = forms.CharField(
-        label=_("Narration"),
-        help_text=_("Write *italics* and **bold** like this. An empty line starts a paragraph."),
+        label=lazy_text(_("Narration")),
+        help_text=lazy_text(_("Write *italics* and **bold** like this. An empty line starts a paragraph.")),
         required=False,
         max_length=MAX_NARRATION,
         widget=forms.Textarea({"rows": 6}),

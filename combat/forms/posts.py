@@ -4,12 +4,13 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext_lazy as _
 
 from characters.models import Campaign
 from combat.forums import FORMATS
 from combat.models import Fight
 from core.messages import LANGUAGES
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
 
 
 def format_choices() -> list[tuple[str, str]]:
@@ -17,14 +18,14 @@ def format_choices() -> list[tuple[str, str]]:
 
 
 def round_title(number: int) -> str:
-    return _("Round %(number)s") % {"number": number} if number else str(_("Opening"))
+    return str(_("Round {number}", number=number) if number else _("Opening"))
 
 
 class PostForm(forms.Form):
     """Always bound: what the address leaves out is the campaign's own choice."""
 
-    format = forms.ChoiceField(label=_("Format"), choices=format_choices)
-    language = forms.ChoiceField(label=_("Language"), choices=LANGUAGES)
+    format = forms.ChoiceField(label=lazy_text(_("Format")), choices=format_choices)
+    language = forms.ChoiceField(label=lazy_text(_("Language")), choices=LANGUAGES)
 
     def __init__(self, campaign: Campaign, query: QueryDict, key: str = "post", **defaults: Any) -> None:
         """`key` starts every id, and so must differ between two panels on one page."""
@@ -39,7 +40,10 @@ class PostForm(forms.Form):
 
 
 class RoundPostForm(PostForm):
-    detail = forms.ChoiceField(label=_("Detail"), choices={"brief": _("Brief"), "working": _("With working")})
+    detail = forms.ChoiceField(
+        label=lazy_text(_("Detail")),
+        choices={"brief": lazy_text(_("Brief")), "working": lazy_text(_("With working"))},
+    )
     field_order = ["format", "detail", "language"]
 
     @property
@@ -56,7 +60,7 @@ class ExportForm(RoundPostForm):
             posts.append((fight.round, str(_("Closing summary"))))
         super().__init__(fight.campaign, query, first=0, last=posts[-1][0])
         for name, label in (("first", _("From")), ("last", _("To"))):
-            self.fields[name] = forms.TypedChoiceField(label=label, choices=posts, coerce=int)
+            self.fields[name] = forms.TypedChoiceField(label=str(label), choices=posts, coerce=int)
         self.order_fields(self.field_order)
 
     @property

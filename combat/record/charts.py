@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
 from combat.record.statistics import Course, Luck
+from core.messages import gettext_lazy as _
 from rules.engine.display import Meter
 from rules.engine.forecast import Share, Tally
 from rules.engine.state import State
@@ -15,7 +14,7 @@ NOTABLE, UNUSUAL = 0.2, 0.05  # chances of luck so bad, or so good
 
 
 class Ending(NamedTuple):
-    label: str
+    label: object
     share: Share
     before: Share | None
     won: bool = True

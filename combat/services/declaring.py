@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.models import Entry, Fight
 from combat.services import journal, rounds
 from combat.state.open_round import DRAFT, OpenRound, audience_of
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, gm_fields, parse
 from rules.engine import resolving
 from rules.engine.audience import Audience, known_state
@@ -123,7 +123,7 @@ def _check_right(viewer: Viewer, open_round: OpenRound, name: str) -> None:
     if not (audience.is_gm or audience.plays(combatant)):
         raise PermissionDenied
     if combatant.left:
-        raise Refusal(_("%(name)s has left the fight.") % {"name": name}, "who")
+        raise Refusal(_("{name} has left the fight.", name=name), "who")
     if not (audience.is_gm or open_round.open_to(name)):
         raise Stale(_("The GM is resolving this round. Ask them to let you in late."))
 

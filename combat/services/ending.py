@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
-
 from characters.access import Viewer
 from characters.models import Character
 from characters.services import campaigns
@@ -13,6 +11,7 @@ from combat.models import Entry, Fight
 from combat.services import journal, rounds
 from combat.state.open_round import DRAFT, OpenRound
 from core.errors import Stale
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine.display import Loss
 

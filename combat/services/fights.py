@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from characters.models import Character, Role, new_key
@@ -16,6 +15,7 @@ from combat.state import lineup
 from combat.state.lineup import Seat, Setup
 from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale, within
+from core.messages import gettext_lazy as _
 from core.shapes import Shape, clean_name, parse
 from rules.engine import resolving
 from rules.engine.dice import KeyedDice
@@ -101,7 +101,7 @@ def _seats(
     if not who:
         raise Refusal(_("Choose someone to add, or name a new NPC."))
     if len(there) + sum(count if isinstance(each, str) or each.npc else 1 for each in who) > MAX_COMBATANTS:
-        raise Refusal(_("A fight holds at most %(limit)s combatants.") % {"limit": MAX_COMBATANTS}, "count")
+        raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS), "count")
     taken = {each.name for each in there}
     for each in who:
         known: dict[str, Any] = {"npc": True}
@@ -111,7 +111,7 @@ def _seats(
         if not known["npc"] and any(
             one.character == known["character"] and not getattr(one, "left", 0) for one in there
         ):
-            raise Refusal(_("%(name)s is already in this fight.") % {"name": name})
+            raise Refusal(_("{name} is already in this fight.", name=name))
         # Someone who was only taken out of the set-up gets their own name back.
         spent = taken | {label for label in labels if known["npc"] and label != name}
         copies = count if known["npc"] else 1

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from pydantic import Field
 
 from characters.access import Viewer
@@ -18,6 +17,7 @@ from combat.services import journal
 from combat.state import lineup
 from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale, within
+from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Whole, parse
 from rules.engine import forecast, resolving
 from rules.engine.dice import KeyedDice
@@ -74,7 +74,7 @@ class Forecast:
         """What each run begins from."""
         real = self._real
         if sum(map(self.what_if.count, self.cast)) > MAX_COMBATANTS:
-            raise Refusal(_("A fight holds at most %(limit)s combatants.") % {"limit": MAX_COMBATANTS})
+            raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS))
         if isinstance(real, State):
             return resolving.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
         kept = [

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from characters.models import Campaign
 from characters.services import campaigns
 from combat.services import journal
 from core.errors import Problem, Refusal, Stale
+from core.messages import gettext_lazy as _
 from rules.engine.dice import fingerprint
 from rules.engine.sheet import Derives, House
 
@@ -45,8 +45,9 @@ def _broken_sheets(campaign: Campaign, house: House) -> Iterator[Problem]:
     spare = [(str(each), each.read_sheet()) for each in campaign.mounts.filter(rider=None)]
     for name, sheet in (*stored, *spare):
         if (why := _objection(sheet, house)) and not _objection(sheet, campaign.house):
-            message = _("This would break a sheet, so change that first: %(name)s. %(why)s")
-            yield Problem((), message % {"name": name, "why": why})
+            yield Problem(
+                (), _("This would break a sheet, so change that first: {name}. {why}", name=name, why=why)
+            )
 
 
 def _objection(sheet: Derives, house: House) -> str:

@@ -9,13 +9,13 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.models import Entry, Fight
 from combat.state.agenda import standing
 from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from web.live import wake
 
 MAX_ENTRIES = 5000  # in one round
@@ -76,8 +76,11 @@ def of_another_round(open_round: OpenRound, seen: str | None) -> bool:
 
 def check_round(open_round: OpenRound, seen: str | None) -> None:
     if of_another_round(open_round, seen):
-        why = _("The fight has moved to round %(round)s since you began. Check this and send it again.")
-        raise Stale(why % {"round": open_round.number})
+        why = _(
+            "The fight has moved to round {round} since you began. Check this and send it again.",
+            round=open_round.number,
+        )
+        raise Stale(why)
 
 
 def check_fresh(open_round: OpenRound, subject: str, seen: str | None) -> None:

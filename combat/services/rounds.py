@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.models import Entry, Fight, Round
@@ -11,6 +10,7 @@ from combat.services import journal
 from combat.state import agenda
 from combat.state.open_round import DRAFT, OpenRound
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import UNPRINTABLE
 from rules.engine.audience import GM
 from rules.engine.dice import fingerprint
@@ -120,9 +120,7 @@ def publish(
 
 def _check_length(open_round: OpenRound) -> None:
     if open_round.number > MAX_ROUNDS:
-        raise Refusal(
-            _("A fight lasts at most %(limit)s rounds. End it and start another.") % {"limit": MAX_ROUNDS}
-        )
+        raise Refusal(_("A fight lasts at most {limit} rounds. End it and start another.", limit=MAX_ROUNDS))
 
 
 def _publish(viewer: Viewer | None, open_round: OpenRound, key: str = "") -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from characters.access import Viewer
 from characters.models import new_key
 from combat.models import Entry, Fight
@@ -12,6 +10,7 @@ from combat.services import journal, rounds
 from combat.state import agenda
 from combat.state.open_round import DRAFT, Asked, OpenRound, audience_of
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine.declarations import Answer, Ruling, faces_of
 from rules.engine.script import impossible_dice
@@ -84,7 +83,7 @@ def _check_on_the_draft(open_round: OpenRound, step: Ruling | Answer) -> None:
             raise Stale(_("That question is no longer open."), "question")
         options = open_round.ruleset.pose(question).options
         if options and step.value not in options:
-            raise Refusal(_("Choose one of: %(choices)s.") % {"choices": ", ".join(options)}, "value")
+            raise Refusal(_("Choose one of: {choices}.", choices=", ".join(options)), "value")
 
 
 def _check_dice(open_round: OpenRound, step: Any) -> None:

@@ -13,6 +13,7 @@ from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Fight
 from combat.services import declaring, fights, rounds
+from core.messages import gettext_lazy as _
 from rules.engine import script as scripts
 from rules.registry import RULESETS
 
@@ -21,7 +22,7 @@ from rules.registry import RULESETS
 def make_sample(user: User, ruleset: str) -> Fight:
     """A campaign whose fight has one round published, and all players but the first declared for the next."""
     script = scripts.read(RULESETS[ruleset].sample(), RULESETS)
-    sample = translation.gettext("sample")  # xgettext does not look inside an f-string
+    sample = _("sample")  # xgettext does not look inside an f-string
     name = f"{script.ruleset.sheet_shape.game}: {sample}"
     campaign = create_campaign(user, name=name, ruleset=ruleset, language=translation.get_language())
     gm = Viewer.as_gm(campaign, user)

@@ -1,13 +1,13 @@
 """Undo: one more entry, which sets an earlier one aside."""
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.models import Entry, Fight
 from combat.services import ending, journal
 from combat.state.open_round import OpenRound
 from core.errors import Stale
+from core.messages import gettext_lazy as _
 
 
 def undoable(fight: Fight) -> QuerySet[Entry]:

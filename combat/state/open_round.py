@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.models import Entry, Fight, Publication
 from combat.state.agenda import ABOUT_A_BLOW, Agenda, fold, subject_of
 from core.errors import Refusal
 from core.messages import Message
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine import resolving
 from rules.engine.audience import Audience, Line, Scene, known_declarations, known_state, show
@@ -173,7 +173,7 @@ class OpenRound:
         state = known_state(audience, self.state)
         resolving.check(self.ruleset, state, declaration)
         if state.combatants[declaration.who].left:
-            raise Refusal(_("%(name)s has left the fight.") % {"name": declaration.who}, "who")
+            raise Refusal(_("{name} has left the fight.", name=declaration.who), "who")
         known = {each.who: each for each in known_declarations(audience, self.state, self.declarations)}
         events, after = resolving.rehearse(
             self.ruleset, state, list((known | {declaration.who: declaration}).values())

@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer, for_gm, signed_in
@@ -18,11 +17,12 @@ from combat.models import Fight
 from combat.services import fights, samples
 from combat.state.open_round import OpenRound
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from rules.engine.audience import GM
 from rules.registry import RULESETS
 from web.forms.shapes import refuse
 from web.once import once
-from web.views import posted, status_of
+from web.views import posted, status_of, tell
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -102,7 +102,7 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         try:
             update_campaign(campaign, **form.edits())
-            messages.success(request, _("Saved."))
+            tell(request, _("Saved."))
             return redirect("campaign_settings", campaign.pk)
         except Refusal as error:
             refusal = error
@@ -115,12 +115,12 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if campaign.owner_id != request.user.pk:
-        messages.error(request, _("Only the campaign's owner can delete it."))
+        tell(request, _("Only the campaign's owner can delete it."), messages.ERROR)
     elif request.POST.get("name", "").strip() != campaign.name:
-        messages.error(request, _("Type the campaign's name exactly to delete it."))
+        tell(request, _("Type the campaign's name exactly to delete it."), messages.ERROR)
     else:
         campaign.delete()
-        messages.success(request, _("Deleted: %(name)s.") % {"name": campaign.name})
+        tell(request, _("Deleted: {name}.", name=campaign.name))
         return redirect("home")
     return redirect("campaign_settings", campaign.pk)
 

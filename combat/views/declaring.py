@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
@@ -17,6 +16,8 @@ from combat.services import declaring
 from combat.state.open_round import OpenRound, audience_of
 from combat.views.replies import combatant_or_404, dialog, done, is_htmx, one_click, seen, show_dialog
 from core.errors import Refusal, Stale
+from core.messages import Message
+from core.messages import gettext_lazy as _
 from rules.engine.audience import GM
 from rules.engine.state import Combatant
 from web.views import posted, status_of
@@ -130,13 +131,13 @@ def withdraw(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> No
 
 
 @one_click
-def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> str | None:
+def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> Message | None:
     """An attack on `target` for everyone in `who`; with no target, the same as last round."""
     names, target = request.POST.getlist("who"), request.POST.get("target")
     if target:
         declaring.attack(viewer, fight, names, target, seen(request))
     elif left_out := declaring.repeat(viewer, fight, names, seen(request)):
-        return _("These need new orders: %(names)s.") % {"names": ", ".join(left_out)}
+        return _("These need new orders: {names}.", names=", ".join(left_out))
     return None
 
 

@@ -2,8 +2,6 @@
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from characters.access import Viewer
 from combat.access import started
@@ -13,6 +11,9 @@ from combat.services import ending, undoing
 from combat.state import history
 from combat.state.open_round import DRAFT, OpenRound
 from combat.views.replies import dialog, seen
+from core.messages import Message
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
 from web.views import posted
 
 UNDO_SHOWN = 40
@@ -21,7 +22,7 @@ UNDO_SHOWN = 40
 class UndoForm(forms.Form):
     back_to = forms.IntegerField(min_value=1, max_value=2**62, widget=forms.HiddenInput)
     reason = forms.CharField(
-        label=gettext_lazy("Reason, for the moderators' record"), required=False, max_length=300
+        label=lazy_text(_("Reason, for the moderators' record")), required=False, max_length=300
     )
 
 
@@ -30,7 +31,7 @@ def undo(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     entries = list(undoing.undoable(fight)[:UNDO_SHOWN])
     form = UndoForm(posted(request))
 
-    def save() -> str:
+    def save() -> Message:
         newest = seen(request) or ""
         shown = int(newest) if newest.isdecimal() and len(newest) < 19 else None
         undoing.undo(viewer, fight, form.cleaned_data["back_to"], shown, form.cleaned_data["reason"])

@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_gm, signed_in
@@ -23,10 +22,13 @@ from combat import archive
 from combat.access import started
 from combat.models import Fight
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
+from web.translation import lazy_text
+from web.views import tell
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(label=_("File"))
+    file = forms.FileField(label=lazy_text(_("File")))
     seen = forms.CharField(widget=forms.HiddenInput, required=False, initial=secrets.token_hex)
 
     def content(self) -> bytes:
@@ -53,7 +55,7 @@ def _download(
     try:
         content = export()
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        tell(request, refusal, messages.ERROR)
         return redirect(source)
     name = f"{slugify(source.name, allow_unicode=True) or 'roundpost'}-{timezone.now():%Y-%m-%d}{ending}"
     disposition = content_disposition_header(as_attachment=True, filename=name)
@@ -91,7 +93,7 @@ def _restore_once(request: HttpRequest, content: bytes, seen: str) -> str:
             request.session.save()
             raise
         request.session["restored"] = {key: campaign.get_absolute_url()}
-        messages.success(request, _("Restored. Send your players their new links."))
+        tell(request, _("Restored. Send your players their new links."))
     return str(request.session["restored"][key])
 
 

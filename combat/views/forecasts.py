@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh, retarget, trigger_client_event
 
@@ -20,8 +19,10 @@ from combat.services.forecasting import Forecast
 from combat.state import lineup
 from combat.views.replies import show_dialog
 from core.errors import Busy, Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import differences
 from web.forms.shapes import ShapeForm
+from web.views import tell
 
 SLICE_SECONDS = 0.3
 
@@ -30,7 +31,7 @@ SLICE_SECONDS = 0.3
 @require_safe
 def page(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     if fight.finished:
-        messages.info(request, _("This fight is over."))
+        tell(request, _("This fight is over."), messages.INFO)
         return redirect("charts", fight.pk)
     return render(request, "forecast/page.html", _advance(viewer, fight, Progress(), play=False))
 
@@ -133,7 +134,7 @@ def _changes(forecast: Forecast) -> Iterator[str]:
     for one in forecast.cast:
         count = forecast.what_if.count(one)
         if not count:
-            yield _("Without %(name)s") % {"name": one.name}
+            yield str(_("Without {name}", name=one.name))
             continue
         if count > 1:
             yield f"{one.name} × {count}"

@@ -17,11 +17,12 @@ from combat.models import Fight
 from combat.state.open_round import OpenRound, audience_of
 from combat.tracker import fragments
 from core.errors import Refusal, Stale
+from core.messages import Message
 from core.shapes import Shape
 from rules.engine.state import Combatant
 from web.forms.edits import Edits
 from web.forms.shapes import ShapeForm, refuse
-from web.views import View, status_of
+from web.views import View, status_of, tell
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -54,11 +55,11 @@ def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str) -> Combata
 
 
 def done(
-    request: HttpRequest, viewer: Viewer, fight: Fight, note: str = "", status: int = 200
+    request: HttpRequest, viewer: Viewer, fight: Fight, note: object = "", status: int = 200
 ) -> HttpResponse:
     if not is_htmx(request) or fight.status == Fight.Status.SETUP:
         if note:
-            messages.add_message(request, messages.SUCCESS if status == 200 else messages.ERROR, note)
+            tell(request, note, messages.SUCCESS if status == 200 else messages.ERROR)
         return (
             HttpResponseClientRefresh() if is_htmx(request) else redirect(fight_url(viewer, fight, "fight"))
         )
@@ -69,13 +70,13 @@ def done(
     else:
         response = HttpResponse(fragments.live(viewer, fight), status=status)
     if note:
-        trigger_client_event(response, "toast", {"value": note, "target": "body"})
+        trigger_client_event(response, "toast", {"value": str(note), "target": "body"})
     if on_the_page:
         return response
     return retarget(trigger_client_event(response, "done", {"target": "body"}), "#live")
 
 
-def one_click(view: Callable[..., str | None]) -> View:
+def one_click(view: Callable[..., Message | None]) -> View:
     """For a button with nothing typed to keep. The view may return a note, and a refusal becomes one."""
 
     @started
@@ -107,7 +108,7 @@ def dialog(
     fight: Fight,
     *,
     form: forms.BaseForm,
-    save: Callable[[], str | None],
+    save: Callable[[], Message | None],
     revision: str | Callable[[], str] = "",
     parts: dict[str, ShapeForm] | None = None,
     others: Sequence[forms.BaseForm] = (),

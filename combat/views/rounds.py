@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from characters.access import Viewer
@@ -17,6 +16,7 @@ from combat.services import rounds
 from combat.state.open_round import OpenRound, audience_of
 from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from web.views import posted, status_of
 
 

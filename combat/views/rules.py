@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_gm, signed_in
@@ -14,10 +12,11 @@ from combat.models import Publication
 from combat.services import house
 from combat.views.record import fight_at
 from core.errors import Refusal, Stale
+from core.messages import gettext_lazy as _
 from core.shapes import differences
 from rules.registry import RULESETS
 from web.forms.shapes import ShapeForm
-from web.views import posted, status_of
+from web.views import posted, status_of, tell
 
 
 @require_safe
@@ -54,7 +53,7 @@ def house_rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         except Refusal as error:
             refusal, context["problems"] = error, error.problems
         else:
-            messages.success(request, _("Saved. Fights that have started keep their own figures."))
+            tell(request, _("Saved. Fights that have started keep their own figures."))
             return redirect("house_rules", campaign.pk)
         if isinstance(refusal, Stale):
             context["seen"] = house.revision(campaign.house)

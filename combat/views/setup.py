@@ -5,7 +5,6 @@ from copy import copy
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.utils.translation import override
 from django.views.decorators.http import require_POST
 
@@ -20,11 +19,13 @@ from combat.state.lineup import Seat, Setup
 from combat.state.open_round import OpenRound
 from combat.views.replies import dialog, done, edits_of, seen, stamped
 from core.errors import Refusal, within
+from core.messages import Message
+from core.messages import gettext_lazy as _
 from core.shapes import asked, differences, parse, worded
 from rules.engine.steps import Entrant
 from web.forms.edits import Edits
 from web.forms.shapes import ShapeForm, refuse
-from web.views import posted, status_of
+from web.views import posted, status_of, tell
 
 
 def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) -> HttpResponse:
@@ -95,7 +96,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 def _likely_side(sides: list[str], language: str) -> str:
     """Usually the party comes first, then its foes. Both are named in the language of the posts."""
     with override(language):
-        return _("Party") if not sides else _("Foes") if len(sides) == 1 else sides[-1]
+        return str(_("Party") if not sides else _("Foes") if len(sides) == 1 else sides[-1])
 
 
 def _seat_or_404(fight: Fight, key: str) -> Seat:
@@ -141,7 +142,7 @@ def remove_seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) ->
     try:
         fights.remove_seat(viewer, fight, key)
     except Refusal as refusal:
-        messages.error(request, refusal.message)
+        tell(request, refusal.message, messages.ERROR)
     return redirect(fight)
 
 
@@ -149,8 +150,8 @@ def remove_seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) ->
 def save(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     form = NamedForm(posted(request), initial={"name": fight.name})
 
-    def keep() -> str:
-        return _("Saved: %(name)s.") % {"name": fights.save_setup(viewer, fight, form.cleaned_data["name"])}
+    def keep() -> Message:
+        return _("Saved: {name}.", name=fights.save_setup(viewer, fight, form.cleaned_data["name"]))
 
     intro = _("Keeps who began this fight, and its options. Choose it when you make a new fight.")
     return dialog(request, viewer, fight, form=form, save=keep, title=_("Save the set-up"), intro=intro)
@@ -190,5 +191,5 @@ def settings(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse
 @require_POST
 def delete(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     fights.delete(viewer, fight)
-    messages.success(request, _("Deleted: %(name)s.") % {"name": fight.name})
+    tell(request, _("Deleted: {name}.", name=fight.name))
     return redirect(viewer.campaign)

@@ -1,7 +1,6 @@
 """The GM's hand: steps about one combatant, rulings on the draft, and answers to its questions."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 
 from characters.access import Viewer
 from combat.access import started
@@ -21,6 +20,7 @@ from combat.views.replies import (
     stamped,
 )
 from core.errors import Refusal
+from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine import resolving, steps
 from rules.engine.audience import GM

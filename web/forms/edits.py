@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from core.errors import Stale
+from core.messages import gettext_lazy as _
 
 
 class Edits:

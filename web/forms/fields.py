@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext as _
 from pydantic.fields import FieldInfo
 
+from core.messages import gettext_lazy as _
 from core.shapes import Ask, Picks, unwrap
+from web.translation import lazy_text
 
 
 class FacesField(forms.CharField):
@@ -20,7 +21,7 @@ class FacesField(forms.CharField):
     def clean(self, value: Any) -> list[int]:
         faces = re.findall(r"[^\s,;+]+", super().clean(value))
         if not all(re.fullmatch(r"[0-9]{1,9}", face) for face in faces):
-            raise forms.ValidationError(_("Give whole numbers, with spaces between."))
+            raise forms.ValidationError(lazy_text(_("Give whole numbers, with spaces between.")))
         return [int(face) for face in faces]
 
 
