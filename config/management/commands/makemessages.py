@@ -10,12 +10,13 @@ class Command(makemessages.Command):
     """Django's own, with the options that keep our catalogues tidy, from any folder."""
 
     # A guess at a changed message is usually wrong, and an empty entry is easier to see.
-    msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
+    # Sorted, and without the places of use, a catalogue changes only where its words do.
+    msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching", "--sort-output"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.set_defaults(
-            add_location="file", no_obsolete=True, no_wrap=True, ignore_patterns=["bench", "tests"]
+            no_location=True, no_obsolete=True, no_wrap=True, ignore_patterns=["bench", "tests"]
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
