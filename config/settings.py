@@ -11,9 +11,7 @@ from core import messages
 # Lets Django's classes take the type arguments that mypy asks for.
 django_stubs_ext.monkeypatch()
 
-# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
-_package = Path(__file__).resolve().parent
-BASE_DIR = _package if (_package / "templates").is_dir() else _package.parent
+BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_folder()
 
 DEBUG = environment.flag("ROUNDPOST_DEBUG", default=False)
@@ -22,6 +20,7 @@ SIGNUP_OPEN = environment.flag("ROUNDPOST_SIGNUP_OPEN", default=True)
 
 INSTALLED_APPS = [
     "config",
+    "web",
     "accounts",
     "characters",
     "characters.api",

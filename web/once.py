@@ -1,40 +1,107 @@
-"""A form that is sent twice acts once."""
+"""A request that is sent twice acts once: a double click, a reload, or a program that tries again.
+
+Pages, services and the API differ only in how they know a repeat. A receipt is written in the same
+transaction as the change, so a request that fails leaves none, and can be sent again.
+"""
 
 import hashlib
+import json
+from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
-from django.contrib.auth import get_user_model
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
+from core.errors import Refusal
+from core.messages import gettext_lazy as _
+from web.models import Receipt
 from web.views import View
+
+M = TypeVar("M", bound=Model)
+
+HEADER = "Idempotency-Key"  # the only key that a sender chooses
+LIFE = timedelta(hours=24)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _claim(scope: str, key: str, request: str = "") -> tuple[Receipt, bool]:
+    """The receipt for this key, and whether it is new. Call it inside a transaction."""
+    # Rows that another request is clearing are left to it, so that the two cannot wait for each other.
+    expired = Receipt.objects.filter(created__lt=timezone.now() - LIFE)
+    Receipt.objects.filter(pk__in=expired.select_for_update(skip_locked=True)).delete()
+    # The row is the lock: a twin that arrives meanwhile waits here until this one commits.
+    receipt, first = Receipt.objects.get_or_create(scope=scope, key=key, defaults={"request": request})
+    if receipt.request != request:
+        raise Refusal(_("This key was used for a different request."), HEADER)
+    return receipt, first
+
+
+def _keep(receipt: Receipt, reply: object) -> None:
+    receipt.reply = json.dumps(reply, cls=DjangoJSONEncoder)
+    receipt.save(update_fields=["reply"])
+
+
+def is_repeat(scope: str, *what: object) -> bool:
+    """Whether `what` has been asked before. For a service, inside the transaction that makes the change."""
+    return not _claim(scope, digest(*what))[1]
+
+
+def forget(scope: str) -> None:
+    """After something is taken back, asking for it again is a new request."""
+    Receipt.objects.filter(scope=scope).delete()
+
+
+@transaction.atomic
+def act_once(scope: str, key: str, act: Callable[[], Any], request: str = "") -> tuple[Any, bool]:
+    """What `act` returned the first time, which must be JSON, and whether this is a repeat.
+
+    Where the sender chooses the key, `request` tells a repeat from another use of the same key.
+    """
+    receipt, first = _claim(scope, key, request)
+    if not first:
+        return json.loads(receipt.reply), True
+    reply = act()
+    _keep(receipt, reply)
+    return reply, False
+
+
+def make_once(among: QuerySet[M], form: str, upload: bytes, make: Callable[[], M]) -> M:
+    """The row that an upload makes. `form` is a random key for one showing of its form, or empty."""
+    if not form:
+        return make()
+    key = digest(form, hashlib.sha256(upload).hexdigest())
+    return get_object_or_404(among, pk=act_once("uploads", key, lambda: make().pk)[0])
 
 
 def once(view: View) -> View:
-    """For a signed-in user's form that makes or uses up something. A repeat goes where the first one went.
+    """For a form that makes or uses up something. A repeat goes to the page that the first one went to.
 
     Each showing of a form masks the CSRF token afresh, so only a true repeat has the same contents.
     """
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        sent, session = request.POST, request.session
+        sent = request.POST
         if "csrfmiddlewaretoken" not in sent or "preview" in sent or not request.user.is_authenticated:
             return view(request, **kwargs)
-        key = hashlib.sha256(f"{request.path}?{sent.urlencode()}".encode()).hexdigest()
         with transaction.atomic():
-            # The second click of two waits here, and then reads what the first one stored.
-            get_user_model()._default_manager.select_for_update(no_key=True).filter(
-                pk=request.user.pk
-            ).first()
-            last, address = type(session)(session.session_key).get("last_form", ("", ""))
-            if last == key:
-                return HttpResponseRedirect(address)
+            receipt, first = _claim(f"user:{request.user.pk}", digest(request.path, sent.urlencode()))
+            if not first:
+                return HttpResponseRedirect(json.loads(receipt.reply))
             response = view(request, **kwargs)
             if isinstance(response, HttpResponseRedirect):
-                session["last_form"] = (key, response.url)
-                session.save()
+                _keep(receipt, response.url)
+            else:
+                receipt.delete()
             return response
 
     return guarded

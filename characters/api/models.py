@@ -1,4 +1,4 @@
-"""API tokens, and the replies that are kept for requests which may be sent again."""
+"""API tokens."""
 
 from django.conf import settings
 from django.db import models
@@ -32,19 +32,3 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Receipt(models.Model):
-    """The reply to a request that came with an `Idempotency-Key`."""
-
-    token = models.ForeignKey(Token, models.CASCADE, related_name="receipts")
-    key = models.CharField(max_length=255)
-    request = models.CharField(max_length=64)  # a digest of its method, address and body
-    reply = models.TextField()  # JSON, as text because PostgreSQL would reorder the keys
-    created = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["token", "key"], name="one_receipt_of_a_key")]
-
-    def __str__(self) -> str:
-        return self.key

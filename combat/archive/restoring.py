@@ -8,29 +8,35 @@ from characters.services.campaigns import create_campaign
 from combat.archive import layout, packing, proving
 from combat.archive.layout import FiledCampaign, FiledFight, fields_of
 from combat.models import Entry, Fight, Publication, Round, SavedSetup, new_address, new_secret
+from web.once import make_once
 
 BATCH = 500
 
 
-def restore_campaign(owner: User, content: bytes) -> Campaign:
+def restore_campaign(owner: User, content: bytes, form: str = "") -> Campaign:
+    """Make a new campaign from a file. Sent twice from one showing of a `form`, it makes one."""
     # Proved first, so that the slow part holds no lock.
     filed = proving.read(packing.unpack(content))
-    with transaction.atomic():
-        # Two restores of one file at once must not both find its addresses free.
-        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-        campaign = create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
-        characters = _characters(campaign, filed)
-        SavedSetup.objects.bulk_create(
-            SavedSetup(campaign=campaign, name=saved.name, setup=saved.setup.dump()) for saved in filed.setups
-        )
-        fights = list(zip(_fights(campaign, filed.fights), filed.fights, strict=True))
-        Fight.cast.through.objects.bulk_create(
-            Fight.cast.through(fight=fight, character=characters[key])
-            for fight, source in fights
-            for key in set(source.cast)
-        )
-        _rounds(fights)
-        _entries(fights)
+    return make_once(Campaign.objects.run_by(owner), form, content, lambda: _store(owner, filed))
+
+
+@transaction.atomic
+def _store(owner: User, filed: FiledCampaign) -> Campaign:
+    # Two restores of one file at once must not both find its addresses free.
+    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    campaign = create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
+    characters = _characters(campaign, filed)
+    SavedSetup.objects.bulk_create(
+        SavedSetup(campaign=campaign, name=saved.name, setup=saved.setup.dump()) for saved in filed.setups
+    )
+    fights = list(zip(_fights(campaign, filed.fights), filed.fights, strict=True))
+    Fight.cast.through.objects.bulk_create(
+        Fight.cast.through(fight=fight, character=characters[key])
+        for fight, source in fights
+        for key in set(source.cast)
+    )
+    _rounds(fights)
+    _entries(fights)
     return campaign
 
 

@@ -9,7 +9,6 @@ from django.db import transaction
 
 from characters.access import Viewer
 from characters.models import Campaign, Role, new_key
-from characters.services import campaigns
 from characters.services.links import create_link
 from combat.archive import packing
 from combat.archive.contents import stored_declaration
@@ -30,6 +29,7 @@ from rules.engine.ruleset import Ruleset
 from rules.engine.script import Script
 from rules.engine.steps import Entrant, Join
 from rules.registry import RULESETS
+from web.once import make_once
 
 Kind = Entry.Kind
 
@@ -87,8 +87,8 @@ def _items(ruleset: Ruleset, publication: Publication) -> Iterator[Json]:
             yield {"gm": step["gm"]} | ruleset.parse_step(step).model_dump(mode="json", exclude_defaults=True)
 
 
-def import_script(viewer: Viewer, content: bytes, seen: str | None = None) -> Fight:
-    """Start a fight with the script's rounds published. Sent twice with one `seen`, it starts once."""
+def import_script(viewer: Viewer, content: bytes, form: str = "") -> Fight:
+    """Start a fight with the script's rounds published. Sent twice from one `form`, it starts once."""
     journal.require_gm(viewer)
     campaign, script = viewer.campaign, scripts.read(content, RULESETS)
     if script.ruleset.name != campaign.ruleset:
@@ -103,25 +103,27 @@ def import_script(viewer: Viewer, content: bytes, seen: str | None = None) -> Fi
         setup=_setup(script).dump(),
     )
     publications = list(_publications(fight, script))
+    return make_once(
+        campaign.fights.all(), form, content, lambda: _store(viewer, fight, publications, script.secrets[-1])
+    )
+
+
+@transaction.atomic
+def _store(viewer: Viewer, fight: Fight, publications: list[Publication], open_secret: str) -> Fight:
+    fight.watch = create_link(fight.campaign, Role.SPECTATOR, fight.name)
+    fight.save()
     rounds = [
         *(each.round for each in publications),
-        Round(fight=fight, number=fight.round, secret=script.secrets[-1]),
+        Round(fight=fight, number=fight.round, secret=open_secret),
     ]
-    key = journal.request_key(viewer, seen, content)
-    with transaction.atomic():
-        campaigns.lock(campaign)
-        if key and (earlier := campaign.fights.filter(entries__round=0, entries__request=key).first()):
-            return earlier
-        fight.watch = create_link(campaign, Role.SPECTATOR, fight.name)
-        fight.save()
-        store_rounds(rounds, publications, publications)
-        entries = [Entry(round=0, kind=Kind.START, request=key)]
-        entries += [entry for publication in publications[1:] for entry in _entries(publication)]
-        for entry in entries:
-            entry.fight, entry.actor, entry.imported = fight, viewer.name, True
-        Entry.objects.bulk_create(entries, BATCH)
-        keys = [one["character"] for one in publications[-1].state["combatants"] if not one["npc"]]
-        fight.cast.add(*campaign.characters.filter(key__in=keys))
+    store_rounds(rounds, publications, publications)
+    entries = [Entry(round=0, kind=Kind.START)]
+    entries += [entry for publication in publications[1:] for entry in _entries(publication)]
+    for entry in entries:
+        entry.fight, entry.actor, entry.imported = fight, viewer.name, True
+    Entry.objects.bulk_create(entries, BATCH)
+    keys = [one["character"] for one in publications[-1].state["combatants"] if not one["npc"]]
+    fight.cast.add(*fight.campaign.characters.filter(key__in=keys))
     return fight
 
 

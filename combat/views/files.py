@@ -1,6 +1,5 @@
 """Downloading and uploading campaign files and fight scripts."""
 
-import hashlib
 import secrets
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +9,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -74,27 +72,13 @@ def restore_campaign(request: HttpRequest) -> HttpResponse:
     form = _upload(request)
     if form.is_valid():
         try:
-            return redirect(_restore_once(request, form.content(), form.cleaned_data["seen"]))
+            campaign = archive.restore_campaign(signed_in(request), form.content(), form.cleaned_data["seen"])
         except Refusal as refusal:
             form.refuse(refusal)
+        else:
+            tell(request, _("Restored. Send your players their new links."))
+            return redirect(campaign)
     return render(request, "files/restore.html", {"form": form}, status=422 if form.errors else 200)
-
-
-def _restore_once(request: HttpRequest, content: bytes, seen: str) -> str:
-    """Where to go next. The session is saved first, so that a second click finds the first at work."""
-    key = hashlib.sha256(seen.encode() + content).hexdigest()
-    if not (seen and key in request.session.get("restored", ())):
-        request.session["restored"] = {key: reverse("home")}
-        request.session.save()
-        try:
-            campaign = archive.restore_campaign(signed_in(request), content)
-        except BaseException:
-            del request.session["restored"]
-            request.session.save()
-            raise
-        request.session["restored"] = {key: campaign.get_absolute_url()}
-        tell(request, _("Restored. Send your players their new links."))
-    return str(request.session["restored"][key])
 
 
 @require_safe
@@ -110,7 +94,7 @@ def upload_script(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         viewer = Viewer.as_gm(campaign, signed_in(request))
         try:
-            return redirect(archive.import_script(viewer, form.content(), form.cleaned_data["seen"] or None))
+            return redirect(archive.import_script(viewer, form.content(), form.cleaned_data["seen"]))
         except Refusal as refusal:
             form.refuse(refusal)
     context = {"form": form, "campaign": campaign}

@@ -10,12 +10,12 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
-from characters.api.models import Receipt
 from characters.models import Campaign
 from combat.services import fights
 from tests.api.client import Caller, schema, strike
 from tests.cast import add_character
 from tests.servers import ROOT, environment
+from web.models import Receipt
 
 NEW = {"name": "Plains", "ruleset": "fallathan"}
 
