@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import socket
 import sys
@@ -12,6 +13,7 @@ from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from config import assets
+from config.gateway import Gateway
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -29,12 +31,14 @@ class Command(BaseCommand):
             raise CommandError("--workers must be from 1 to 64.", returncode=2)
         if not 0 <= port <= 65535:
             raise CommandError("--port must be from 0 to 65535.", returncode=2)
+        tune_interpreter()
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             prepare()
             if not settings.PUBLIC_URL:
                 answer_to(host)
             config = uvicorn.Config(
-                "config.asgi:application",
+                start_worker,
+                factory=True,
                 workers=workers,
                 lifespan="on",
                 ws="none",
@@ -55,6 +59,21 @@ class Command(BaseCommand):
             self.stdout.write(f"Its public address is {settings.PUBLIC_URL}/")
         self.stdout.flush()
         print(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.", file=sys.stderr)
+
+
+def start_worker() -> Gateway:
+    """uvicorn calls this in each process that answers requests. Further workers are new interpreters."""
+    tune_interpreter()
+    from config.asgi import application
+
+    return application
+
+
+def tune_interpreter() -> None:
+    # A page makes thousands of short-lived objects, and Python would look for cycles after every 700.
+    gc.set_threshold(10_000)
+    # After each query a thread waits this long for a busy one to let go. The usual 5 ms holds up the streams.
+    sys.setswitchinterval(0.0005)
 
 
 def listen(host: str, port: int) -> socket.socket:
