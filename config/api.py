@@ -11,8 +11,8 @@ from django.utils.module_loading import import_string
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from characters.api import errors
 from config import api_reference
+from web.api import errors
 
 _generating = threading.Lock()
 
@@ -20,13 +20,13 @@ _generating = threading.Lock()
 @cache
 def _document() -> str:
     # By name, so that a server which is never asked for the schema never loads its generator.
-    return json.dumps(import_string("config.api_schema.Generator")().get_schema(public=True))
+    return json.dumps(import_string("drf_spectacular.generators.SchemaGenerator")().get_schema(public=True))
 
 
 @csrf_exempt
 def schema(request: HttpRequest) -> HttpResponse:
     if request.method not in ("GET", "HEAD"):
-        return JsonResponse(errors.plain(405)[1], status=405, headers={"Allow": "GET"})
+        return JsonResponse(errors.plain(405), status=405, headers={"Allow": "GET"})
     with _generating:  # or the first few requests would each do the work
         return HttpResponse(_document(), content_type="application/json")
 

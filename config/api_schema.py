@@ -1,165 +1,41 @@
-"""The OpenAPI schema, from each operation's annotations and the pydantic shapes that they name."""
+"""What the OpenAPI schema says of this API's addresses, roles and tokens."""
 
-import inspect
 import re
-from functools import cache
-from typing import Any, Literal
+from typing import Any
 
-from drf_spectacular import generators, openapi
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
-from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiParameter
 
-from characters.api import idempotency
-from characters.api.errors import Error
-from characters.api.operations import OPERATIONS, Download, Operation
-from characters.api.routing import Route
-from rules.registry import RULESETS
+from characters.api.authentication import BearerAuthentication
+from characters.api.permissions import HasRole
+from web.api.schema import ShapeSchema
 
-FILE = {"type": "string", "format": "binary"}
 PATH_PARTS = {
     "id": (int, "The id of what the address names just before it."),
     "gm": (int, "A GM's id."),
     "number": (int, "A round's number. 0 is the opening."),
     "key": (str, "The `key` of what the address names just before it."),
 }
-ERRORS = {
-    400: "The request cannot be read.",
-    401: "No token, or one that no longer works.",
-    403: "The caller's role does not allow this.",
-    404: "There is no such thing, or the caller may not know of it.",
-    409: "It has changed since `seen`, or is not in a state that allows this.",
-    413: "The body is too large.",
-    422: "The input is malformed or against the rules.",
-    429: "Too many requests. See `Retry-After`.",
-}
 
 
-class Shapes(GenerateJsonSchema):
-    def normalize_name(self, name: str) -> str:
-        """Where two shapes share a name, pydantic adds their modules. The ruleset says it better."""
-        if page := re.fullmatch(r"Page\[(\w+)\]", name):
-            return f"{page[1]}Page"
-        *modules, short = name.split(".")
-        ruleset = next((module for module in modules if module in RULESETS), None)
-        return (
-            f"{ruleset.title()}{short}" if ruleset and short.isidentifier() else super().normalize_name(name)
-        )
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        """A step's `gm` has a default in code, but a request must give it: it tells the steps apart."""
-        tag = field["schema"].get("schema", {})
-        return len(tag.get("expected", ())) == 1 or super().field_is_required(field, total)
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-
-@cache
-def _schemas() -> tuple[dict[object, Any], dict[str, Any]]:
-    """Each body's and reply's schema, and the components that they share. All at once, so names differ."""
-    kinds: dict[object, Any] = {Error: Error} | {
-        (handler, part): kind
-        for handler, operation in OPERATIONS.items()
-        for part, kind in operation.types.items()
-        if part in ("body", "return") and kind not in (bytes, Download, type(None))
-    }
-    mode: Literal["validation"] = "validation"
-    schemas, shared = TypeAdapter.json_schemas(
-        [(key, mode, TypeAdapter(kind)) for key, kind in kinds.items()],
-        ref_template="#/components/schemas/{model}",
-        schema_generator=Shapes,
-    )
-    return {key: schemas[key, mode] for key in kinds}, shared["$defs"]
-
-
-class Schema(openapi.AutoSchema):
-    @property
-    def operation(self) -> Operation:
-        operation: Operation = self.view.operations[self.method.lower()]  # type: ignore[attr-defined]
-        return operation
-
-    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        described: Any = super().get_operation(*args, **kwargs)
-        if "requestBody" in described:
-            described["requestBody"]["required"] = True
-        return described
-
-    def get_operation_id(self) -> str:
-        return self.operation.handler.__name__
-
-    def get_tags(self) -> list[str]:
-        return [self.operation.handler.__module__.rpartition(".")[2]]
-
-    def get_summary(self) -> str:
-        return self._docstring().partition(". ")[0].rstrip(".")
-
+class Schema(ShapeSchema):
     def get_description(self) -> str:  # type: ignore[override]
-        return f"{self._docstring()}\n\nRoles: {', '.join(self.operation.roles)}."
-
-    def _docstring(self) -> str:
-        return inspect.getdoc(self.operation.handler) or ""
-
-    def get_auth(self) -> list[Any]:
-        return [{"token": []}]
+        permission = self.operation.permission_class
+        assert issubclass(permission, HasRole)
+        return f"{super().get_description()}\n\nRoles: {', '.join(permission.roles)}."
 
     def get_override_parameters(self) -> list[Any]:
-        parameters = [
+        in_path = [
             OpenApiParameter(name, PATH_PARTS[name][0], "path", description=PATH_PARTS[name][1])
             for name in re.findall(r"{(\w+)}", self.path)
         ]
-        if query := self.operation.types.get("query"):
-            whole = query.model_json_schema(schema_generator=Shapes)
-            for name, schema in whole["properties"].items():
-                parameters.append(_query_parameter(name, schema))
-        if self.method != "GET" and not self.operation.reads_only:
-            why = "Any text of your own. Sent again with the same key, a request acts once."
-            key = {"type": "string", "pattern": idempotency.PATTERN}
-            parameters.append(OpenApiParameter(idempotency.HEADER, key, "header", description=why))
-        return parameters
-
-    def get_request_serializer(self) -> Any:
-        kind = self.operation.types.get("body")
-        if kind is bytes:
-            return {"application/octet-stream": FILE}
-        return kind and {"application/json": _schemas()[0][self.operation.handler, "body"]}
-
-    def get_response_serializers(self) -> Any:
-        operation, schemas = self.operation, _schemas()[0]
-        replies: dict[Any, Any] = {
-            status: OpenApiResponse(schemas[Error], why)
-            for status, why in ERRORS.items()
-            if status != 413 or "body" in operation.types
-        }
-        for media_type in operation.files:
-            content = {"type": "object"} if media_type == "application/json" else FILE
-            replies[200, media_type] = OpenApiResponse(content, "The file.")
-        if not operation.files:
-            replies[operation.status] = OpenApiResponse(schemas.get((operation.handler, "return")), "Done.")
-        return replies
+        return [*in_path, *super().get_override_parameters()]
 
 
-def _query_parameter(name: str, schema: dict[str, Any]) -> OpenApiParameter:
-    """A query has no way to say null: a parameter is given or left out."""
-    description, default = schema.pop("description", ""), schema.pop("default", None)
-    return OpenApiParameter(name, schema.get("anyOf", [schema])[0], description=description, default=default)
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerAuthentication
+    name = "token"
+    priority = 1  # over the one for REST framework's own tokens
 
-
-class Routes(generators.EndpointEnumerator):
-    def should_include_endpoint(self, path: str, callback: Any) -> bool:
-        return isinstance(callback, Route)
-
-    def get_allowed_methods(self, callback: Any) -> list[str]:
-        return [method.upper() for method in callback.operations]
-
-
-class Generator(generators.SchemaGenerator):
-    endpoint_inspector_cls = Routes
-
-    def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
-        return super().create_view(callback.view, method, request)  # type: ignore[no-untyped-call]
-
-
-def add_shapes(result: dict[str, Any], **context: Any) -> dict[str, Any]:
-    result["components"]["schemas"] = _schemas()[1]
-    return result
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

@@ -169,18 +169,26 @@ EMAIL_USE_SSL = _mail.get("scheme") == "smtps"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text("ROUNDPOST_EMAIL_FROM", f"roundpost@{_public_host or 'localhost'}")
 
-# The REST API. REST framework is no installed app: its template tags would load all of it in every server.
+# The REST API. REST framework is no installed app, since its templates and static files go unused.
 
 API_RATE = environment.number("ROUNDPOST_API_RATE", default=12_000)  # requests a minute; 0 for no limit
-REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema"}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["characters.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["characters.api.permissions.HasRole"],
+    "DEFAULT_THROTTLE_CLASSES": ["characters.api.throttling.HolderThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["web.api.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["web.api.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "web.api.renderers.NoNegotiation",
+    "DEFAULT_PAGINATION_CLASS": "web.api.pagination.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema",
+    "EXCEPTION_HANDLER": "web.api.errors.exception_handler",
+}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Roundpost",
     "DESCRIPTION": "Make a token on the site, and send it as Authorization: Bearer TOKEN.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "DEFAULT_GENERATOR_CLASS": "config.api_schema.Generator",
-    "POSTPROCESSING_HOOKS": ["config.api_schema.add_shapes"],
-    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    "POSTPROCESSING_HOOKS": ["web.api.schema.add_shapes"],
 }
 
 # Everything is logged to standard error, through the one formatter that hides private links.

@@ -1,8 +1,8 @@
 from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
-from characters.api.errors import unknown_path
 from config import views
+from web.api.errors import unknown_path
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),

@@ -18,15 +18,16 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from core.errors import Refusal
-from core.messages import gettext_lazy as _
 from web.models import Receipt
 from web.views import View
 
 M = TypeVar("M", bound=Model)
 
-HEADER = "Idempotency-Key"  # the only key that a sender chooses
 LIFE = timedelta(hours=24)
+
+
+class KeyReused(Exception):
+    """The key has a receipt for a different request."""
 
 
 def digest(*parts: object) -> str:
@@ -41,7 +42,7 @@ def _claim(scope: str, key: str, request: str = "") -> tuple[Receipt, bool]:
     # The row is the lock: a twin that arrives meanwhile waits here until this one commits.
     receipt, first = Receipt.objects.get_or_create(scope=scope, key=key, defaults={"request": request})
     if receipt.request != request:
-        raise Refusal(_("This key was used for a different request."), HEADER)
+        raise KeyReused
     return receipt, first
 
 
@@ -61,16 +62,24 @@ def forget(scope: str) -> None:
 
 
 @transaction.atomic
-def act_once(scope: str, key: str, act: Callable[[], Any], request: str = "") -> tuple[Any, bool]:
+def act_once(
+    scope: str,
+    key: str,
+    act: Callable[[], Any],
+    *,
+    request: str = "",
+    keep: Callable[[Any], Any] | None = None,
+) -> tuple[Any, bool]:
     """What `act` returned the first time, which must be JSON, and whether this is a repeat.
 
-    Where the sender chooses the key, `request` tells a repeat from another use of the same key.
+    Where the sender chooses the key, `request` tells a repeat from another use of the same key, which
+    raises `KeyReused`. `keep` gives what a repeat gets, if not all of the reply may be stored.
     """
     receipt, first = _claim(scope, key, request)
     if not first:
         return json.loads(receipt.reply), True
     reply = act()
-    _keep(receipt, reply)
+    _keep(receipt, keep(reply) if keep else reply)
     return reply, False
 
 

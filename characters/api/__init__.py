@@ -1,1 +1,1 @@
-"""What every API route stands on, and the routes for characters, mounts, proposals and links."""
+"""API tokens, what each role may call, and the routes for characters, mounts, proposals and links."""

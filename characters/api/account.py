@@ -6,10 +6,14 @@ from typing import Annotated
 from django.shortcuts import get_object_or_404
 from typing_extensions import TypedDict
 
-from characters.api import models, tokens
-from characters.api.operations import ANYONE, Call, operation
-from characters.api.shapes import Page, Paging, doc
+from characters.api import models
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole
 from characters.models import Campaign, Role
+from characters.services import tokens
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import doc
 
 
 class Me(TypedDict):
@@ -26,37 +30,38 @@ class Token(TypedDict):
     used: Annotated[datetime | None, doc("To the nearest hour.")]
 
 
-def find_campaign(call: Call, pk: int) -> Campaign:
-    return get_object_or_404(call.campaigns(), pk=pk)
+def find_campaign(request: TokenRequest, pk: int) -> Campaign:
+    return get_object_or_404(request.auth.campaigns(), pk=pk)
 
 
-def find_token(call: Call, pk: int) -> models.Token:
-    return get_object_or_404(tokens.held_by(call.holder), pk=pk)
+def find_token(request: TokenRequest, pk: int) -> models.Token:
+    token: models.Token = get_object_or_404(tokens.held_by(request.auth.holder), pk=pk)
+    return token
 
 
-@operation(ANYONE)
-def get_me(call: Call) -> Me:
+@operation(HasRole)
+def get_me(request: TokenRequest) -> Me:
     """Whom this token acts for."""
-    link = call.token.link
+    link = request.auth.link
     return Me(
-        name=str(call.holder),
-        role=call.role,
+        name=str(request.auth.holder),
+        role=request.auth.role,
         campaign=link.campaign_id if link else None,
-        token=call.token.pk,
+        token=request.auth.pk,
     )
 
 
-@operation(ANYONE)
-def list_tokens(call: Call, query: Paging) -> Page[Token]:
+@operation(HasRole)
+def list_tokens(request: TokenRequest, query: Paging) -> Page[Token]:
     """Your tokens. New ones are made on the site, so that a stolen token cannot renew itself."""
     return query.page(
-        call,
-        tokens.held_by(call.holder),
+        request,
+        tokens.held_by(request.auth.holder),
         lambda token: Token(id=token.pk, name=token.name, created=token.created, used=token.used),
     )
 
 
-@operation(ANYONE)
-def revoke_token(call: Call, token: models.Token) -> None:
+@operation(HasRole)
+def revoke_token(request: TokenRequest, token: models.Token) -> None:
     """Revoke one of your tokens."""
-    token.delete()
+    tokens.revoke(request.auth.holder, token.pk)

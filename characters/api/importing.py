@@ -5,16 +5,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typing_extensions import TypedDict
 
 from characters import importing
-from characters.api.operations import GM, GM_OR_PLAYER, Call, Download, operation
-from characters.api.shapes import AnySheet, Revision, Seen, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM, IsGMOrPlayer
+from characters.api.shapes import AnySheet
 from characters.importing import services
 from characters.models import Campaign
 from core.shapes import Shape
+from web.api.operations import Download, operation
+from web.api.parsers import FileParser
+from web.api.shapes import Revision, Seen, doc
 
 if TYPE_CHECKING:
     RosterFormat = str
 else:
     RosterFormat = Literal[tuple(importing.CONTENT_TYPES)]
+
+
+class RosterParser(FileParser):
+    limit = importing.MAX_BYTES
 
 
 class Export(Shape):
@@ -58,15 +66,15 @@ class Imported(TypedDict):
     warnings: list[str]
 
 
-@operation(GM, files=tuple(kind.partition(";")[0] for kind in importing.CONTENT_TYPES.values()))
-def export_roster(call: Call, campaign: Campaign, query: Export) -> Download:
+@operation(IsGM, files=tuple(kind.partition(";")[0] for kind in importing.CONTENT_TYPES.values()))
+def export_roster(request: TokenRequest, campaign: Campaign, query: Export) -> Download:
     """Every character and NPC, as a spreadsheet that imports back."""
     content = services.export_roster(campaign, query.format)
     return Download(f"roster.{query.format}", importing.CONTENT_TYPES[query.format], content)
 
 
-@operation(GM, reads_only=True, limit=importing.MAX_BYTES)
-def preview_roster(call: Call, campaign: Campaign, body: bytes, query: Reading) -> RosterPreview:
+@operation(IsGM, reads_only=True, parser_class=RosterParser)
+def preview_roster(request: TokenRequest, campaign: Campaign, body: bytes, query: Reading) -> RosterPreview:
     """What importing a CSV, TSV or XLSX file, or sheets pasted from a forum, would do."""
     reading = services.read_for(campaign, body)
     preview = services.preview(campaign, reading.entries, npc=query.npc)
@@ -84,15 +92,15 @@ def preview_roster(call: Call, campaign: Campaign, body: bytes, query: Reading) 
     )
 
 
-@operation(GM_OR_PLAYER, reads_only=True)
-def read_sheet(call: Call, campaign: Campaign, body: bytes) -> ReadSheet:
+@operation(IsGMOrPlayer, reads_only=True, parser_class=FileParser)
+def read_sheet(request: TokenRequest, campaign: Campaign, body: bytes) -> ReadSheet:
     """Read one sheet pasted from a forum, ready to propose. Nothing is stored."""
     entry, warnings = services.read_one(campaign, body)
     return ReadSheet(name=entry.name, sheet=entry.given, warnings=[str(warning) for warning in warnings])
 
 
-@operation(GM, limit=importing.MAX_BYTES)
-def import_roster(call: Call, campaign: Campaign, body: bytes, query: Import) -> Imported:
+@operation(IsGM, parser_class=RosterParser)
+def import_roster(request: TokenRequest, campaign: Campaign, body: bytes, query: Import) -> Imported:
     """Import sheets, all or nothing."""
     reading = services.read_for(campaign, body)
     done = services.import_sheets(

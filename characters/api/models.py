@@ -4,7 +4,10 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from characters.models import Link
+from accounts.models import User
+from characters.access import Viewer
+from characters.models import Campaign, Link, Role
+from characters.services import tokens
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
 
@@ -32,3 +35,36 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def holder(self) -> User | Link:
+        holder = self.link or self.user
+        assert holder is not None
+        return holder
+
+    @property
+    def works(self) -> bool:
+        holder = self.holder
+        if isinstance(holder, Link):
+            return holder.works and self.link_digest == tokens.digest(holder.token)
+        return holder.is_active
+
+    @property
+    def role(self) -> str:
+        return self.link.role if self.link else Role.GM
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+    def campaigns(self) -> models.QuerySet[Campaign]:
+        """Those that the GM runs, or the one that the link is for."""
+        holder = self.holder
+        if isinstance(holder, Link):
+            return Campaign.objects.filter(pk=holder.campaign_id)
+        return Campaign.objects.run_by(holder)
+
+    def viewer(self, campaign: Campaign) -> Viewer:
+        """Who the holder is in one of their `campaigns`."""
+        holder = self.holder
+        return Viewer.of(holder) if isinstance(holder, Link) else Viewer.as_gm(campaign, holder)

@@ -3,21 +3,24 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from typing_extensions import TypedDict
 
 from characters import models
 from characters.api import roster
-from characters.api.operations import GM, GM_OR_PLAYER, PLAYER, Call, operation
-from characters.api.shapes import UNCHANGED, AnySheet, Id, Page, Paging, Revision, Seen, chosen, doc, read
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM, IsGMOrPlayer, IsPlayer
+from characters.api.shapes import AnySheet
 from characters.models import Campaign
-from characters.services import campaigns
 from characters.services import proposals as proposal_services
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Title
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import UNCHANGED, Id, Revision, Seen, doc, read
+from web.lookups import chosen
 
 
 class Proposal(TypedDict):
@@ -41,19 +44,19 @@ class NewProposal(Acceptance):
     note: Sentence = ""
 
 
-def _proposals(call: Call) -> QuerySet[models.Proposal]:
+def _proposals(request: TokenRequest) -> QuerySet[models.Proposal]:
     proposals = models.Proposal.objects.select_related("character")
-    if call.is_gm:
-        return proposals.filter(player__campaign__in=call.campaigns())
-    return proposals.filter(player=call.token.link)
+    if request.auth.is_gm:
+        return proposals.filter(player__campaign__in=request.auth.campaigns())
+    return proposals.filter(player=request.auth.link)
 
 
-def find_proposal(call: Call, pk: int) -> models.Proposal:
-    return get_object_or_404(_proposals(call), pk=pk)
+def find_proposal(request: TokenRequest, pk: int) -> models.Proposal:
+    return get_object_or_404(_proposals(request), pk=pk)
 
 
-@operation(GM_OR_PLAYER)
-def get_proposal(call: Call, proposal: models.Proposal) -> Proposal:
+@operation(IsGMOrPlayer)
+def get_proposal(request: TokenRequest, proposal: models.Proposal) -> Proposal:
     """A sheet that waits for the GM."""
     return Proposal(
         id=proposal.pk,
@@ -63,49 +66,43 @@ def get_proposal(call: Call, proposal: models.Proposal) -> Proposal:
         changes=proposal.changes,
         note=proposal.note,
         created=proposal.created,
-        revision=_revision(proposal),
+        revision=str(proposal_services.revision(proposal)),
     )
 
 
-def _revision(proposal: models.Proposal) -> str:
-    return str(proposal.character.version if proposal.character else 0)
-
-
-@operation(GM_OR_PLAYER)
-def list_proposals(call: Call, campaign: Campaign, query: Paging) -> Page[Proposal]:
+@operation(IsGMOrPlayer)
+def list_proposals(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[Proposal]:
     """The sheets that wait for the GM. A player gets their own."""
-    proposals = _proposals(call).filter(player__campaign=campaign)
-    return query.page(call, proposals, lambda each: get_proposal(call, each))
+    proposals = _proposals(request).filter(player__campaign=campaign)
+    return query.page(request, proposals, lambda each: get_proposal(request, each))
 
 
-@operation(PLAYER, created=True)
-def propose(call: Call, campaign: Campaign, body: NewProposal) -> Proposal:
+@operation(IsPlayer, created=True)
+def propose(request: TokenRequest, campaign: Campaign, body: NewProposal) -> Proposal:
     """Ask the GM for a new or changed sheet. It replaces your earlier proposal for the same character."""
-    assert call.token.link is not None
-    character = chosen(roster.characters_of(call), body.character, "character") if body.character else None
+    assert request.auth.link is not None
+    character = chosen(roster.characters_of(request), body.character, "character") if body.character else None
     if not (body.name or character):
         raise Refusal(_("This is required."), "name")
     before = character.read_sheet().dump() if character else {}
     sheet = read(campaign.sheet_shape, before | (body.sheet or {}), "sheet")
     name = body.name or str(character)
-    return get_proposal(call, proposal_services.propose(call.token.link, character, name, sheet, body.note))
-
-
-@operation(GM, current=get_proposal)
-@transaction.atomic
-def accept_proposal(call: Call, proposal: models.Proposal, body: Acceptance, query: Seen) -> roster.Character:
-    """Store a proposed sheet, with any corrections of yours."""
-    campaign = proposal.player.campaign
-    campaigns.lock(campaign)
-    proposal = find_proposal(call, proposal.pk)
-    query.check(_revision(proposal))
-    sheet = read(campaign.sheet_shape, proposal.proposed() | (body.sheet or {}), "sheet")
-    return roster.get_character(
-        call, proposal_services.accept_proposal(proposal, body.name or proposal.name, sheet)
+    return get_proposal(
+        request, proposal_services.propose(request.auth.link, character, name, sheet, body.note)
     )
 
 
-@operation(GM_OR_PLAYER)
-def delete_proposal(call: Call, proposal: models.Proposal) -> None:
+@operation(IsGM, current=get_proposal)
+def accept_proposal(
+    request: TokenRequest, proposal: models.Proposal, body: Acceptance, query: Seen
+) -> roster.Character:
+    """Store a proposed sheet, with any corrections of yours."""
+    name = body.name or proposal.name
+    character = proposal_services.accept_proposal(proposal, name, body.sheet or {}, query.seen)
+    return roster.get_character(request, character)
+
+
+@operation(IsGMOrPlayer)
+def delete_proposal(request: TokenRequest, proposal: models.Proposal) -> None:
     """Decline a proposal, or take your own back."""
-    proposal.delete()
+    proposal_services.delete_proposal(proposal)

@@ -1,73 +1,82 @@
+from django.urls import path
+
 from characters.api import account, importing, links, proposals, roster
 from characters.api.account import find_campaign
-from characters.api.routing import route
+from web.api.views import resource
 
 urlpatterns = [
-    route("me/", "me", get=account.get_me),
-    route("tokens/", "tokens", get=account.list_tokens),
-    route("tokens/<int:id>/", "token", account.find_token, delete=account.revoke_token),
-    route(
+    path("me/", resource(get=account.get_me), name="me"),
+    path("tokens/", resource(get=account.list_tokens), name="tokens"),
+    path("tokens/<int:id>/", resource(account.find_token, delete=account.revoke_token), name="token"),
+    path(
         "campaigns/<int:id>/characters/",
-        "characters",
-        find_campaign,
-        get=roster.list_characters,
-        post=roster.create_character,
+        resource(find_campaign, get=roster.list_characters, post=roster.create_character),
+        name="characters",
     ),
-    route(
+    path(
         "characters/<int:id>/",
-        "character",
-        roster.find_character,
-        get=roster.get_character,
-        patch=roster.change_character,
-        delete=roster.delete_character,
+        resource(
+            roster.find_character,
+            get=roster.get_character,
+            patch=roster.change_character,
+            delete=roster.delete_character,
+        ),
+        name="character",
     ),
-    route(
+    path(
         "campaigns/<int:id>/roster/",
-        "roster",
-        find_campaign,
-        get=importing.export_roster,
-        post=importing.import_roster,
+        resource(find_campaign, get=importing.export_roster, post=importing.import_roster),
+        name="roster",
     ),
-    route("campaigns/<int:id>/roster/read/", "roster_read", find_campaign, post=importing.read_sheet),
-    route(
-        "campaigns/<int:id>/roster/preview/", "roster_preview", find_campaign, post=importing.preview_roster
+    path(
+        "campaigns/<int:id>/roster/read/",
+        resource(find_campaign, post=importing.read_sheet),
+        name="roster_read",
     ),
-    route(
+    path(
+        "campaigns/<int:id>/roster/preview/",
+        resource(find_campaign, post=importing.preview_roster),
+        name="roster_preview",
+    ),
+    path(
         "campaigns/<int:id>/mounts/",
-        "mounts",
-        find_campaign,
-        get=roster.list_mounts,
-        post=roster.create_mount,
+        resource(find_campaign, get=roster.list_mounts, post=roster.create_mount),
+        name="mounts",
     ),
-    route(
+    path(
         "mounts/<int:id>/",
-        "mount",
-        roster.find_mount,
-        get=roster.get_mount,
-        patch=roster.change_mount,
-        delete=roster.delete_mount,
+        resource(
+            roster.find_mount, get=roster.get_mount, patch=roster.change_mount, delete=roster.delete_mount
+        ),
+        name="mount",
     ),
-    route(
+    path(
         "campaigns/<int:id>/proposals/",
-        "proposals",
-        find_campaign,
-        get=proposals.list_proposals,
-        post=proposals.propose,
+        resource(find_campaign, get=proposals.list_proposals, post=proposals.propose),
+        name="proposals",
     ),
-    route(
+    path(
         "proposals/<int:id>/",
-        "proposal",
-        proposals.find_proposal,
-        get=proposals.get_proposal,
-        delete=proposals.delete_proposal,
+        resource(proposals.find_proposal, get=proposals.get_proposal, delete=proposals.delete_proposal),
+        name="proposal",
     ),
-    route("proposals/<int:id>/accept/", "accept", proposals.find_proposal, post=proposals.accept_proposal),
-    route("campaigns/<int:id>/links/", "links", find_campaign, get=links.list_links, post=links.create_link),
-    route("links/<int:id>/", "link", links.find_link, get=links.get_link),
-    route("links/<int:id>/replace/", "replace_link", links.find_link, post=links.replace_link),
-    route("links/<int:id>/revoke/", "revoke_link", links.find_link, post=links.revoke_link),
-    route("links/<int:id>/tokens/", "link_tokens", links.find_link, post=links.create_link_token),
-    route("invitations/accept/", "accept_invitation", post=links.accept_invitation),
-    route("campaigns/<int:id>/gms/", "gms", find_campaign, get=links.list_gms),
-    route("campaigns/<int:id>/gms/<int:gm>/", "gm", find_campaign, delete=links.remove_gm),
+    path(
+        "proposals/<int:id>/accept/",
+        resource(proposals.find_proposal, post=proposals.accept_proposal),
+        name="accept",
+    ),
+    path(
+        "campaigns/<int:id>/links/",
+        resource(find_campaign, get=links.list_links, post=links.create_link),
+        name="links",
+    ),
+    path("links/<int:id>/", resource(links.find_link, get=links.get_link), name="link"),
+    path("links/<int:id>/replace/", resource(links.find_link, post=links.replace_link), name="replace_link"),
+    path("links/<int:id>/revoke/", resource(links.find_link, post=links.revoke_link), name="revoke_link"),
+    path(
+        "links/<int:id>/tokens/", resource(links.find_link, post=links.create_link_token), name="link_tokens"
+    ),
+    path("invitations/accept/", resource(post=links.accept_invitation), name="accept_invitation"),
+    path("campaigns/<int:id>/gms/", resource(find_campaign, get=links.list_gms), name="gms"),
+    path("campaigns/<int:id>/gms/<int:gm>/", resource(find_campaign, delete=links.remove_gm), name="gm"),
 ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from accounts.models import User
@@ -9,6 +10,9 @@ from characters.models import Campaign
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import clean_name
+from web.revisions import check_seen, revision_of
+
+SETTINGS = ("name", "language", "post_format", "post_limit", "time_zone")
 
 
 def lock(campaign: Campaign) -> None:
@@ -23,13 +27,28 @@ def create_campaign(owner: User, **fields: Any) -> Campaign:
     return campaign
 
 
-def update_campaign(campaign: Campaign, **changes: Any) -> None:
-    """Save only these fields, so that another GM's edit of the others stands."""
+def revision(campaign: Campaign) -> str:
+    """The revision of a campaign's settings, which an editor sends back as `seen`."""
+    return revision_of([getattr(campaign, name) for name in SETTINGS])
+
+
+@transaction.atomic
+def update_campaign(campaign: Campaign, seen: str | None = None, **changes: Any) -> None:
+    """Save only these settings, so that another GM's edit of the others stands."""
+    lock(campaign)
+    campaign.refresh_from_db(fields=SETTINGS)
+    check_seen(seen, revision(campaign))
     if "name" in changes:
         changes["name"] = clean_name(changes["name"])
     for name, value in changes.items():
         setattr(campaign, name, value)
     campaign.save(update_fields=list(changes))
+
+
+def delete_campaign(campaign: Campaign, by: User) -> None:
+    if by.pk != campaign.owner_id:
+        raise PermissionDenied(_("Only the campaign's owner can delete it."))
+    campaign.delete()
 
 
 def remove_gm(campaign: Campaign, user: User, by: User) -> None:

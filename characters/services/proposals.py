@@ -1,5 +1,8 @@
 """Sheets that players send to the GM, and the GM's answer."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import transaction
 
 from characters.models import Character, Link, Proposal
@@ -7,8 +10,9 @@ from characters.services.campaigns import lock
 from characters.services.sheets import save_character
 from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
-from core.shapes import clean_name
+from core.shapes import clean_name, parse
 from rules.engine.sheet import Sheet
+from web.revisions import check_seen
 
 MAX_PROPOSALS = 20
 
@@ -32,12 +36,32 @@ def propose(player: Link, character: Character | None, name: str, sheet: Sheet, 
     return player.proposals.create(character=character, name=name, changes=changes, note=note)
 
 
+def revision(proposal: Proposal) -> int:
+    """A proposal is never edited, so only the character that it would change can go stale."""
+    return proposal.character.version if proposal.character else 0
+
+
 @transaction.atomic
-def accept_proposal(proposal: Proposal, name: str, sheet: Sheet, seen: int | None = None) -> Character:
-    """Store the sheet as the GM approved or corrected it."""
-    lock(proposal.player.campaign)
-    if not Proposal.objects.filter(pk=proposal.pk).delete()[0]:
+def accept_proposal(
+    proposal: Proposal, name: str, corrections: Mapping[str, Any], seen: str | int | None = None
+) -> Character:
+    """Store the proposed sheet, with the keys that the GM corrected."""
+    campaign = proposal.player.campaign
+    lock(campaign)
+    waiting = Proposal.objects.select_related("character").filter(pk=proposal.pk).first()
+    if waiting is None:
         raise Stale(_("This proposal has been replaced or settled in the meantime."))
-    character = proposal.character or Character(campaign=proposal.player.campaign, player=proposal.player)
+    check_seen(seen, revision(waiting))
+    with within("sheet"):
+        sheet = parse(campaign.sheet_shape, waiting.proposed() | dict(corrections))
+    character = waiting.character or Character(campaign=campaign, player=proposal.player)
     character.name = name
-    return save_character(character, sheet, seen)
+    waiting.delete()
+    return save_character(character, sheet)
+
+
+@transaction.atomic
+def delete_proposal(proposal: Proposal) -> None:
+    """The GM declines it, or its player takes it back."""
+    lock(proposal.player.campaign)
+    proposal.delete()

@@ -1,16 +1,22 @@
-"""Storing characters and mounts."""
+"""Storing and deleting characters and mounts."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import F
+from django.shortcuts import get_object_or_404
 
-from characters.models import Character, Mount
+from characters.models import Character, Mount, Role
 from characters.services.campaigns import lock
-from core.errors import Refusal, Stale, within
+from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
-from core.shapes import clean_name
+from core.shapes import clean_name, parse
 from rules.engine.sheet import Derives, Sheet
+from web.lookups import chosen
+from web.revisions import check_seen
+
+Row = TypeVar("Row", Character, Mount)
 
 
 @transaction.atomic
@@ -20,8 +26,7 @@ def save_character(character: Character, sheet: Sheet, seen: int | None = None) 
     lock(campaign)
     character.name = clean_name(character.name)
     if character.pk:
-        stored = Character.objects.get(pk=character.pk)
-        _check_fresh(stored.version, seen)
+        stored = _stored(character, seen)
         character.version, character.mount = stored.version + 1, stored.mount
     if campaign.characters.filter(name=character.name).exclude(pk=character.pk).exists():
         raise Refusal(_("This campaign already has a character of that name."), "name")
@@ -33,6 +38,29 @@ def save_character(character: Character, sheet: Sheet, seen: int | None = None) 
         character.player = None
     character.save()
     return character
+
+
+@transaction.atomic
+def change_character(character: Character, changes: Mapping[str, Any], seen: str | None = None) -> Character:
+    """Set only these fields and keys of `sheet`, on a stored or a new character. `player` is an id."""
+    campaign, fields = character.campaign, dict(changes)
+    lock(campaign)
+    if character.pk:
+        character = _stored(character, seen)
+    with within("sheet"):
+        sheet = parse(campaign.sheet_shape, character.read_sheet().dump() | fields.pop("sheet", {}))
+    if fields.get("player"):
+        fields["player"] = chosen(campaign.links.filter(role=Role.PLAYER), fields["player"], "player")
+    for name, value in fields.items():
+        setattr(character, name, value)
+    return save_character(character, sheet)
+
+
+@transaction.atomic
+def delete_character(character: Character) -> None:
+    """Fights that they were in stay as they are, and their mount stays in the campaign."""
+    lock(character.campaign)
+    character.delete()
 
 
 def _stable(character: Character, sheet: dict[str, Any] | None) -> Mount | None:
@@ -50,9 +78,7 @@ def _stable(character: Character, sheet: dict[str, Any] | None) -> Mount | None:
 def save_mount(mount: Mount, sheet: Derives, rider: Character | None, seen: int | None = None) -> Mount:
     lock(mount.campaign)
     if mount.pk:
-        mount.version = Mount.objects.get(pk=mount.pk).version
-        _check_fresh(mount.version, seen)
-        mount.version += 1
+        mount.version = _stored(mount, seen).version + 1
     with within("sheet"):
         sheet.check(mount.campaign.house)
     mount.sheet = sheet.dump()
@@ -64,6 +90,32 @@ def save_mount(mount: Mount, sheet: Derives, rider: Character | None, seen: int 
     return mount
 
 
-def _check_fresh(version: int, seen: int | None) -> None:
-    if seen is not None and seen != version:
-        raise Stale(_("Someone changed this while you were editing. Save again to replace their version."))
+@transaction.atomic
+def change_mount(mount: Mount, changes: Mapping[str, Any], seen: str | None = None) -> Mount:
+    """Set only these keys of `sheet`, on a stored or a new mount, and its `rider` if an id is given."""
+    campaign = mount.campaign
+    lock(campaign)
+    if mount.pk:
+        mount = _stored(mount, seen)
+    if campaign.sheet_shape.mount_shape is None:
+        raise Refusal(_("This campaign's rules have no mounts."))
+    with within("sheet"):
+        sheet = parse(campaign.sheet_shape.mount_shape, mount.sheet | changes.get("sheet", {}))
+    rider = getattr(mount, "rider", None)
+    if "rider" in changes:
+        rider = changes["rider"] and chosen(campaign.characters.all(), changes["rider"], "rider")
+    return _stored(save_mount(mount, sheet, rider))
+
+
+@transaction.atomic
+def delete_mount(mount: Mount) -> None:
+    lock(mount.campaign)
+    mount.delete()
+
+
+def _stored(row: Row, seen: str | int | None = None) -> Row:
+    """The row as it is now, unless it has changed since `seen`. Call it under the campaign's lock."""
+    stored = get_object_or_404(type(row), pk=row.pk)
+    check_seen(seen, stored.version)
+    stored.campaign = row.campaign
+    return stored

@@ -68,7 +68,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         changes = []  # It clashes with a later edit of the GM's, and the editor says how.
 
     def save(sheet: Sheet, seen: int | None) -> str:
-        character = accept_proposal(proposal, form.cleaned_data["name"], sheet, seen)
+        character = accept_proposal(proposal, form.cleaned_data["name"], sheet.dump(), seen)
         tell(request, _("Saved: {name}.", name=character.name))
         return reverse("roster", args=[campaign.pk])
 
@@ -79,7 +79,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         form=form,
         shape=campaign.sheet_shape,
         start=proposal.proposed(),
-        version=proposal.character.version if proposal.character else 0,
+        version=proposal_services.revision(proposal),
         save=save,
         proposal=proposal,
         changes=changes,
@@ -91,5 +91,5 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def decline(request: HttpRequest, pk: int) -> HttpResponse:
     proposal = _waiting(request, pk)
-    proposal.delete()
+    proposal_services.delete_proposal(proposal)
     return redirect("roster", proposal.player.campaign_id)

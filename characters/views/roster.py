@@ -10,7 +10,7 @@ from characters.access import for_gm, signed_in
 from characters.forms.people import CharacterForm, RiderForm
 from characters.importing.lexicon import fold
 from characters.models import Campaign, Character, Mount, Proposal
-from characters.services.sheets import save_character, save_mount
+from characters.services import sheets
 from characters.views.editor import edit_sheet
 from core.messages import gettext_lazy as _
 from rules.engine.sheet import Derives, Sheet
@@ -66,7 +66,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
     def save(sheet: Sheet, seen: int | None) -> str:
         for name, value in form.cleaned_data.items():
             setattr(character, name, value)
-        save_character(character, sheet, seen)
+        sheets.save_character(character, sheet, seen)
         tell(request, _("Saved: {name}.", name=character.name))
         return reverse("roster", args=[campaign.pk])
 
@@ -88,7 +88,7 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
 @require_POST
 def delete_character(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
-    character.delete()
+    sheets.delete_character(character)
     tell(request, _("Deleted: {name}.", name=character.name))
     return redirect("roster", character.campaign_id)
 
@@ -125,7 +125,7 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
     form = RiderForm(campaign, posted(request), initial={"rider": getattr(mount, "rider", None)})
 
     def save(sheet: Derives, seen: int | None) -> str:
-        save_mount(mount, sheet, form.cleaned_data["rider"], seen)
+        sheets.save_mount(mount, sheet, form.cleaned_data["rider"], seen)
         tell(request, _("Saved: {name}.", name=mount))
         return reverse("mounts", args=[campaign.pk])
 
@@ -147,6 +147,6 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
 @require_POST
 def delete_mount(request: HttpRequest, pk: int) -> HttpResponse:
     mount = _own_mount(request, pk)
-    mount.delete()
+    sheets.delete_mount(mount)
     tell(request, _("Deleted: {name}.", name=mount))
     return redirect("mounts", mount.campaign_id)

@@ -1,5 +1,7 @@
 """Where GMs, players and moderators make and revoke their API tokens."""
 
+from contextlib import suppress
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,9 +9,9 @@ from django.views.decorators.cache import never_cache
 
 from accounts.models import User
 from characters.access import signed_in, working_link
-from characters.api import tokens
 from characters.forms.people import NamedForm
 from characters.models import Link
+from characters.services import tokens
 from core.errors import Refusal
 from web.forms.shapes import refuse
 from web.views import status_of
@@ -28,9 +30,9 @@ def link_tokens(request: HttpRequest, token: str, role: str) -> HttpResponse:
 
 
 def _manage(request: HttpRequest, holder: User | Link, context: dict[str, object]) -> HttpResponse:
-    held = tokens.held_by(holder)
     if "revoke" in request.POST:
-        held.filter(pk__in=[each.pk for each in held if str(each.pk) == request.POST["revoke"]]).delete()
+        with suppress(ValueError):
+            tokens.revoke(holder, int(request.POST["revoke"]))
         return redirect(request.path)
     form, text = NamedForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
@@ -38,6 +40,6 @@ def _manage(request: HttpRequest, holder: User | Link, context: dict[str, object
             text, form = tokens.issue(holder, form.cleaned_data["name"]), NamedForm()
         except Refusal as refusal:
             refuse(refusal, form)
-    context |= {"form": form, "tokens": held, "text": text}
+    context |= {"form": form, "tokens": tokens.held_by(holder), "text": text}
     # No redirect after making one: the text would have to wait in the session or in a cookie.
     return render(request, "api/tokens.html", context, status=200 if text else status_of(request))

@@ -4,21 +4,21 @@ from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
 
-from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from characters import models
-from characters.api.operations import ANYONE, GM, Call, operation
-from characters.api.shapes import UNCHANGED, Change, Page, Paging, Revision, Seen, doc, read, revision_of
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole, IsGM
 from characters.services import campaigns
-from characters.services.campaigns import update_campaign
 from combat.api.shapes import AnyHouse, Language, PostFormat, PostLimit, RulesetName
 from combat.services import house
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Title, Whole, Words
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import UNCHANGED, Change, Revision, Seen, doc, read
 
 
 class Campaign(TypedDict):
@@ -59,12 +59,8 @@ class HouseRules(TypedDict):
     revision: Revision
 
 
-def _revision(campaign: models.Campaign) -> str:
-    return revision_of([getattr(campaign, name) for name in CampaignChange.model_fields])
-
-
-@operation(ANYONE)
-def get_campaign(call: Call, campaign: models.Campaign) -> Campaign:
+@operation(HasRole)
+def get_campaign(request: TokenRequest, campaign: models.Campaign) -> Campaign:
     """A campaign and how its posts are written."""
     return Campaign(
         id=campaign.pk,
@@ -74,49 +70,47 @@ def get_campaign(call: Call, campaign: models.Campaign) -> Campaign:
         post_format=campaign.post_format,
         post_limit=campaign.post_limit,
         time_zone=campaign.time_zone,
-        revision=_revision(campaign),
+        revision=campaigns.revision(campaign),
     )
 
 
-@operation(ANYONE)
-def list_campaigns(call: Call, query: Paging) -> Page[Campaign]:
+@operation(HasRole)
+def list_campaigns(request: TokenRequest, query: Paging) -> Page[Campaign]:
     """The campaigns that you run, or the one that your link is for."""
-    return query.page(call, call.campaigns(), lambda each: get_campaign(call, each))
+    return query.page(request, request.auth.campaigns(), lambda each: get_campaign(request, each))
 
 
-@operation(GM, created=True)
-def create_campaign(call: Call, body: NewCampaign) -> Campaign:
+@operation(IsGM, created=True)
+def create_campaign(request: TokenRequest, body: NewCampaign) -> Campaign:
     """Start a campaign. Its ruleset cannot be changed later."""
-    return get_campaign(call, campaigns.create_campaign(call.user, **body.given()))
+    return get_campaign(request, campaigns.create_campaign(request.user, **body.given()))
 
 
-@operation(GM, current=get_campaign)
-@transaction.atomic
-def change_campaign(call: Call, campaign: models.Campaign, body: CampaignChange, query: Seen) -> Campaign:
+@operation(IsGM, current=get_campaign)
+def change_campaign(
+    request: TokenRequest, campaign: models.Campaign, body: CampaignChange, query: Seen
+) -> Campaign:
     """Rename a campaign, or change how its posts are written."""
-    campaigns.lock(campaign)
-    campaign.refresh_from_db()
-    query.check(_revision(campaign))
-    update_campaign(campaign, **body.given())
-    return get_campaign(call, campaign)
+    campaigns.update_campaign(campaign, query.seen, **body.given())
+    return get_campaign(request, campaign)
 
 
-@operation(GM)
-def delete_campaign(call: Call, campaign: models.Campaign) -> None:
+@operation(IsGM)
+def delete_campaign(request: TokenRequest, campaign: models.Campaign) -> None:
     """Delete a campaign and all that is in it. Only its owner can."""
-    if campaign.owner_id != call.user.pk:
-        raise PermissionDenied
-    campaign.delete()
+    campaigns.delete_campaign(campaign, by=request.user)
 
 
-@operation(GM)
-def get_house_rules(call: Call, campaign: models.Campaign) -> HouseRules:
+@operation(IsGM)
+def get_house_rules(request: TokenRequest, campaign: models.Campaign) -> HouseRules:
     """The campaign's own figures."""
     return HouseRules(house=campaign.house.dump(), revision=house.revision(campaign.house))
 
 
-@operation(GM, current=get_house_rules)
-def set_house_rules(call: Call, campaign: models.Campaign, body: AnyHouse, query: Seen) -> HouseRules:
+@operation(IsGM, current=get_house_rules)
+def set_house_rules(
+    request: TokenRequest, campaign: models.Campaign, body: AnyHouse, query: Seen
+) -> HouseRules:
     """Replace the house rules. What is left out goes back to its default. Running fights keep theirs."""
-    house.save(call.viewer(campaign), read(campaign.sheet_shape.house_shape, body), query.seen)
-    return get_house_rules(call, campaign)
+    house.save(request.auth.viewer(campaign), read(campaign.sheet_shape.house_shape, body), query.seen)
+    return get_house_rules(request, campaign)

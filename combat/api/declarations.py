@@ -7,8 +7,8 @@ from django.http import Http404
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
-from characters.api.shapes import Seen, doc, read
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM, IsGMOrPlayer
 from combat import models
 from combat.api import scenes
 from combat.api.fights import Fight, card_revisions, get_fight, open_round_for
@@ -20,6 +20,8 @@ from core.shapes import Shape, Title, gm_fields
 from rules.engine import display
 from rules.engine.audience import Card, Scene, known_state
 from rules.engine.state import MAX_COMBATANTS
+from web.api.operations import operation
+from web.api.shapes import Seen, doc, read
 
 
 class Declaring(Seen):
@@ -93,10 +95,10 @@ def own_card(scene: Scene, key: str) -> Card:
     return card
 
 
-@operation(GM_OR_PLAYER)
-def get_combatant(call: Call, fight: models.Fight, key: str) -> CombatantChoices:
+@operation(IsGMOrPlayer)
+def get_combatant(request: TokenRequest, fight: models.Fight, key: str) -> CombatantChoices:
     """Someone whom you can declare for, and the actions on offer to them."""
-    open_round, audience = open_round_for(call, fight)
+    open_round, audience = open_round_for(request, fight)
     scene = open_round.scene(audience)
     card = own_card(scene, key)
     offers = fight.ruleset.offers(known_state(audience, open_round.state), card.name)
@@ -109,18 +111,18 @@ def get_combatant(call: Call, fight: models.Fight, key: str) -> CombatantChoices
     }
 
 
-@operation(GM_OR_PLAYER, current=get_fight)
-def declare(call: Call, fight: models.Fight, body: AnyDeclaration, query: Declaring) -> Fight:
+@operation(IsGMOrPlayer, current=get_fight)
+def declare(request: TokenRequest, fight: models.Fight, body: AnyDeclaration, query: Declaring) -> Fight:
     """Make or replace a declaration, in the shape that fight scripts use. It keeps its place in the order."""
     declaration = read(fight.ruleset.declaration_shape, body)
-    declaring.declare(call.viewer(fight.campaign), fight, declaration, query.seen, query.also)
-    return get_fight(call, fight)
+    declaring.declare(request.auth.viewer(fight.campaign), fight, declaration, query.seen, query.also)
+    return get_fight(request, fight)
 
 
-@operation(GM_OR_PLAYER, reads_only=True)
-def preview_declaration(call: Call, fight: models.Fight, body: AnyDeclaration) -> Preview:
+@operation(IsGMOrPlayer, reads_only=True)
+def preview_declaration(request: TokenRequest, fight: models.Fight, body: AnyDeclaration) -> Preview:
     """The cost and odds of a declaration. Nothing is stored, and none of the round's dice are used."""
-    open_round, audience = open_round_for(call, fight)
+    open_round, audience = open_round_for(request, fight)
     declaration = read(fight.ruleset.declaration_shape, body)
     if not audience.is_gm:
         if not audience.plays(known_state(audience, open_round.state).find(declaration.who, "who")):
@@ -149,29 +151,29 @@ def _odds(odds: display.Odds) -> Odds:
     )
 
 
-@operation(GM_OR_PLAYER, current=get_fight)
-def repeat_declarations(call: Call, fight: models.Fight, body: Group, query: Seen) -> Fight:
+@operation(IsGMOrPlayer, current=get_fight)
+def repeat_declarations(request: TokenRequest, fight: models.Fight, body: Group, query: Seen) -> Fight:
     """Declare last round's actions again. Anyone whose actions no longer make sense stays in `waiting`."""
-    declaring.repeat(call.viewer(fight.campaign), fight, body.names, query.seen)
-    return get_fight(call, fight)
+    declaring.repeat(request.auth.viewer(fight.campaign), fight, body.names, query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM, current=get_fight)
-def declare_attack(call: Call, fight: models.Fight, body: GroupAttack, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def declare_attack(request: TokenRequest, fight: models.Fight, body: GroupAttack, query: Seen) -> Fight:
     """Give each of a group their usual attack on one target. A player's declaration is never replaced."""
-    declaring.attack(call.viewer(fight.campaign), fight, body.names, body.target, query.seen)
-    return get_fight(call, fight)
+    declaring.attack(request.auth.viewer(fight.campaign), fight, body.names, body.target, query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM_OR_PLAYER, current=get_fight)
-def withdraw_declaration(call: Call, fight: models.Fight, body: Who, query: Seen) -> Fight:
+@operation(IsGMOrPlayer, current=get_fight)
+def withdraw_declaration(request: TokenRequest, fight: models.Fight, body: Who, query: Seen) -> Fight:
     """Take a declaration back."""
-    declaring.withdraw(call.viewer(fight.campaign), fight, body.who, query.seen)
-    return get_fight(call, fight)
+    declaring.withdraw(request.auth.viewer(fight.campaign), fight, body.who, query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM, current=get_fight)
-def order_declarations(call: Call, fight: models.Fight, body: Group, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def order_declarations(request: TokenRequest, fight: models.Fight, body: Group, query: Seen) -> Fight:
     """Put these declarations first, in this order, to match the forum."""
-    declaring.reorder(call.viewer(fight.campaign), fight, body.names, query.seen)
-    return get_fight(call, fight)
+    declaring.reorder(request.auth.viewer(fight.campaign), fight, body.names, query.seen)
+    return get_fight(request, fight)

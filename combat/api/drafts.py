@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from characters.api.operations import GM, GM_OR_PLAYER, Call, operation
-from characters.api.shapes import UNCHANGED, Page, Paging, Revision, Seen, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM, IsGMOrPlayer
 from combat import models
 from combat.api import scenes
 from combat.api.declarations import Who
@@ -20,6 +20,9 @@ from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Words
 from rules.engine import audience
 from rules.engine.script import Narration
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import UNCHANGED, Revision, Seen, doc
 
 
 class Rulable(TypedDict):
@@ -71,8 +74,8 @@ def drafted(fight: models.Fight) -> OpenRound:
     return open_round
 
 
-@operation(GM, current=get_fight)
-def get_draft(call: Call, fight: models.Fight) -> Draft:
+@operation(IsGM, current=get_fight)
+def get_draft(request: TokenRequest, fight: models.Fight) -> Draft:
     """The resolved round, as it would be published."""
     open_round = drafted(fight)
     scene = open_round.draft_scene(audience.GM)
@@ -111,53 +114,57 @@ def _question(open_round: OpenRound, asked: Asked) -> Question:
     )
 
 
-@operation(GM, current=get_fight)
-def resolve_round(call: Call, fight: models.Fight, query: Seen) -> Draft:
+@operation(IsGM, current=get_fight)
+def resolve_round(request: TokenRequest, fight: models.Fight, query: Seen) -> Draft:
     """Lock the declarations and resolve the round into a draft. Doing it again rolls nothing new."""
-    rounds.resolve(call.viewer(fight.campaign), fight, query.seen)
-    return get_draft(call, fight)
+    rounds.resolve(request.auth.viewer(fight.campaign), fight, query.seen)
+    return get_draft(request, fight)
 
 
-@operation(GM, current=get_fight)
-def unlock_round(call: Call, fight: models.Fight, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def unlock_round(request: TokenRequest, fight: models.Fight, query: Seen) -> Fight:
     """Open the round to every player again. Rulings stay."""
-    rounds.unlock(call.viewer(fight.campaign), fight, query.seen)
-    return get_fight(call, fight)
+    rounds.unlock(request.auth.viewer(fight.campaign), fight, query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM, current=get_fight)
-def admit_player(call: Call, fight: models.Fight, body: Who, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def admit_player(request: TokenRequest, fight: models.Fight, body: Who, query: Seen) -> Fight:
     """Let one late player declare in a locked round."""
-    rounds.admit(call.viewer(fight.campaign), fight, body.who, query.seen)
-    return get_fight(call, fight)
+    rounds.admit(request.auth.viewer(fight.campaign), fight, body.who, query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM, current=get_fight)
-def take_step(call: Call, fight: models.Fight, body: AnyStep, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def take_step(request: TokenRequest, fight: models.Fight, body: AnyStep, query: Seen) -> Fight:
     """Make a ruling, a correction or any other step of the GM's, in the shape that fight scripts use."""
-    ruling.take_step(call.viewer(fight.campaign), fight, fight.ruleset.parse_step(body), query.seen)
-    return get_fight(call, fight)
+    ruling.take_step(request.auth.viewer(fight.campaign), fight, fight.ruleset.parse_step(body), query.seen)
+    return get_fight(request, fight)
 
 
-@operation(GM_OR_PLAYER)
-def list_questions(call: Call, fight: models.Fight, query: Paging) -> Page[Question]:
+@operation(IsGMOrPlayer)
+def list_questions(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Question]:
     """The draft's questions. A player gets only the next one that is put to them."""
-    open_round, reader = open_round_for(call, fight)
-    return query.page(call, open_round.questions(reader), lambda asked: _question(open_round, asked))
+    open_round, reader = open_round_for(request, fight)
+    return query.page(request, open_round.questions(reader), lambda asked: _question(open_round, asked))
 
 
-@operation(GM_OR_PLAYER)
-def answer_question(call: Call, fight: models.Fight, key: str, body: Reply, query: Seen) -> None:
+@operation(IsGMOrPlayer)
+def answer_question(request: TokenRequest, fight: models.Fight, key: str, body: Reply, query: Seen) -> None:
     """Answer a question."""
-    ruling.answer(call.viewer(fight.campaign), fight, key, body.value, query.seen)
+    ruling.answer(request.auth.viewer(fight.campaign), fight, key, body.value, query.seen)
 
 
-def _to_publish(call: Call, fight: models.Fight) -> Draft | Fight:
-    return get_draft(call, fight) if fight.running and OpenRound(fight).locked else get_fight(call, fight)
+def _to_publish(request: TokenRequest, fight: models.Fight) -> Draft | Fight:
+    return (
+        get_draft(request, fight) if fight.running and OpenRound(fight).locked else get_fight(request, fight)
+    )
 
 
-@operation(GM, current=_to_publish)
-def publish_round(call: Call, fight: models.Fight, body: Publishing, query: Seen) -> Fight:
+@operation(IsGM, current=_to_publish)
+def publish_round(request: TokenRequest, fight: models.Fight, body: Publishing, query: Seen) -> Fight:
     """Publish the draft and open the next round. Unanswered questions take their defaults."""
-    rounds.publish(call.viewer(fight.campaign), fight, query.seen, body.narration, body.narration_seen)
-    return get_fight(call, fight)
+    rounds.publish(
+        request.auth.viewer(fight.campaign), fight, query.seen, body.narration, body.narration_seen
+    )
+    return get_fight(request, fight)

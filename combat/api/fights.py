@@ -8,21 +8,8 @@ from pydantic import AfterValidator, AwareDatetime
 from typing_extensions import TypedDict
 
 from characters.access import Viewer
-from characters.api.operations import ANYONE, GM, Call, operation
-from characters.api.shapes import (
-    UNCHANGED,
-    Change,
-    Id,
-    Page,
-    Paging,
-    Printable,
-    Seen,
-    chosen,
-    doc,
-    limits_of,
-    read,
-    revision_of,
-)
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole, IsGM
 from characters.models import Campaign
 from combat import models
 from combat.access import fights_of
@@ -36,6 +23,11 @@ from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.audience import Audience, Card
 from rules.engine.steps import COMMON_STEPS
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import UNCHANGED, Change, Id, Printable, Seen, doc, limits_of, read
+from web.lookups import chosen
+from web.revisions import revision_of
 
 # The steps that replace an earlier one, and so can be stale.
 _REPLACING = [
@@ -112,10 +104,12 @@ class FightFilter(Paging):
     status: Status | None = None
 
 
-def find_fight(call: Call, pk: int) -> models.Fight:
-    if link := call.token.link:
+def find_fight(request: TokenRequest, pk: int) -> models.Fight:
+    if link := request.auth.link:
         return get_object_or_404(fights_of(Viewer.of(link)), pk=pk)
-    return get_object_or_404(models.Fight.objects.select_related("campaign"), pk=pk, campaign__gms=call.user)
+    return get_object_or_404(
+        models.Fight.objects.select_related("campaign"), pk=pk, campaign__gms=request.user
+    )
 
 
 def started(fight: models.Fight) -> models.Fight:
@@ -124,8 +118,8 @@ def started(fight: models.Fight) -> models.Fight:
     return fight
 
 
-def open_round_for(call: Call, fight: models.Fight) -> tuple[OpenRound, Audience]:
-    return OpenRound(started(fight)), audience_of(call.viewer(fight.campaign), fight)
+def open_round_for(request: TokenRequest, fight: models.Fight) -> tuple[OpenRound, Audience]:
+    return OpenRound(started(fight)), audience_of(request.auth.viewer(fight.campaign), fight)
 
 
 def summary(fight: models.Fight) -> FightSummary:
@@ -139,15 +133,15 @@ def summary(fight: models.Fight) -> FightSummary:
     )
 
 
-@operation(ANYONE)
-def list_fights(call: Call, campaign: Campaign, query: FightFilter) -> Page[FightSummary]:
+@operation(HasRole)
+def list_fights(request: TokenRequest, campaign: Campaign, query: FightFilter) -> Page[FightSummary]:
     """A campaign's fights, newest first. A player gets those that they are in."""
-    known = fights_of(call.viewer(campaign))
-    return query.page(call, known.filter(status=query.status) if query.status else known, summary)
+    known = fights_of(request.auth.viewer(campaign))
+    return query.page(request, known.filter(status=query.status) if query.status else known, summary)
 
 
-@operation(ANYONE)
-def get_fight(call: Call, fight: models.Fight) -> Fight:
+@operation(HasRole)
+def get_fight(request: TokenRequest, fight: models.Fight) -> Fight:
     """A fight and its open round, as the caller may know them."""
     open_round = None if fight.status == models.Fight.Status.SETUP else OpenRound(fight)
     shown: Fight = {
@@ -158,7 +152,7 @@ def get_fight(call: Call, fight: models.Fight) -> Fight:
         "secret_declarations": fight.secret_declarations,
         "show_odds": fight.show_odds,
         "options": read(fight.ruleset.options_shape, fight.setup.get("options", {})).dump(),
-        "notes": fight.notes if call.is_gm else None,
+        "notes": fight.notes if request.auth.is_gm else None,
         "narration": None,
         "locked": False,
         "deadline": None,
@@ -170,8 +164,8 @@ def get_fight(call: Call, fight: models.Fight) -> Fight:
         "revisions": {},
     }
     if open_round:
-        _add_round(shown, open_round, audience_of(call.viewer(fight.campaign), fight))
-    if call.is_gm:
+        _add_round(shown, open_round, audience_of(request.auth.viewer(fight.campaign), fight))
+    if request.auth.is_gm:
         shown["revisions"]["settings"] = _settings_revision(fight, open_round)
         shown["revisions"]["combatants"] = fights.roster_revision(fight, open_round)
     return shown
@@ -211,25 +205,25 @@ def _settings_revision(fight: models.Fight, open_round: OpenRound | None) -> str
     )
 
 
-@operation(GM, created=True)
-def create_fight(call: Call, campaign: Campaign, body: NewFight) -> Fight:
+@operation(IsGM, created=True)
+def create_fight(request: TokenRequest, campaign: Campaign, body: NewFight) -> Fight:
     """Begin setting a fight up."""
     saved = chosen(campaign.setups.all(), body.setup, "setup").setup if body.setup else None
-    return get_fight(call, fights.create(call.viewer(campaign), body.name, saved))
+    return get_fight(request, fights.create(request.auth.viewer(campaign), body.name, saved))
 
 
-@operation(GM, current=get_fight)
-def change_fight(call: Call, fight: models.Fight, body: FightChange, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def change_fight(request: TokenRequest, fight: models.Fight, body: FightChange, query: Seen) -> Fight:
     """Change a fight's settings, or the open round's deadline."""
     with journal.locked(fight):
         query.check(_settings_revision(fight, OpenRound(fight) if fight.round else None))
         if "deadline" in body.model_fields_set and not fight.running:
             raise Refusal(_("Only a running fight has a deadline."), "deadline")
-        fights.configure(call.viewer(fight.campaign), fight, **body.given())
-    return get_fight(call, fight)
+        fights.configure(request.auth.viewer(fight.campaign), fight, **body.given())
+    return get_fight(request, fight)
 
 
-@operation(GM)
-def delete_fight(call: Call, fight: models.Fight) -> None:
+@operation(IsGM)
+def delete_fight(request: TokenRequest, fight: models.Fight) -> None:
     """Delete a fight, with its history and its public record."""
-    fights.delete(call.viewer(fight.campaign), fight)
+    fights.delete(request.auth.viewer(fight.campaign), fight)

@@ -6,11 +6,13 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters.api.operations import GM, Call, operation
-from characters.api.shapes import MAX_ID, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM
 from combat import models
 from combat.services import forecasting
 from core.shapes import Whole
+from web.api.operations import operation
+from web.api.shapes import MAX_ID, doc
 
 
 class ForecastRequest(forecasting.WhatIf):
@@ -41,10 +43,10 @@ class Forecast(TypedDict):
     fingerprint: Annotated[str, doc("Counts from several replies add up only while this stays the same.")]
 
 
-@operation(GM, reads_only=True)
-def forecast_fight(call: Call, fight: models.Fight, body: ForecastRequest) -> Forecast:
+@operation(IsGM, reads_only=True)
+def forecast_fight(request: TokenRequest, fight: models.Fight, body: ForecastRequest) -> Forecast:
     """Play a fight to its end many times, for at most two seconds. An account runs one forecast at a time."""
-    forecast = forecasting.Forecast(call.viewer(fight.campaign), fight, body)
+    forecast = forecasting.Forecast(request.auth.viewer(fight.campaign), fight, body)
     tally = forecast.play(runs=body.runs, first=body.first, seed=body.seed)
 
     def share(count: int) -> Share:

@@ -6,8 +6,8 @@ from typing import Annotated, cast
 from django.http import Http404
 from typing_extensions import TypedDict
 
-from characters.api.operations import ANYONE, GM, GM_OR_MODERATOR, Call, Download, operation
-from characters.api.shapes import Id, Page, Paging, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole, IsGM, IsGMOrModerator
 from combat import models
 from combat.api.fights import Fight, get_fight, started
 from combat.api.shapes import AnyDeclaration, AnyStep
@@ -16,6 +16,9 @@ from combat.record.audit import interventions_of
 from combat.record.versions import versions_of
 from combat.services import undoing
 from core.shapes import Sentence, Shape
+from web.api.operations import Download, operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import Id, doc
 
 
 class Entry(TypedDict):
@@ -104,25 +107,25 @@ def _entry(entry: models.Entry) -> Entry:
     )
 
 
-@operation(GM)
-def list_history(call: Call, fight: models.Fight, query: HistoryFilter) -> Page[Entry]:
+@operation(IsGM)
+def list_history(request: TokenRequest, fight: models.Fight, query: HistoryFilter) -> Page[Entry]:
     """Every change to a fight, newest first."""
     entries = undoing.undoable(fight) if query.undoable else fight.entries.order_by("-pk")
-    return query.page(call, entries.select_related("undone_by"), _entry)
+    return query.page(request, entries.select_related("undone_by"), _entry)
 
 
-@operation(GM, current=get_fight)
-def undo(call: Call, fight: models.Fight, body: Undo) -> Fight:
+@operation(IsGM, current=get_fight)
+def undo(request: TokenRequest, fight: models.Fight, body: Undo) -> Fight:
     """Revert the GM's changes back to an entry. Players' declarations, narration and dice stay."""
-    undoing.undo(call.viewer(fight.campaign), fight, body.back_to, body.newest, body.reason)
-    return get_fight(call, fight)
+    undoing.undo(request.auth.viewer(fight.campaign), fight, body.back_to, body.newest, body.reason)
+    return get_fight(request, fight)
 
 
-@operation(GM_OR_MODERATOR)
-def list_interventions(call: Call, fight: models.Fight, query: Paging) -> Page[Intervention]:
+@operation(IsGMOrModerator)
+def list_interventions(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Intervention]:
     """The moderator's record: overrides, corrections, undos, re-rolls and entered dice."""
     return query.page(
-        call,
+        request,
         interventions_of(started(fight)),
         lambda each: Intervention(
             kind=each.kind,
@@ -137,23 +140,23 @@ def list_interventions(call: Call, fight: models.Fight, query: Paging) -> Page[I
     )
 
 
-@operation(GM_OR_MODERATOR)
-def list_tallies(call: Call, fight: models.Fight, query: Paging) -> Page[Tally]:
+@operation(IsGMOrModerator)
+def list_tallies(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Tally]:
     """Each visible combatant's passed and failed rolls."""
     tallies = rolls.tallies(started(fight))
     return query.page(
-        call, tallies, lambda each: Tally(name=each.name, passed=each.passed, failed=each.failed)
+        request, tallies, lambda each: Tally(name=each.name, passed=each.passed, failed=each.failed)
     )
 
 
-@operation(GM_OR_MODERATOR, files=("text/csv",))
-def get_rolls(call: Call, fight: models.Fight) -> Download:
+@operation(IsGMOrModerator, files=("text/csv",))
+def get_rolls(request: TokenRequest, fight: models.Fight) -> Download:
     """Every public roll, as a spreadsheet."""
     return Download("rolls.csv", "text/csv; charset=utf-8", rolls.rolls_csv(started(fight)).encode())
 
 
-@operation(ANYONE)
-def get_dice_record(call: Call, fight: models.Fight, number: int) -> DiceRecord:
+@operation(HasRole)
+def get_dice_record(request: TokenRequest, fight: models.Fight, number: int) -> DiceRecord:
     """A published round's secret and rolls, for checking. Round 1's includes the opening's."""
     versions = versions_of(fight, number) if number <= fight.round else []
     for version in versions:

@@ -7,8 +7,8 @@ from django.http import Http404
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters.api.operations import ANYONE, GM, GM_OR_PLAYER, Call, operation
-from characters.api.shapes import UNCHANGED, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole, IsGM, IsGMOrPlayer
 from characters.models import Campaign, Character
 from combat import forums, models
 from combat.api.declarations import own_card
@@ -21,6 +21,8 @@ from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Shape
 from rules.engine.state import MAX_ROUNDS
+from web.api.operations import operation
+from web.api.shapes import UNCHANGED, doc
 
 RoundNumber = Annotated[int, Field(ge=0, le=MAX_ROUNDS + 1)]
 
@@ -53,8 +55,8 @@ class FightStyle(RoundStyle):
     last: RoundNumber = MAX_ROUNDS + 1
 
 
-@operation(ANYONE)
-def get_round_post(call: Call, fight: models.Fight, number: int, query: RoundStyle) -> Post:
+@operation(HasRole)
+def get_round_post(request: TokenRequest, fight: models.Fight, number: int, query: RoundStyle) -> Post:
     """A published round's post. 0 is the opening, and a finished fight's closing follows its last round."""
     documents = recaps.posts(fight, number, number, query.working) if number <= fight.round else []
     if not documents:
@@ -62,8 +64,8 @@ def get_round_post(call: Call, fight: models.Fight, number: int, query: RoundSty
     return query.write(fight.campaign, documents[0])
 
 
-@operation(ANYONE)
-def get_fight_post(call: Call, fight: models.Fight, query: FightStyle) -> Post:
+@operation(HasRole)
+def get_fight_post(request: TokenRequest, fight: models.Fight, query: FightStyle) -> Post:
     """The whole fight, or some of its rounds, as one post."""
     documents = recaps.posts(started(fight), query.first, query.last, query.working)
     if not documents:
@@ -71,14 +73,14 @@ def get_fight_post(call: Call, fight: models.Fight, query: FightStyle) -> Post:
     return query.write(fight.campaign, forums.together(documents))
 
 
-@operation(GM)
-def get_draft_post(call: Call, fight: models.Fight, query: RoundStyle) -> Post:
+@operation(IsGM)
+def get_draft_post(request: TokenRequest, fight: models.Fight, query: RoundStyle) -> Post:
     """What the draft's post would say, short of the dice's secret."""
     return query.write(fight.campaign, forums.round_post(recaps.draft_recap(drafted(fight)), query.working))
 
 
-@operation(ANYONE)
-def get_reminder_post(call: Call, fight: models.Fight, query: Style) -> Post:
+@operation(HasRole)
+def get_reminder_post(request: TokenRequest, fight: models.Fight, query: Style) -> Post:
     """Who has yet to declare, and by when."""
     open_round = OpenRound(started(fight))
     deadline = open_round.round.deadline and open_round.round.deadline.astimezone(
@@ -88,16 +90,16 @@ def get_reminder_post(call: Call, fight: models.Fight, query: Style) -> Post:
     return query.write(fight.campaign, forums.reminder_post(fight.name, open_round.number, waiting, deadline))
 
 
-@operation(GM_OR_PLAYER)
-def get_declaration_post(call: Call, fight: models.Fight, key: str, query: Style) -> Post:
+@operation(IsGMOrPlayer)
+def get_declaration_post(request: TokenRequest, fight: models.Fight, key: str, query: Style) -> Post:
     """The out-of-character block that goes under a player's prose."""
-    open_round, audience = open_round_for(call, fight)
+    open_round, audience = open_round_for(request, fight)
     card = own_card(open_round.scene(audience), key)
     return query.write(fight.campaign, forums.declaration_post(card.name, open_round.number, card.plan))
 
 
-@operation(GM_OR_PLAYER)
-def get_sheet_post(call: Call, character: Character, query: Style) -> Post:
+@operation(IsGMOrPlayer)
+def get_sheet_post(request: TokenRequest, character: Character, query: Style) -> Post:
     """A character's sheet as a post."""
     campaign = character.campaign
     return query.write(campaign, forums.sheet_post(character.name, character.read_sheet(), campaign.house))

@@ -4,12 +4,15 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from characters.api.operations import ANYONE, Call, operation
-from characters.api.shapes import Page, Paging, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole
 from combat import models
 from combat.api.fights import open_round_for
 from combat.record import statistics
 from rules.engine.display import Origin, Paragraph, RuleSection, RuleTable
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import doc
 
 
 class RulePart(TypedDict):
@@ -39,18 +42,18 @@ class Course(TypedDict):
     expected: Annotated[float | None, doc("Null unless the caller may know the odds of every attack.")]
 
 
-@operation(ANYONE)
-def list_rules(call: Call, fight: models.Fight, query: Paging) -> Page[Rule]:
+@operation(HasRole)
+def list_rules(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Rule]:
     """The rules reference, with the house figures that the fight began with."""
-    open_round, _audience = open_round_for(call, fight)
-    return query.page(call, fight.ruleset.reference(open_round.opening_state.house), _rule)
+    open_round, _audience = open_round_for(request, fight)
+    return query.page(request, fight.ruleset.reference(open_round.opening_state.house), _rule)
 
 
-@operation(ANYONE)
-def list_courses(call: Call, fight: models.Fight, query: Paging) -> Page[Course]:
+@operation(HasRole)
+def list_courses(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Course]:
     """Each combatant's meters by round, and their hits against the number expected."""
-    _open_round, audience = open_round_for(call, fight)
-    return query.page(call, statistics.courses(fight, audience), _course)
+    _open_round, audience = open_round_for(request, fight)
+    return query.page(request, statistics.courses(fight, audience), _course)
 
 
 def _rule(section: RuleSection) -> Rule:

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters.api.operations import ANYONE, GM, Call, operation
-from characters.api.shapes import Page, Paging, Revision, Seen, doc
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import HasRole, IsGM
 from combat import models
 from combat.api import scenes
 from combat.api.fights import Fight, get_fight, started
@@ -19,6 +19,9 @@ from combat.services import ending, rounds
 from combat.state.open_round import DRAFT, OpenRound, audience_of, published_scene
 from core.shapes import Shape, Words
 from rules.engine import script
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import Revision, Seen, doc
 
 
 class RoundSummary(TypedDict):
@@ -84,19 +87,21 @@ def _summary(fight: models.Fight, played: models.Round) -> RoundSummary:
     )
 
 
-@operation(ANYONE)
-def list_rounds(call: Call, fight: models.Fight, query: Paging) -> Page[RoundSummary]:
+@operation(HasRole)
+def list_rounds(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[RoundSummary]:
     """The published rounds, oldest first."""
     light = published(fight).defer(*(f"publication__{name}" for name in ("events", "state", "declarations")))
-    return query.page(call, light, lambda played: _summary(fight, played))
+    return query.page(request, light, lambda played: _summary(fight, played))
 
 
-@operation(ANYONE)
-def get_round(call: Call, fight: models.Fight, number: int) -> Round:
+@operation(HasRole)
+def get_round(request: TokenRequest, fight: models.Fight, number: int) -> Round:
     """A published round, as the caller may know it."""
     played = get_object_or_404(published(fight), number=number)
     assert played.publication is not None
-    scene = published_scene(fight, played.publication, audience_of(call.viewer(fight.campaign), fight))
+    scene = published_scene(
+        fight, played.publication, audience_of(request.auth.viewer(fight.campaign), fight)
+    )
     return {
         **_summary(fight, played),
         "notices": scenes.words([*recaps.notices(played.publication.marks), *recaps.new_fingerprint(played)]),
@@ -112,26 +117,28 @@ def _told(fight: models.Fight, number: int) -> models.Round | None:
     return None if fight.finished and number == fight.round else fight.rounds.get(number=number)
 
 
-@operation(GM)
-def get_narration(call: Call, fight: models.Fight, number: int) -> Narration:
+@operation(IsGM)
+def get_narration(request: TokenRequest, fight: models.Fight, number: int) -> Narration:
     """The narration of any round so far. A finished fight's closing follows its last round."""
     told = _told(fight, number)
     text = told.narration if told else fight.closing
     return Narration(narration=text, revision=rounds.narration_revision(text))
 
 
-@operation(GM, current=get_narration)
-def narrate(call: Call, fight: models.Fight, number: int, body: NarrationChange, query: Seen) -> Narration:
+@operation(IsGM, current=get_narration)
+def narrate(
+    request: TokenRequest, fight: models.Fight, number: int, body: NarrationChange, query: Seen
+) -> Narration:
     """Write or amend a narration."""
     told = _told(fight, number)
     rounds.narrate(
-        call.viewer(fight.campaign), fight, told.number if told else None, body.narration, query.seen
+        request.auth.viewer(fight.campaign), fight, told.number if told else None, body.narration, query.seen
     )
-    return get_narration(call, fight, number)
+    return get_narration(request, fight, number)
 
 
-@operation(GM)
-def get_losses(call: Call, fight: models.Fight) -> Losses:
+@operation(IsGM)
+def get_losses(request: TokenRequest, fight: models.Fight) -> Losses:
     """The wounds and losses that could stay on the sheets if the fight ended now."""
     open_round = OpenRound(started(fight))
     losses = [
@@ -141,8 +148,8 @@ def get_losses(call: Call, fight: models.Fight) -> Losses:
     return Losses(losses=losses, revision=open_round.revision(DRAFT))
 
 
-@operation(GM, current=get_losses)
-def end_fight(call: Call, fight: models.Fight, body: Ending, query: Seen) -> Fight:
+@operation(IsGM, current=get_losses)
+def end_fight(request: TokenRequest, fight: models.Fight, body: Ending, query: Seen) -> Fight:
     """End a fight. Undo reopens it."""
-    ending.end(call.viewer(fight.campaign), fight, body.keep, body.narration, query.seen)
-    return get_fight(call, fight)
+    ending.end(request.auth.viewer(fight.campaign), fight, body.keep, body.narration, query.seen)
+    return get_fight(request, fight)

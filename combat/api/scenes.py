@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from typing_extensions import TypedDict
 
-from characters.api.shapes import doc
 from combat.api.shapes import AnyDeclaration
 from core.shapes import Shape, asked
 from rules.engine import audience, display
 from rules.engine.audience import UNSEEN, Scene
+from web.api.shapes import doc
 
 Unseen = Annotated[str | None, doc("Null for nobody, or for someone unseen.")]
 

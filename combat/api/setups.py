@@ -7,22 +7,10 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from characters.api.operations import GM, Call, operation
+from characters.api.authentication import TokenRequest
+from characters.api.permissions import IsGM
 from characters.api.roster import MERGED
-from characters.api.shapes import (
-    UNCHANGED,
-    AnySheet,
-    Change,
-    Id,
-    Page,
-    Paging,
-    Revision,
-    Seen,
-    chosen,
-    doc,
-    read,
-    revision_of,
-)
+from characters.api.shapes import AnySheet
 from characters.models import Campaign
 from combat import models
 from combat.api.fights import Fight, get_fight
@@ -32,6 +20,11 @@ from combat.state import lineup
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.script import Narration
 from rules.engine.state import MAX_COMBATANTS
+from web.api.operations import operation
+from web.api.pagination import Page, Paging
+from web.api.shapes import UNCHANGED, Change, Id, Revision, Seen, doc, read
+from web.lookups import chosen
+from web.revisions import revision_of
 
 
 class Seat(TypedDict):
@@ -86,14 +79,14 @@ class SavedSetup(TypedDict):
     combatants: list[str]
 
 
-def find_saved_setup(call: Call, pk: int) -> models.SavedSetup:
-    if not call.is_gm:
+def find_saved_setup(request: TokenRequest, pk: int) -> models.SavedSetup:
+    if not request.auth.is_gm:
         raise Http404
-    return get_object_or_404(models.SavedSetup, pk=pk, campaign__in=call.campaigns())
+    return get_object_or_404(models.SavedSetup, pk=pk, campaign__in=request.auth.campaigns())
 
 
-@operation(GM)
-def get_setup(call: Call, fight: models.Fight) -> Setup:
+@operation(IsGM)
+def get_setup(request: TokenRequest, fight: models.Fight) -> Setup:
     """The options, and who is to be in the fight, with their sheets as they are today."""
     setup = read(lineup.Setup, fight.setup)
     seats = [
@@ -114,33 +107,33 @@ def get_setup(call: Call, fight: models.Fight) -> Setup:
     return Setup(options=options, seats=seats, revision=revision_of(setup.options))
 
 
-@operation(GM, current=get_setup)
-def change_setup(call: Call, fight: models.Fight, body: SetupChange, query: Seen) -> Setup:
+@operation(IsGM, current=get_setup)
+def change_setup(request: TokenRequest, fight: models.Fight, body: SetupChange, query: Seen) -> Setup:
     """Change the options of a fight that has not started."""
     with journal.locked(fight):
         before = fight.setup.get("options", {})
         query.check(revision_of(before))
         options = read(fight.ruleset.options_shape, before | body.options, "options")
-        fights.set_options(call.viewer(fight.campaign), fight, options)
-    return get_setup(call, fight)
+        fights.set_options(request.auth.viewer(fight.campaign), fight, options)
+    return get_setup(request, fight)
 
 
-@operation(GM, current=get_setup)
-def change_seat(call: Call, fight: models.Fight, key: str, body: SeatChange, query: Seen) -> Setup:
+@operation(IsGM, current=get_setup)
+def change_seat(request: TokenRequest, fight: models.Fight, key: str, body: SeatChange, query: Seen) -> Setup:
     """Change someone for this fight alone, before it starts."""
     with journal.locked(fight):
         (entrant,) = lineup.entrants(fight.campaign, [_seat(fight, key)])
         before = entrant.dump()
         merged = {part: before[part] | (getattr(body, part) or {}) for part in ("sheet", "start")}
         entrant = read(fight.ruleset.entrant_shape, before | body.given() | merged)
-        fights.change_seat(call.viewer(fight.campaign), fight, key, entrant, query.seen)
-    return get_setup(call, fight)
+        fights.change_seat(request.auth.viewer(fight.campaign), fight, key, entrant, query.seen)
+    return get_setup(request, fight)
 
 
-@operation(GM)
-def remove_seat(call: Call, fight: models.Fight, key: str) -> None:
+@operation(IsGM)
+def remove_seat(request: TokenRequest, fight: models.Fight, key: str) -> None:
     """Take someone out of a fight that has not started."""
-    fights.remove_seat(call.viewer(fight.campaign), fight, _seat(fight, key).id)
+    fights.remove_seat(request.auth.viewer(fight.campaign), fight, _seat(fight, key).id)
 
 
 def _seat(fight: models.Fight, key: str) -> lineup.Seat:
@@ -149,27 +142,27 @@ def _seat(fight: models.Fight, key: str) -> lineup.Seat:
     raise Http404
 
 
-@operation(GM, current=get_fight)
-def add_combatants(call: Call, fight: models.Fight, body: NewCombatants, query: Seen) -> Fight:
+@operation(IsGM, current=get_fight)
+def add_combatants(request: TokenRequest, fight: models.Fight, body: NewCombatants, query: Seen) -> Fight:
     """Bring in stored characters or a new NPC: to the set-up, or to the running fight."""
     stored = fight.campaign.characters.all()
     who = [chosen(stored, pk, "characters", index) for index, pk in enumerate(body.characters)]
     details = {name: value for name, value in body.given().items() if name not in ("characters", "name")}
     fights.add(
-        call.viewer(fight.campaign),
+        request.auth.viewer(fight.campaign),
         fight,
         [*who, body.name] if body.name else who,
         seen=query.seen,
         **details,
     )
-    return get_fight(call, fight)
+    return get_fight(request, fight)
 
 
-@operation(GM, current=get_fight)
-def start_fight(call: Call, fight: models.Fight, body: Start) -> Fight:
+@operation(IsGM, current=get_fight)
+def start_fight(request: TokenRequest, fight: models.Fight, body: Start) -> Fight:
     """Publish the opening, which is round 0, and open round 1."""
-    fights.start(call.viewer(fight.campaign), fight, body.narration)
-    return get_fight(call, fight)
+    fights.start(request.auth.viewer(fight.campaign), fight, body.narration)
+    return get_fight(request, fight)
 
 
 def _saved(saved: models.SavedSetup) -> SavedSetup:
@@ -177,19 +170,19 @@ def _saved(saved: models.SavedSetup) -> SavedSetup:
     return SavedSetup(id=saved.pk, name=saved.name, combatants=names)
 
 
-@operation(GM, created=True)
-def save_setup(call: Call, fight: models.Fight, body: NewSavedSetup) -> SavedSetup:
+@operation(IsGM, created=True)
+def save_setup(request: TokenRequest, fight: models.Fight, body: NewSavedSetup) -> SavedSetup:
     """Keep how a fight begins, to use again. One of the same name is replaced."""
-    return _saved(fights.save_setup(call.viewer(fight.campaign), fight, body.name))
+    return _saved(fights.save_setup(request.auth.viewer(fight.campaign), fight, body.name))
 
 
-@operation(GM)
-def list_saved_setups(call: Call, campaign: Campaign, query: Paging) -> Page[SavedSetup]:
+@operation(IsGM)
+def list_saved_setups(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[SavedSetup]:
     """The set-ups that a new fight can begin from."""
-    return query.page(call, campaign.setups.all(), _saved)
+    return query.page(request, campaign.setups.all(), _saved)
 
 
-@operation(GM)
-def delete_saved_setup(call: Call, saved: models.SavedSetup) -> None:
+@operation(IsGM)
+def delete_saved_setup(request: TokenRequest, saved: models.SavedSetup) -> None:
     """Delete a saved set-up."""
     saved.delete()

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from characters.api.shapes import one_of
 from combat.forums import FORMATS, MIN_LIMIT
 from core.messages import LANGUAGES
 from core.shapes import Shape, Title
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS
 from rules.registry import RULESETS
+from web.api.shapes import one_of
 
 
 def by_ruleset(shapes_of: Callable[[Ruleset], Iterable[type[Shape]]]) -> BeforeValidator:

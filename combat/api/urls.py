@@ -4,7 +4,6 @@ from django.urls import include, path
 
 from characters.api.account import find_campaign
 from characters.api.roster import find_character
-from characters.api.routing import route
 from combat.api import (
     campaigns,
     declarations,
@@ -18,74 +17,95 @@ from combat.api import (
     rounds,
     setups,
 )
+from web.api.views import resource
 
-of_campaign = partial(route, find=find_campaign)
-of_fight = partial(route, find=fights.find_fight)
+of_campaign = partial(resource, find_campaign)
+of_fight = partial(resource, fights.find_fight)
 
 campaign = [
-    of_campaign(
+    path(
         "",
-        "campaign",
-        get=campaigns.get_campaign,
-        patch=campaigns.change_campaign,
-        delete=campaigns.delete_campaign,
+        of_campaign(
+            get=campaigns.get_campaign, patch=campaigns.change_campaign, delete=campaigns.delete_campaign
+        ),
+        name="campaign",
     ),
-    of_campaign("house-rules/", "house_rules", get=campaigns.get_house_rules, put=campaigns.set_house_rules),
-    of_campaign("file/", "campaign_file", get=files.export_campaign),
-    of_campaign("fights/", "fights", get=fights.list_fights, post=fights.create_fight),
-    of_campaign("scripts/", "scripts", post=files.import_script),
-    of_campaign("setups/", "saved_setups", get=setups.list_saved_setups),
+    path(
+        "house-rules/",
+        of_campaign(get=campaigns.get_house_rules, put=campaigns.set_house_rules),
+        name="house_rules",
+    ),
+    path("file/", of_campaign(get=files.export_campaign), name="campaign_file"),
+    path("fights/", of_campaign(get=fights.list_fights, post=fights.create_fight), name="fights"),
+    path("scripts/", of_campaign(post=files.import_script), name="scripts"),
+    path("setups/", of_campaign(get=setups.list_saved_setups), name="saved_setups"),
 ]
 
 fight = [
-    of_fight("", "fight", get=fights.get_fight, patch=fights.change_fight, delete=fights.delete_fight),
-    of_fight("setup/", "setup", get=setups.get_setup, patch=setups.change_setup),
-    of_fight("setup/save/", "save_setup", post=setups.save_setup),
-    of_fight("setup/seats/<slug:key>/", "seat", patch=setups.change_seat, delete=setups.remove_seat),
-    of_fight("start/", "start", post=setups.start_fight),
-    of_fight("combatants/", "combatants", post=setups.add_combatants),
-    of_fight("combatants/<slug:key>/", "combatant", get=declarations.get_combatant),
-    of_fight("combatants/<slug:key>/post/", "declaration_post", get=posts.get_declaration_post),
-    of_fight("declarations/", "declarations", post=declarations.declare),
-    of_fight("declarations/preview/", "preview", post=declarations.preview_declaration),
-    of_fight("declarations/repeat/", "repeat", post=declarations.repeat_declarations),
-    of_fight("declarations/attack/", "attack", post=declarations.declare_attack),
-    of_fight("declarations/withdraw/", "withdraw", post=declarations.withdraw_declaration),
-    of_fight("declarations/order/", "order", post=declarations.order_declarations),
-    of_fight("reminder/", "reminder", get=posts.get_reminder_post),
-    of_fight("resolve/", "resolve", post=drafts.resolve_round),
-    of_fight("unlock/", "unlock", post=drafts.unlock_round),
-    of_fight("admit/", "admit", post=drafts.admit_player),
-    of_fight("draft/", "draft", get=drafts.get_draft),
-    of_fight("draft/post/", "draft_post", get=posts.get_draft_post),
-    of_fight("steps/", "steps", post=drafts.take_step),
-    of_fight("questions/", "questions", get=drafts.list_questions),
-    of_fight("questions/<slug:key>/answer/", "answer", post=drafts.answer_question),
-    of_fight("publish/", "publish", post=drafts.publish_round),
-    of_fight("rounds/", "rounds", get=rounds.list_rounds),
-    of_fight("rounds/<int:number>/", "round", get=rounds.get_round),
-    of_fight("rounds/<int:number>/narration/", "narration", get=rounds.get_narration, put=rounds.narrate),
-    of_fight("rounds/<int:number>/post/", "round_post", get=posts.get_round_post),
-    of_fight("rounds/<int:number>/dice/", "dice", get=history.get_dice_record),
-    of_fight("post/", "fight_post", get=posts.get_fight_post),
-    of_fight("history/", "history", get=history.list_history),
-    of_fight("undo/", "undo", post=history.undo),
-    of_fight("losses/", "losses", get=rounds.get_losses),
-    of_fight("end/", "end", post=rounds.end_fight),
-    of_fight("interventions/", "interventions", get=history.list_interventions),
-    of_fight("rules/", "rules", get=reading.list_rules),
-    of_fight("charts/", "charts", get=reading.list_courses),
-    of_fight("tallies/", "tallies", get=history.list_tallies),
-    of_fight("rolls/", "rolls", get=history.get_rolls),
-    of_fight("forecast/", "forecast", post=forecasts.forecast_fight),
-    of_fight("script/", "script", get=files.export_script),
+    path(
+        "",
+        of_fight(get=fights.get_fight, patch=fights.change_fight, delete=fights.delete_fight),
+        name="fight",
+    ),
+    path("setup/", of_fight(get=setups.get_setup, patch=setups.change_setup), name="setup"),
+    path("setup/save/", of_fight(post=setups.save_setup), name="save_setup"),
+    path(
+        "setup/seats/<slug:key>/", of_fight(patch=setups.change_seat, delete=setups.remove_seat), name="seat"
+    ),
+    path("start/", of_fight(post=setups.start_fight), name="start"),
+    path("combatants/", of_fight(post=setups.add_combatants), name="combatants"),
+    path("combatants/<slug:key>/", of_fight(get=declarations.get_combatant), name="combatant"),
+    path("combatants/<slug:key>/post/", of_fight(get=posts.get_declaration_post), name="declaration_post"),
+    path("declarations/", of_fight(post=declarations.declare), name="declarations"),
+    path("declarations/preview/", of_fight(post=declarations.preview_declaration), name="preview"),
+    path("declarations/repeat/", of_fight(post=declarations.repeat_declarations), name="repeat"),
+    path("declarations/attack/", of_fight(post=declarations.declare_attack), name="attack"),
+    path("declarations/withdraw/", of_fight(post=declarations.withdraw_declaration), name="withdraw"),
+    path("declarations/order/", of_fight(post=declarations.order_declarations), name="order"),
+    path("reminder/", of_fight(get=posts.get_reminder_post), name="reminder"),
+    path("resolve/", of_fight(post=drafts.resolve_round), name="resolve"),
+    path("unlock/", of_fight(post=drafts.unlock_round), name="unlock"),
+    path("admit/", of_fight(post=drafts.admit_player), name="admit"),
+    path("draft/", of_fight(get=drafts.get_draft), name="draft"),
+    path("draft/post/", of_fight(get=posts.get_draft_post), name="draft_post"),
+    path("steps/", of_fight(post=drafts.take_step), name="steps"),
+    path("questions/", of_fight(get=drafts.list_questions), name="questions"),
+    path("questions/<slug:key>/answer/", of_fight(post=drafts.answer_question), name="answer"),
+    path("publish/", of_fight(post=drafts.publish_round), name="publish"),
+    path("rounds/", of_fight(get=rounds.list_rounds), name="rounds"),
+    path("rounds/<int:number>/", of_fight(get=rounds.get_round), name="round"),
+    path(
+        "rounds/<int:number>/narration/",
+        of_fight(get=rounds.get_narration, put=rounds.narrate),
+        name="narration",
+    ),
+    path("rounds/<int:number>/post/", of_fight(get=posts.get_round_post), name="round_post"),
+    path("rounds/<int:number>/dice/", of_fight(get=history.get_dice_record), name="dice"),
+    path("post/", of_fight(get=posts.get_fight_post), name="fight_post"),
+    path("history/", of_fight(get=history.list_history), name="history"),
+    path("undo/", of_fight(post=history.undo), name="undo"),
+    path("losses/", of_fight(get=rounds.get_losses), name="losses"),
+    path("end/", of_fight(post=rounds.end_fight), name="end"),
+    path("interventions/", of_fight(get=history.list_interventions), name="interventions"),
+    path("rules/", of_fight(get=reading.list_rules), name="rules"),
+    path("charts/", of_fight(get=reading.list_courses), name="charts"),
+    path("tallies/", of_fight(get=history.list_tallies), name="tallies"),
+    path("rolls/", of_fight(get=history.get_rolls), name="rolls"),
+    path("forecast/", of_fight(post=forecasts.forecast_fight), name="forecast"),
+    path("script/", of_fight(get=files.export_script), name="script"),
 ]
 
 urlpatterns = [
-    route("campaigns/", "campaigns", get=campaigns.list_campaigns, post=campaigns.create_campaign),
-    route("campaigns/restore/", "restore", post=files.restore_campaign),
+    path(
+        "campaigns/", resource(get=campaigns.list_campaigns, post=campaigns.create_campaign), name="campaigns"
+    ),
+    path("campaigns/restore/", resource(post=files.restore_campaign), name="restore"),
     path("campaigns/<int:id>/", include(campaign)),
-    route("characters/<int:id>/post/", "sheet_post", find_character, get=posts.get_sheet_post),
-    route("setups/<int:id>/", "saved_setup", setups.find_saved_setup, delete=setups.delete_saved_setup),
+    path("characters/<int:id>/post/", resource(find_character, get=posts.get_sheet_post), name="sheet_post"),
+    path(
+        "setups/<int:id>/",
+        resource(setups.find_saved_setup, delete=setups.delete_saved_setup),
+        name="saved_setup",
+    ),
     path("fights/<int:id>/", include(fight)),
 ]

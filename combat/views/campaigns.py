@@ -4,6 +4,7 @@ from copy import copy
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from characters.access import Viewer, for_gm, signed_in
 from characters.models import Campaign, Proposal
-from characters.services.campaigns import create_campaign, update_campaign
+from characters.services.campaigns import create_campaign, delete_campaign, revision, update_campaign
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
 from combat.services import fights, samples
@@ -101,7 +102,7 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form, refusal = CampaignForm(posted(request), instance=copy(campaign)), None
     if form.is_valid():
         try:
-            update_campaign(campaign, **form.edits())
+            update_campaign(campaign, revision(campaign), **form.edits())
             tell(request, _("Saved."))
             return redirect("campaign_settings", campaign.pk)
         except Refusal as error:
@@ -114,15 +115,16 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @for_gm
 @require_POST
 def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    if campaign.owner_id != request.user.pk:
-        tell(request, _("Only the campaign's owner can delete it."), messages.ERROR)
-    elif request.POST.get("name", "").strip() != campaign.name:
+    if request.POST.get("name", "").strip() != campaign.name:
         tell(request, _("Type the campaign's name exactly to delete it."), messages.ERROR)
-    else:
-        campaign.delete()
-        tell(request, _("Deleted: {name}.", name=campaign.name))
-        return redirect("home")
-    return redirect("campaign_settings", campaign.pk)
+        return redirect("campaign_settings", campaign.pk)
+    try:
+        delete_campaign(campaign, by=signed_in(request))
+    except PermissionDenied as denied:
+        tell(request, denied, messages.ERROR)
+        return redirect("campaign_settings", campaign.pk)
+    tell(request, _("Deleted: {name}.", name=campaign.name))
+    return redirect("home")
 
 
 @for_gm

@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import Resolver404, resolve
 from jsonschema import Draft202012Validator
 
-from characters.api import tokens
+from characters.services import tokens
 
 
 @cache

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
+from characters.api.throttling import HolderThrottle
 from characters.models import Campaign
 from combat.services import fights
 from tests.api.client import Caller, schema, strike
@@ -82,13 +83,13 @@ def test_a_list_comes_in_pages(as_gm, campaign, django_assert_max_num_queries):
 
 def test_requests_are_throttled_for_each_holder(as_gm, as_player, user, settings, monkeypatch):
     settings.API_RATE = 2
-    monkeypatch.setattr("characters.api.endpoint.time", lambda: 6015.0)
+    monkeypatch.setattr(HolderThrottle, "timer", lambda _: 6015.0)
     as_gm.get("me/")
     as_gm.get("me/")
     refused = Caller(user).send("GET", "me/")
     assert (refused.status_code, refused["Retry-After"], refused.json()["code"]) == (429, "45", "throttled")
     as_player.get("me/")
-    monkeypatch.setattr("characters.api.endpoint.time", lambda: 6060.0)
+    monkeypatch.setattr(HolderThrottle, "timer", lambda _: 6060.0)
     as_gm.get("me/")
 
 
@@ -152,11 +153,11 @@ def test_the_schema_is_valid_and_raises_no_warning(tmp_path):
     assert shapes["Modifier"]["properties"]["value"] == {"type": "integer", "minimum": -2000, "maximum": 2000}
 
 
-def test_a_server_loads_no_rest_framework_until_the_api_is_used(tmp_path):
+def test_a_server_loads_no_schema_generator_until_it_is_asked_for_the_schema(tmp_path):
     program = (
         "import sys, config.wsgi, django.urls, django.template; django.urls.reverse('api:me');"
         "django.template.engines.all();"
-        "print([name for name in ('rest_framework.compat', 'drf_spectacular.utils') if name in sys.modules])"
+        "print([name for name in ('drf_spectacular.openapi', 'web.api.schema') if name in sys.modules])"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], env=environment(tmp_path), cwd=ROOT)
     assert loaded.strip() == b"[]"

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from characters.api import tokens
+from characters.services import tokens
 from combat.models import Fight
 from tests.servers import ROOT, serving
 

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from characters.api import tokens
 from characters.models import Role
+from characters.services import tokens
 from combat.models import Fight
 from combat.services.samples import make_sample
 from rules.registry import RULESETS

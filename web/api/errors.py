@@ -3,14 +3,18 @@
 import logging
 from typing import Annotated, Any, Literal, NotRequired
 
-from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
-from django.http import Http404, HttpRequest, JsonResponse
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
+from rest_framework import views
+from rest_framework.response import Response
 from typing_extensions import TypedDict
 
-from characters.api.shapes import doc
 from core.errors import Busy, Refusal, Stale
 from core.messages import gettext_lazy as _
+from web.api.parsers import Malformed, TooLarge
+from web.api.shapes import doc
+from web.api.views import ResourceView
 
 logger = logging.getLogger(__name__)
 
@@ -54,34 +58,36 @@ class Error(TypedDict):
     current: NotRequired[Annotated[Any, doc("With `stale`: the thing as it now stands.")]]
 
 
-class Malformed(Refusal):
-    """The request cannot be read at all."""
-
-
-class TooLarge(Refusal):
-    """The body is over its operation's limit."""
-
-
 _REFUSALS: dict[type[Refusal], int] = {Malformed: 400, Stale: 409, TooLarge: 413, Busy: 429, Refusal: 422}
+BUSY_SECONDS = 5
 
 
-def explain(error: Exception) -> tuple[int, Error]:
-    """The status and body for whatever a handler raised."""
-    if isinstance(error, Refusal):
-        status = next(status for kind, status in _REFUSALS.items() if isinstance(error, kind))
-        problems = [Problem(where=each.path, message=str(each.message)) for each in error.problems]
-        return status, Error(code=CODES[status], message=str(error), problems=problems)
-    if isinstance(error, Http404):
-        return plain(404)
-    if isinstance(error, PermissionDenied):
-        return plain(403)
-    if isinstance(error, BadRequest | SuspiciousOperation):
-        return plain(400)
-    logger.error("An API request failed", exc_info=error)
-    return plain(500)
+def exception_handler(exc: Exception, context: dict[str, Any]) -> Response:
+    """REST framework's statuses and headers, with an `Error` for a body."""
+    if isinstance(exc, Refusal):
+        return _refused(exc, context["view"])
+    response = views.exception_handler(exc, context)
+    if response is None and isinstance(exc, BadRequest | SuspiciousOperation):
+        response = Response(status=400)
+    elif response is None:
+        logger.error("An API request failed", exc_info=exc)
+        response = Response(status=500)
+    response.data = plain(response.status_code)
+    return response
 
 
-def plain(status: int) -> tuple[int, Error]:
+def _refused(refusal: Refusal, view: views.APIView) -> Response:
+    status = next(status for kind, status in _REFUSALS.items() if isinstance(refusal, kind))
+    problems = [Problem(where=each.path, message=str(each.message)) for each in refusal.problems]
+    error = Error(code=CODES[status], message=str(refusal), problems=problems)
+    if isinstance(refusal, Stale) and isinstance(view, ResourceView) and (current := view.current()):
+        error["current"] = current
+    headers = {"Retry-After": str(BUSY_SECONDS)} if isinstance(refusal, Busy) else {}
+    return Response(error, status, headers=headers)
+
+
+def plain(status: int) -> Error:
+    """The error for a status that needs no more explaining."""
     message = {
         400: _("The request cannot be read."),
         401: _("Send a working token in the header Authorization: Bearer TOKEN."),
@@ -91,12 +97,12 @@ def plain(status: int) -> tuple[int, Error]:
         429: _("Too many requests. Wait a little and try again."),
         500: _("The server failed. Its log says why."),
     }[status]
-    return status, Error(code=CODES[status], message=str(message), problems=[])
+    return Error(code=CODES[status], message=str(message), problems=[])
 
 
 @csrf_exempt
 def unknown_path(request: HttpRequest) -> JsonResponse:
-    status, error = plain(404)
+    error = plain(404)
     if not request.path.endswith("/"):
         error["message"] = str(_("Every address of the API ends with a slash."))
-    return JsonResponse(error, status=status)
+    return JsonResponse(error, status=404)

@@ -1,15 +1,13 @@
-"""Issuing and recognising API tokens."""
+"""Issuing and revoking API tokens. Their model is in `characters.api`, and is reached through its holder."""
 
 import hashlib
 import secrets
-from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.models import User
-from characters.api.models import Token
 from characters.models import Link, Role
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
@@ -18,15 +16,15 @@ from core.shapes import clean_name
 MAX_TOKENS = 50
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     # The text is long and random, so a slow hash would add nothing.
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def held_by(holder: User | Link) -> QuerySet[Token]:
+def held_by(holder: User | Link) -> QuerySet[Any]:
     """A link's tokens are those made since it was last replaced."""
     if isinstance(holder, Link):
-        return holder.tokens.filter(link_digest=_digest(holder.token))
+        return holder.tokens.filter(link_digest=digest(holder.token))
     return holder.tokens.all()
 
 
@@ -34,11 +32,11 @@ def held_by(holder: User | Link) -> QuerySet[Token]:
 def issue(holder: User | Link, name: str) -> str:
     """Make a token for a GM, or for a player's or moderator's link. Its text cannot be read again."""
     text = f"rp_{secrets.token_urlsafe(32)}"
-    fields = {"digest": _digest(text), "name": clean_name(name)}
+    fields = {"digest": digest(text), "name": clean_name(name)}
     if isinstance(holder, Link):
         if not holder.works or holder.role not in (Role.PLAYER, Role.MODERATOR):
             raise Refusal(_("Only a player's or a moderator's working link can have a token."))
-        fields["link_digest"] = _digest(holder.token)
+        fields["link_digest"] = digest(holder.token)
         holder.tokens.exclude(link_digest=fields["link_digest"]).delete()
     if held_by(holder).count() >= MAX_TOKENS:
         raise Refusal(_("There are too many tokens. Revoke one first."))
@@ -46,14 +44,6 @@ def issue(holder: User | Link, name: str) -> str:
     return text
 
 
-def recognise(text: str) -> Token | None:
-    """The token with this text, if it still works."""
-    token = Token.objects.select_related("user", "link__campaign").filter(digest=_digest(text)).first()
-    if token is None or (token.user and not token.user.is_active):
-        return None
-    if token.link and not (token.link.works and token.link_digest == _digest(token.link.token)):
-        return None
-    now = timezone.now()
-    if token.used is None or now - token.used > timedelta(hours=1):  # or every read would be a write
-        Token.objects.filter(pk=token.pk).update(used=now)
-    return token
+def revoke(holder: User | Link, pk: int) -> None:
+    """Stop one of the holder's tokens. Anyone else's is left alone."""
+    held_by(holder).filter(pk=pk).delete()

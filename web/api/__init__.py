@@ -1,0 +1,1 @@
+"""REST framework's parts as this API uses them, and their bridge to the pydantic shapes."""

@@ -1,0 +1,35 @@
+"""A request that is sent twice with one `Idempotency-Key` acts once."""
+
+import hashlib
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+from rest_framework.request import Request
+
+from core.errors import Refusal
+from core.messages import gettext_lazy as _
+from web.api.parsers import Malformed
+from web.once import KeyReused, act_once
+
+HEADER = "Idempotency-Key"
+REPLAYED = "Idempotent-Replayed"
+PATTERN = r"^[!-~]{1,255}$"
+
+
+def reply_once(
+    request: Request, body: bytes, act: Callable[[], Any], secrets: Collection[str]
+) -> tuple[Any, bool]:
+    """The reply of `act`, and whether it is a replay. In a replay, the reply's `secrets` are null."""
+    key = request.headers[HEADER]
+    if not re.fullmatch(PATTERN, key):
+        raise Malformed(_("A key is 1 to 255 ASCII characters, with no spaces."), HEADER)
+    digest = hashlib.sha256(f"{request.method} {request.get_full_path()}\n".encode() + body).hexdigest()
+
+    def without_secrets(reply: Any) -> Any:
+        return reply | dict.fromkeys(secrets) if secrets else reply
+
+    try:
+        return act_once(f"token:{request.auth.pk}", key, act, request=digest, keep=without_secrets)
+    except KeyReused:
+        raise Refusal(_("This key was used for a different request."), HEADER) from None

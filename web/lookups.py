@@ -1,0 +1,18 @@
+"""Finding the row that an id in someone's input names."""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+from core.errors import Refusal
+from core.messages import gettext_lazy as _
+
+M = TypeVar("M", bound=Model)
+
+
+def chosen(choices: QuerySet[M], pk: int, *where: str | int) -> M:
+    """Someone else's row draws the same refusal as one that does not exist."""
+    found = choices.filter(pk=pk).first()
+    if found is None:
+        raise Refusal(_("Nothing here has that id."), *where)
+    return found
