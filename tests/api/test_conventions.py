@@ -1,9 +1,12 @@
 """What holds for every route: errors, pages, throttling, idempotency keys and the schema."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from http.client import HTTPConnection
 
 import pytest
 from django.core.management import call_command
@@ -15,7 +18,7 @@ from characters.models import Campaign
 from combat.services import fights
 from tests.api.client import Caller, schema, strike
 from tests.cast import add_character
-from tests.servers import ROOT, environment
+from tests.servers import ROOT, environment, serving
 from web.models import Receipt
 
 NEW = {"name": "Plains", "ruleset": "fallathan"}
@@ -42,6 +45,8 @@ NEW = {"name": "Plains", "ruleset": "fallathan"}
         ("POST", "campaigns/", NEW | {"time_zone": "../etc"}, 422, "refused"),
         ("POST", "campaigns/restore/", b"not a campaign", 422, "refused"),
         ("GET", "campaigns/?limit=0", None, 422, "refused"),
+        ("GET", "campaigns/?limit=201", None, 422, "refused"),
+        ("OPTIONS", "campaigns/", None, 405, "method_not_allowed"),
         ("GET", "me/?seen=1", None, 422, "refused"),
     ],
 )
@@ -69,6 +74,37 @@ def test_a_fault_of_ours_is_logged_and_keeps_the_shape(as_gm, at, monkeypatch, c
     assert b"ZeroDivisionError" not in reply.content
 
 
+@pytest.mark.parametrize("content_type", ["", "text/plain", "application/x-www-form-urlencoded"])
+def test_a_body_is_json_whatever_the_headers_say(as_gm, client, content_type):
+    headers = {"Authorization": f"Bearer {as_gm.token}", "Accept": "text/html"}
+    reply = client.generic("POST", "/api/v1/campaigns/", json.dumps(NEW), content_type, headers=headers)
+    assert (reply.status_code, reply.json()["name"]) == (201, "Plains")
+
+
+def test_a_body_can_come_in_chunks(transactional_db, as_gm):
+    from config.asgi import application
+
+    body = json.dumps(NEW).encode()
+    with (
+        serving(application) as url,
+        closing(HTTPConnection(url.removeprefix("http://"), timeout=30)) as http,
+    ):
+        headers = {"Authorization": f"Bearer {as_gm.token}"}
+        http.request("POST", "/api/v1/campaigns/", iter([body[:9], body[9:]]), headers)
+        assert json.load(http.getresponse())["name"] == "Plains"
+
+
+def test_a_file_can_be_larger_than_json(as_gm, campaign):
+    preview = f"campaigns/{campaign.pk}/roster/preview/"
+    as_gm.post(preview, b" " * 1_000_001, 422)
+    assert as_gm.post(preview, b" " * 6_000_000, 413)["message"] == "This request can hold at most 5 MB."
+
+
+def test_a_pages_links_change_only_the_offset(as_gm, campaign, ada, bor):
+    listed = f"/api/v1/campaigns/{campaign.pk}/characters/"
+    assert as_gm.get(f"{listed}?offset=1")["previous"] == f"http://testserver{listed}?offset=0"
+
+
 def test_a_list_comes_in_pages(as_gm, campaign, django_assert_max_num_queries):
     for letter in "ABCDE":
         add_character(campaign, letter)
@@ -91,6 +127,11 @@ def test_requests_are_throttled_for_each_holder(as_gm, as_player, user, settings
     as_player.get("me/")
     monkeypatch.setattr(HolderThrottle, "timer", lambda _: 6060.0)
     as_gm.get("me/")
+
+
+def test_a_rate_of_zero_is_no_limit(as_gm, settings):
+    settings.API_RATE = 0
+    assert as_gm.send("GET", "me/").status_code == 200
 
 
 def test_a_key_replays_the_first_reply(as_gm):
