@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from bench.report import Row
 from bench.writers import Change, Party
 from combat.models import Entry, Fight
-from combat.state import agenda
+from combat.state.agenda import fold
+from combat.state.payloads import Change as Written
 
 MOST_SHOWN = 10
 
@@ -41,8 +42,13 @@ def half_published(fight: Fight) -> Iterator[str]:
         }
         if len(traces) > 1:
             yield f"round {played.number} of fight {fight.pk} is partly published"
-        elif publications and publications[0].declarations != list(agenda.fold(own).declarations.values()):
+        elif publications and publications[0].declarations != _declared(fight, own):
             yield f"round {played.number} of fight {fight.pk} was published without what was declared"
+
+
+def _declared(fight: Fight, entries: list[Entry]) -> list[object]:
+    agenda = fold([Written.of(fight.ruleset, entry) for entry in entries])
+    return [each.dump() for each in agenda.declarations.values()]
 
 
 def verdict(parties: Sequence[Party], logged: Sequence[str]) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Publication
-from combat.services import declaring, fights, rounds
+from combat.services import declaring, fights, lineups, rounds
 from combat.state.open_round import OpenRound
 from rules.engine import script as scripts
 from rules.engine.script import Script
@@ -67,15 +67,16 @@ class Game(Host):
         self.fight = fights.create(self.gm, "Benchmark")
         self.links: dict[str, Link] = {}
         self.pairs = opponents([entrant.name for entrant in script.combatants])
-        fights.set_options(self.gm, self.fight, script.options)
+        lineups.set_options(self.gm, self.fight, script.options.dump())
         for entrant in script.combatants:
             character = Character(campaign=self.campaign, name=entrant.name, npc=entrant.npc)
             save_character(character, entrant.sheet)
             if not entrant.npc:
                 self.links[entrant.name] = create_link(self.campaign, Role.PLAYER, entrant.name, [character])
             details: dict[str, Any] = {"start": entrant.start.brief(), "veiled": entrant.veiled}
-            fights.add(self.gm, self.fight, [character], entrant.side, **details)
+            lineups.add(self.gm, self.fight, [character], entrant.side, **details)
         fights.start(self.gm, self.fight)
+        self.ids = OpenRound(self.fight).state.ids()
         self._unhurt = OpenRound(self.fight).last.state["conditions"]
         for _ in range(1, round):
             self.declare(at_once=True)
@@ -92,5 +93,9 @@ class Game(Host):
         last = OpenRound(self.fight).last
         Publication.objects.filter(pk=last.pk).update(state=last.state | {"conditions": self._unhurt})
         targets = dict(self.pairs)
-        for name in declaring.repeat(self.gm, self.fight, list(targets)) if at_once else targets:
-            declaring.attack(self.gm, self.fight, [name], targets[name])
+        for name in (
+            declaring.repeat(self.gm, self.fight, [self.ids[name] for name in targets])
+            if at_once
+            else targets
+        ):
+            declaring.attack(self.gm, self.fight, [self.ids[name]], self.ids[targets[name]])

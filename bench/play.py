@@ -37,8 +37,8 @@ def _player(ruleset: str, size: int, rounds: int) -> partial[None]:
     script = script_of(ruleset, size)
     state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, KeyedDice(""))[1]
     declarations: list[dict[str, Any]] = [
-        {"who": name, "actions": script.ruleset.usual_attack(state, name, target)}
-        for name, target in opponents(list(state.combatants))
+        {"who": name, "actions": script.ruleset.usual_attack(state, state.ids()[name], target)}
+        for name, target in opponents(list(state.ids()))
     ]
     file = Path(settings.DATA_DIR, f"{ruleset}-{size}-{rounds}.json")
     file.write_text(json.dumps(line_up(ruleset, size) | {"rounds": [declarations] * rounds}))

@@ -39,10 +39,10 @@ class Party:
         self.waits: list[float] = []
         self.members: list[tuple[str, Callable[[Visitor], None]]] = [(game.session, self._run_round)]
         state, targets = OpenRound(game.fight).state, dict(game.pairs)
-        self._orders = {"who": [name for name in targets if name not in game.links]}
+        self._orders = {"who": [game.ids[name] for name in targets if name not in game.links]}
         for name, link in game.links.items():
-            key = state.combatants[name].id
-            attack = game.fight.ruleset.usual_attack(state, name, targets[name])[0]
+            key = game.ids[name]
+            attack = game.fight.ruleset.usual_attack(state, key, game.ids[targets[name]])[0]
             fields = {"action": ACTION} | {f"{ACTION}-{field}": value for field, value in attack.items()}
             url = fight_url(Viewer.of(link), game.fight, "declare", key)
             self.members.append(("", partial(self._declare, url, key, fields)))
@@ -54,7 +54,7 @@ class Party:
 
     def _run_round(self, gm: Visitor) -> None:
         game = self.game
-        gm.click(game.url("orders"), {**self._orders, "target": random.choice(list(game.links))})
+        gm.click(game.url("orders"), {**self._orders, "target": game.ids[random.choice(list(game.links))]})
         seen = gm.click(game.url("resolve"), {}).field("seen", "publish")
         change = Change("publish", f"Narration {next(_serial)}")
         self._send(gm, change, game.url("publish"), {"seen": seen, "narration": change.mark})

@@ -1,8 +1,9 @@
 """Who plays: campaigns, the links that let people in, characters and mounts."""
 
 import secrets
+from collections.abc import Collection
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -10,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from core.formats import FORMAT_VERSION, OtherFormat
 from core.messages import LANGUAGES
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -17,7 +19,9 @@ from rules.engine.sheet import Derives, House, Sheet
 from rules.registry import SHEETS
 from web.translation import lazy_text
 
-FORMAT_VERSION = 1
+
+def current_format() -> int:
+    return FORMAT_VERSION
 
 
 def new_key() -> str:
@@ -35,10 +39,25 @@ def ruleset_choices() -> list[tuple[str, str]]:
 class Versioned(models.Model):
     """A row that holds JSON, with the version of the format that it was written in."""
 
-    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION, editable=False)
+    format_version = models.PositiveSmallIntegerField(default=current_format, editable=False)
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
+    ) -> Self:
+        """Migrations upgrade every row, so another version comes from another release on this database."""
+        row = super().from_db(db, field_names, values, **more)
+        version = vars(row).get("format_version", FORMAT_VERSION)
+        if version > FORMAT_VERSION:
+            raise OtherFormat(_("This was stored by a newer Roundpost. Update this server to open it."))
+        if version < FORMAT_VERSION:
+            raise OtherFormat(
+                _("This was stored by an older Roundpost. Stop any that still runs, and restart this one.")
+            )
+        return row
 
 
 class CampaignQuerySet(models.QuerySet["Campaign"]):

@@ -132,7 +132,7 @@ class Publication(Versioned):
     steps = models.JSONField(default=list)  # of the opening: the joins
     events = models.JSONField()
     state = models.JSONField()  # after the round
-    marks = models.JSONField(default=list)  # public: see `combat.plan.marks`
+    marks = models.JSONField(default=list)  # public: see `combat.record.marks`
     narration = models.TextField(blank=True)  # as it first stood
     amended = models.BooleanField(default=False)
     imported = models.BooleanField(default=False)
@@ -149,18 +149,18 @@ class Entry(Versioned):
 
     class Kind(models.TextChoices):
         START = "start"
-        DECLARE = "declare"  # {"declarations": [...]}
-        WITHDRAW = "withdraw"  # {"who": name}
-        ORDER = "order"  # {"names": [...]}
-        STEPS = "steps"  # {"steps": [...]}
+        DECLARE = "declare"
+        WITHDRAW = "withdraw"
+        ORDER = "order"
+        STEPS = "steps"
         LOCK = "lock"
         UNLOCK = "unlock"
-        ADMIT = "admit"  # {"who": name}
-        NARRATE = "narrate"  # {"number": round, "text": ...}
+        ADMIT = "admit"
+        NARRATE = "narrate"
         PUBLISH = "publish"
-        SETTINGS = "settings"  # {field: new value}
+        SETTINGS = "settings"
         PAUSE = "pause"
-        END = "end"  # {"sheets": {character key: [before, after]}}
+        END = "end"
         UNDO = "undo"
 
     fight = models.ForeignKey(Fight, models.CASCADE, related_name="entries")
@@ -168,9 +168,9 @@ class Entry(Versioned):
     kind = models.CharField(max_length=10, choices=Kind)
     actor = models.CharField(max_length=150, blank=True)  # empty when the fight ran itself
     at = models.DateTimeField(default=timezone.now)
-    data = models.JSONField(default=dict)
+    data = models.JSONField(default=dict)  # typed in `combat.state.payloads`
+    names = models.JSONField(default=dict)  # by id: what GMs then called those whom `data` points at
     subjects = models.JSONField(default=list)  # the things that it changed, for telling stale edits
-    request = models.CharField(max_length=64, blank=True)  # the same for a request that is sent twice
     undoable = models.BooleanField(default=False)
     reverts = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
     imported = models.BooleanField(default=False)

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import tempfile
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -122,6 +123,11 @@ def _checked_copy(source: Path, target: Path) -> None:
         raise Damaged(source, verdict.splitlines()[-1])
 
 
+def is_newer(applied: Iterable[tuple[str, str]]) -> bool:
+    """Whether a database with these migrations has had any that this release does not know."""
+    return bool(set(applied) - MigrationLoader(None).disk_migrations.keys())
+
+
 def _check_version(draft: Path, backup: Path) -> None:
     try:
         with closing(sqlite3.connect(draft)) as copy:
@@ -129,5 +135,5 @@ def _check_version(draft: Path, backup: Path) -> None:
             copy.execute("SELECT 1 FROM accounts_user LIMIT 1")
     except sqlite3.Error as error:
         raise Damaged(backup, error) from error
-    if applied - MigrationLoader(None).disk_migrations.keys():
+    if is_newer(applied):
         raise CommandError(f"{backup} comes from a newer Roundpost. Upgrade first. Nothing was changed.")

@@ -3,7 +3,11 @@ from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from core.formats import OtherFormat
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -18,6 +22,15 @@ def keep_private(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class ExplainOtherFormats(MiddlewareMixin):
+    """Data that another release has stored gets a page that says so, not a server error."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OtherFormat):
+            return None
+        return HttpResponse(render_to_string("other_format.html", {"advice": error.message}), status=503)
 
 
 def readers_time_zone(get_response: Handler) -> Handler:

@@ -145,10 +145,10 @@ def differences(old: Shape, new: Shape) -> list[tuple[Message, object, object]]:
 S = TypeVar("S", bound=BaseModel)
 
 
-def parse(shape: type[S], data: object) -> S:
+def parse(shape: type[S], data: object, context: object = None) -> S:
     """Read `data`, or refuse it in words that say where and why."""
     try:
-        return shape.model_validate(data)
+        return shape.model_validate(data, context=context)
     except ValidationError as error:
         problems = [problem for found in error.errors()[:50] for problem in _problems(found, data)]
         raise Refusal.of(problems) from None

@@ -9,8 +9,11 @@ from characters.models import Character, Role
 from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
-from combat.services import declaring, fights, rounds
+from combat.models import Fight
+from combat.services import declaring, fights, lineups, rounds, ruling
+from combat.state.open_round import OpenRound
 from core.shapes import parse
+from rules.engine.references import swapped
 
 PASSWORD = "seven-league-boots"
 
@@ -20,9 +23,19 @@ def add_character(campaign, name, npc=False, **sheet):
     return save_character(character, parse(campaign.sheet_shape, sheet))
 
 
+def ids(fight):
+    """Combatants' ids by name, as the fight stands now."""
+    return OpenRound(Fight.objects.select_related("campaign").get(pk=fight.pk)).state.ids()
+
+
 def declare(viewer, fight, who, *actions, seen=None, **rest):
     declaration = parse(fight.ruleset.declaration_shape, {"who": who, "actions": list(actions), **rest})
-    declaring.declare(viewer, fight, declaration, seen)
+    declaring.declare(viewer, fight, swapped(declaration, ids(fight)), seen)
+
+
+def take_step(gm, fight, kind, who, seen=None, **fields):
+    step = fight.ruleset.parse_step({"gm": kind, "who": who, **fields})
+    ruling.take_step(gm, fight, swapped(step, ids(fight)), seen)
 
 
 def play_round(gm, fight):
@@ -87,8 +100,8 @@ def moderator(campaign):
 def fight(gm, ada, bor):
     """In round 1: Ada and Bor (Guards) against Bandit 1 and Bandit 2 (Bandits)."""
     fight = fights.create(gm, "Ambush")
-    fights.add(gm, fight, [ada, bor], "Guards")
-    fights.add(gm, fight, ["Bandit"], "Bandits", count=2)
+    lineups.add(gm, fight, [ada, bor], "Guards")
+    lineups.add(gm, fight, ["Bandit"], "Bandits", count=2)
     fights.start(gm, fight)
     return fight
 

@@ -11,14 +11,13 @@ from characters.api.authentication import TokenRequest
 from characters.api.permissions import IsGM, IsGMOrPlayer
 from combat import models
 from combat.api import scenes
-from combat.api.fights import Fight, card_revisions, get_fight, open_round_for
+from combat.api.fights import Fight, card_revisions, get_fight, ids_for, open_round_for
 from combat.api.shapes import AnyDeclaration, Names
 from combat.services import declaring
-from core.errors import Refusal
-from core.messages import gettext_lazy as _
-from core.shapes import Shape, Title, gm_fields
+from core.shapes import Shape, Title
 from rules.engine import display
 from rules.engine.audience import Card, Scene, known_state
+from rules.engine.references import swapped
 from rules.engine.state import MAX_COMBATANTS
 from web.api.operations import operation
 from web.api.shapes import Seen, doc, read
@@ -87,7 +86,7 @@ class Preview(TypedDict):
 
 def own_card(scene: Scene, key: str) -> Card:
     """A hidden combatant draws the same 404 as one that does not exist."""
-    card = next((card for card in scene.cards if card.id == key), None)
+    card = scene.card(key)
     if card is None:
         raise Http404
     if not (scene.audience.is_gm or card.own):
@@ -101,10 +100,10 @@ def get_combatant(request: TokenRequest, fight: models.Fight, key: str) -> Comba
     open_round, audience = open_round_for(request, fight)
     scene = open_round.scene(audience)
     card = own_card(scene, key)
-    offers = fight.ruleset.offers(known_state(audience, open_round.state), card.name)
+    offers = fight.ruleset.offers(known_state(audience, open_round.state), card.id)
     return {
         **scenes.declarer(scene, card, card_revisions(open_round, audience, card)),
-        "open": open_round.open_to(card.name),
+        "open": open_round.open_to(card.id),
         "offers": [
             Offer(label=str(one.label), cost=scenes.maybe(one.cost), action=one.action) for one in offers
         ],
@@ -114,8 +113,9 @@ def get_combatant(request: TokenRequest, fight: models.Fight, key: str) -> Comba
 @operation(IsGMOrPlayer, current=get_fight)
 def declare(request: TokenRequest, fight: models.Fight, body: AnyDeclaration, query: Declaring) -> Fight:
     """Make or replace a declaration, in the shape that fight scripts use. It keeps its place in the order."""
-    declaration = read(fight.ruleset.declaration_shape, body)
-    declaring.declare(request.auth.viewer(fight.campaign), fight, declaration, query.seen, query.also)
+    declaration, ids = read(fight.ruleset.declaration_shape, body), ids_for(request, fight)
+    viewer = request.auth.viewer(fight.campaign)
+    declaring.declare(viewer, fight, swapped(declaration, ids), query.seen, ids.of(query.also))
     return get_fight(request, fight)
 
 
@@ -124,22 +124,18 @@ def preview_declaration(request: TokenRequest, fight: models.Fight, body: AnyDec
     """The cost and odds of a declaration. Nothing is stored, and none of the round's dice are used."""
     open_round, audience = open_round_for(request, fight)
     declaration = read(fight.ruleset.declaration_shape, body)
-    if not audience.is_gm:
-        if not audience.plays(known_state(audience, open_round.state).find(declaration.who, "who")):
-            raise PermissionDenied
-        if where := next(gm_fields(declaration), None):
-            raise Refusal(_("Only the GM can set this."), *where)
-    rehearsal = open_round.rehearse(audience, declaration)
+    keyed = swapped(declaration, open_round.ids(audience))
+    preview = declaring.preview(request.auth.viewer(fight.campaign), open_round, keyed)
     actions = [
         PlannedAction(
             text=str(line.wording.text),
             dropped=line.wording.tone == "dropped",
             odds=_odds(line.odds) if line.odds else None,
         )
-        for line in rehearsal.lines
+        for line in preview.lines
     ]
     plan = fight.ruleset.describe_plan(declaration)
-    return Preview(plan=scenes.words(plan), actions=actions, outlook=scenes.words(rehearsal.outlook))
+    return Preview(plan=scenes.words(plan), actions=actions, outlook=scenes.words(preview.outlook))
 
 
 def _odds(odds: display.Odds) -> Odds:
@@ -154,26 +150,35 @@ def _odds(odds: display.Odds) -> Odds:
 @operation(IsGMOrPlayer, current=get_fight)
 def repeat_declarations(request: TokenRequest, fight: models.Fight, body: Group, query: Seen) -> Fight:
     """Declare last round's actions again. Anyone whose actions no longer make sense stays in `waiting`."""
-    declaring.repeat(request.auth.viewer(fight.campaign), fight, body.names, query.seen)
+    declaring.repeat(
+        request.auth.viewer(fight.campaign), fight, ids_for(request, fight).of(body.names), query.seen
+    )
     return get_fight(request, fight)
 
 
 @operation(IsGM, current=get_fight)
 def declare_attack(request: TokenRequest, fight: models.Fight, body: GroupAttack, query: Seen) -> Fight:
     """Give each of a group their usual attack on one target. A player's declaration is never replaced."""
-    declaring.attack(request.auth.viewer(fight.campaign), fight, body.names, body.target, query.seen)
+    ids = ids_for(request, fight)
+    declaring.attack(
+        request.auth.viewer(fight.campaign), fight, ids.of(body.names), ids[body.target], query.seen
+    )
     return get_fight(request, fight)
 
 
 @operation(IsGMOrPlayer, current=get_fight)
 def withdraw_declaration(request: TokenRequest, fight: models.Fight, body: Who, query: Seen) -> Fight:
     """Take a declaration back."""
-    declaring.withdraw(request.auth.viewer(fight.campaign), fight, body.who, query.seen)
+    declaring.withdraw(
+        request.auth.viewer(fight.campaign), fight, ids_for(request, fight)[body.who], query.seen
+    )
     return get_fight(request, fight)
 
 
 @operation(IsGM, current=get_fight)
 def order_declarations(request: TokenRequest, fight: models.Fight, body: Group, query: Seen) -> Fight:
     """Put these declarations first, in this order, to match the forum."""
-    declaring.reorder(request.auth.viewer(fight.campaign), fight, body.names, query.seen)
+    declaring.reorder(
+        request.auth.viewer(fight.campaign), fight, ids_for(request, fight).of(body.names), query.seen
+    )
     return get_fight(request, fight)

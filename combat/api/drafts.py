@@ -9,16 +9,17 @@ from characters.api.permissions import IsGM, IsGMOrPlayer
 from combat import models
 from combat.api import scenes
 from combat.api.declarations import Who
-from combat.api.fights import Fight, get_fight, open_round_for
+from combat.api.fights import Fight, get_fight, ids_for, open_round_for
 from combat.api.shapes import AnyRuling, AnyStep
 from combat.record import recaps
 from combat.services import rounds, ruling
-from combat.state import agenda
-from combat.state.open_round import DRAFT, Asked, OpenRound
+from combat.state.open_round import Asked, OpenRound
+from combat.state.payloads import DRAFT, blow_subject
 from core.errors import Stale
 from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Words
 from rules.engine import audience
+from rules.engine.references import swapped
 from rules.engine.script import Narration
 from web.api.operations import operation
 from web.api.pagination import Page, Paging
@@ -94,9 +95,9 @@ def _draft_line(open_round: OpenRound, line: audience.Line) -> DraftLine:
     event = line.event
     rulable = None
     if event.action and not event.aside and (fields := open_round.ruleset.ruling_fields(event)):
-        about = {"who": event.who, "action": event.action, "blow": event.blow}
+        about = {"who": line.who, "action": event.action, "blow": event.blow}
         in_force = open_round.rulings.on(event.who, event.action, event.blow).dump() | about
-        revision = open_round.revision(agenda.subject_of(in_force))
+        revision = open_round.revision(blow_subject("ruling", event.who, event.action, event.blow))
         rulable = Rulable(ruling=in_force, fields=sorted(fields), revision=revision)
     return {**scenes.line(line), "flags": scenes.words(line.wording.flags), "rulable": rulable}
 
@@ -104,7 +105,7 @@ def _draft_line(open_round: OpenRound, line: audience.Line) -> DraftLine:
 def _question(open_round: OpenRound, asked: Asked) -> Question:
     return Question(
         key=ruling.handle(open_round, asked),
-        of=asked.question.of,
+        of=asked.of,
         about=str(asked.line.wording.text),
         text=str(asked.choice.label),
         options={value: str(label) for value, label in asked.choice.options.items()},
@@ -131,14 +132,15 @@ def unlock_round(request: TokenRequest, fight: models.Fight, query: Seen) -> Fig
 @operation(IsGM, current=get_fight)
 def admit_player(request: TokenRequest, fight: models.Fight, body: Who, query: Seen) -> Fight:
     """Let one late player declare in a locked round."""
-    rounds.admit(request.auth.viewer(fight.campaign), fight, body.who, query.seen)
+    rounds.admit(request.auth.viewer(fight.campaign), fight, ids_for(request, fight)[body.who], query.seen)
     return get_fight(request, fight)
 
 
 @operation(IsGM, current=get_fight)
 def take_step(request: TokenRequest, fight: models.Fight, body: AnyStep, query: Seen) -> Fight:
     """Make a ruling, a correction or any other step of the GM's, in the shape that fight scripts use."""
-    ruling.take_step(request.auth.viewer(fight.campaign), fight, fight.ruleset.parse_step(body), query.seen)
+    step = swapped(fight.ruleset.parse_step(body), ids_for(request, fight))
+    ruling.take_step(request.auth.viewer(fight.campaign), fight, step, query.seen)
     return get_fight(request, fight)
 
 

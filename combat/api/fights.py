@@ -1,5 +1,6 @@
 """A fight as it stands, and its settings."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -15,9 +16,9 @@ from combat import models
 from combat.access import fights_of
 from combat.api import scenes
 from combat.api.shapes import AnyOptions
-from combat.services import declaring, fights, journal, rounds, ruling
-from combat.state import agenda
-from combat.state.open_round import DRAFT, OpenRound, audience_of
+from combat.services import fights, lineups, rounds
+from combat.state.open_round import OpenRound, audience_of
+from combat.state.payloads import DRAFT, ORDER, declaration_subject, step_subject
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
@@ -27,12 +28,6 @@ from web.api.operations import operation
 from web.api.pagination import Page, Paging
 from web.api.shapes import UNCHANGED, Change, Id, Printable, Seen, doc, limits_of, read
 from web.lookups import chosen
-from web.revisions import revision_of
-
-# The steps that replace an earlier one, and so can be stale.
-_REPLACING = [
-    kind for step in COMMON_STEPS if (kind := step.model_fields["gm"].default) not in ruling.ADDITIVE
-]
 
 if TYPE_CHECKING:
     Status = str
@@ -75,6 +70,7 @@ class Fight(FightSummary):
     waiting: Annotated[list[str], doc("Who has yet to declare, as far as the caller may know.")]
     order: Annotated[list[str], doc("Whose declarations the caller can see, in posting order.")]
     combatants: Annotated[list[scenes.Declarer], doc("Empty until the fight starts: see its set-up.")]
+    absent: Annotated[list[str], doc("Who was removed, and can be brought back. For GMs only.")]
     lines: Annotated[list[scenes.Line], doc("The GM's steps so far in the open round.")]
     revisions: Revisions
 
@@ -122,6 +118,22 @@ def open_round_for(request: TokenRequest, fight: models.Fight) -> tuple[OpenRoun
     return OpenRound(started(fight)), audience_of(request.auth.viewer(fight.campaign), fight)
 
 
+class Ids(dict[str, str]):
+    """Combatants' ids by name. An unknown name stands for itself, for the service to refuse in its turn."""
+
+    def __missing__(self, name: str) -> str:
+        return name
+
+    def of(self, names: Iterable[str]) -> list[str]:
+        return [self[name] for name in names]
+
+
+def ids_for(request: TokenRequest, fight: models.Fight) -> Ids:
+    """Bodies point at combatants by the names that the caller knows, and services take ids."""
+    open_round, audience = open_round_for(request, fight)
+    return Ids(open_round.ids(audience))
+
+
 def summary(fight: models.Fight) -> FightSummary:
     return FightSummary(
         id=fight.pk,
@@ -160,49 +172,46 @@ def get_fight(request: TokenRequest, fight: models.Fight) -> Fight:
         "waiting": [],
         "order": [],
         "combatants": [],
+        "absent": [],
         "lines": [],
         "revisions": {},
     }
     if open_round:
         _add_round(shown, open_round, audience_of(request.auth.viewer(fight.campaign), fight))
     if request.auth.is_gm:
-        shown["revisions"]["settings"] = _settings_revision(fight, open_round)
-        shown["revisions"]["combatants"] = fights.roster_revision(fight, open_round)
+        shown["revisions"]["settings"] = fights.settings_revision(fight, open_round)
+        shown["revisions"]["combatants"] = lineups.roster_revision(fight, open_round)
     return shown
 
 
 def _add_round(shown: Fight, open_round: OpenRound, audience: Audience) -> None:
     scene = open_round.scene(audience)
-    known = {card.name for card in scene.cards if card.declaration}
     shown["combatants"] = [
         scenes.declarer(scene, card, card_revisions(open_round, audience, card)) for card in scene.cards
     ]
-    shown["order"] = [name for name in open_round.agenda.declarations if name in known]
+    shown["order"] = [scene.names[declaration.who] for declaration in scene.declarations]
+    shown["absent"] = [one.name for one in scene.absent]
     shown["lines"] = [scenes.line(line) for line in scene.lines]
     shown["revisions"]["round"] = str(open_round.number)
     if open_round.fight.running:
-        shown["locked"], shown["waiting"] = open_round.locked, open_round.waiting(audience)
+        shown["locked"], shown["waiting"] = open_round.locked, [card.name for card in scene.awaited]
         shown["deadline"], shown["fingerprint"] = open_round.round.deadline, open_round.round.fingerprint
     if audience.is_gm:
         text = shown["narration"] = (
             open_round.fight.closing if open_round.fight.finished else open_round.round.narration
         )
         shown["revisions"]["narration"] = rounds.narration_revision(text)
-        shown["revisions"]["order"] = open_round.revision("order")
+        shown["revisions"]["order"] = open_round.revision(ORDER)
         shown["revisions"]["draft"] = open_round.revision(DRAFT)
 
 
 def card_revisions(open_round: OpenRound, audience: Audience, card: Card) -> dict[str, str]:
-    subjects = {"declaration": declaring.subject(card.name)} if audience.is_gm or card.own else {}
+    subjects = {"declaration": declaration_subject(card.id)} if audience.is_gm or card.own else {}
     if audience.is_gm:
-        subjects |= {kind: agenda.subject_of({"gm": kind, "who": card.name}) for kind in _REPLACING}
+        subjects |= {
+            step.kind(): step_subject(step.kind(), card.id) for step in COMMON_STEPS if step.replaces
+        }
     return {kind: open_round.revision(subject) for kind, subject in subjects.items()}
-
-
-def _settings_revision(fight: models.Fight, open_round: OpenRound | None) -> str:
-    return revision_of(
-        [open_round and open_round.round.deadline, *(getattr(fight, name) for name in fights.SETTINGS)]
-    )
 
 
 @operation(IsGM, created=True)
@@ -215,11 +224,7 @@ def create_fight(request: TokenRequest, campaign: Campaign, body: NewFight) -> F
 @operation(IsGM, current=get_fight)
 def change_fight(request: TokenRequest, fight: models.Fight, body: FightChange, query: Seen) -> Fight:
     """Change a fight's settings, or the open round's deadline."""
-    with journal.locked(fight):
-        query.check(_settings_revision(fight, OpenRound(fight) if fight.round else None))
-        if "deadline" in body.model_fields_set and not fight.running:
-            raise Refusal(_("Only a running fight has a deadline."), "deadline")
-        fights.configure(request.auth.viewer(fight.campaign), fight, **body.given())
+    fights.configure(request.auth.viewer(fight.campaign), fight, query.seen, **body.given())
     return get_fight(request, fight)
 
 

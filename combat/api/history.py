@@ -15,7 +15,10 @@ from combat.record import rolls
 from combat.record.audit import interventions_of
 from combat.record.versions import versions_of
 from combat.services import undoing
+from combat.state import payloads
+from combat.state.history import with_names
 from core.shapes import Sentence, Shape
+from rules.engine.references import references
 from web.api.operations import Download, operation
 from web.api.pagination import Page, Paging
 from web.api.shapes import Id, doc
@@ -88,30 +91,34 @@ class DiceRecord(TypedDict):
     rolls: list[RecordedRoll]
 
 
-def _entry(entry: models.Entry) -> Entry:
-    data, undone = entry.data, hasattr(entry, "undone_by")
+def _entry(change: payloads.Change) -> Entry:
+    entry, payload = change
+    undone = hasattr(entry, "undone_by")
+    about = [] if change.declarations or change.steps else [name for _where, name in references(payload)]
     return Entry(
         id=entry.pk,
         round=entry.round,
         kind=entry.kind,
         actor=entry.actor,
         at=entry.at,
-        names=[data["who"]] if "who" in data else data.get("names", []),
-        declarations=data.get("declarations", []),
-        steps=data.get("steps", []),
+        names=about,
+        declarations=[each.dump() for each in change.declarations],
+        steps=[each.dump() for each in change.steps],
         undoable=entry.undoable and not undone,
         undone=undone,
         reverts=entry.reverts_id,
-        reason=data.get("reason", ""),
+        reason=payload.reason if isinstance(payload, payloads.Undone) else "",
         imported=entry.imported,
     )
 
 
 @operation(IsGM)
 def list_history(request: TokenRequest, fight: models.Fight, query: HistoryFilter) -> Page[Entry]:
-    """Every change to a fight, newest first."""
+    """Every change to a fight, newest first. People have the names that they had then."""
     entries = undoing.undoable(fight) if query.undoable else fight.entries.order_by("-pk")
-    return query.page(request, entries.select_related("undone_by"), _entry)
+    return query.page(
+        request, entries.select_related("undone_by"), lambda each: _entry(with_names(fight.ruleset, each))
+    )
 
 
 @operation(IsGM, current=get_fight)

@@ -1,7 +1,6 @@
 """Posts for the forum. Whoever asks, they hold only what the public may know, or a player's own plan."""
 
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from django.http import Http404
 from pydantic import Field
@@ -16,7 +15,7 @@ from combat.api.drafts import drafted
 from combat.api.fights import open_round_for, started
 from combat.api.shapes import Language, PostFormat, PostLimit
 from combat.record import recaps
-from combat.state.open_round import OpenRound, audience_of
+from combat.state.open_round import OpenRound
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Shape
@@ -82,12 +81,7 @@ def get_draft_post(request: TokenRequest, fight: models.Fight, query: RoundStyle
 @operation(HasRole)
 def get_reminder_post(request: TokenRequest, fight: models.Fight, query: Style) -> Post:
     """Who has yet to declare, and by when."""
-    open_round = OpenRound(started(fight))
-    deadline = open_round.round.deadline and open_round.round.deadline.astimezone(
-        ZoneInfo(fight.campaign.time_zone)
-    )
-    waiting = open_round.waiting(audience_of(None, fight))
-    return query.write(fight.campaign, forums.reminder_post(fight.name, open_round.number, waiting, deadline))
+    return query.write(fight.campaign, recaps.reminder(OpenRound(started(fight))))
 
 
 @operation(IsGMOrPlayer)
@@ -95,7 +89,7 @@ def get_declaration_post(request: TokenRequest, fight: models.Fight, key: str, q
     """The out-of-character block that goes under a player's prose."""
     open_round, audience = open_round_for(request, fight)
     card = own_card(open_round.scene(audience), key)
-    return query.write(fight.campaign, forums.declaration_post(card.name, open_round.number, card.plan))
+    return query.write(fight.campaign, recaps.declaration(open_round, card))
 
 
 @operation(IsGMOrPlayer)

@@ -16,7 +16,8 @@ from combat.api import scenes
 from combat.api.fights import Fight, get_fight, started
 from combat.record import recaps
 from combat.services import ending, rounds
-from combat.state.open_round import DRAFT, OpenRound, audience_of, published_scene
+from combat.state.open_round import OpenRound, audience_of, published_scene
+from combat.state.payloads import DRAFT
 from core.shapes import Shape, Words
 from rules.engine import script
 from web.api.operations import operation
@@ -104,7 +105,7 @@ def get_round(request: TokenRequest, fight: models.Fight, number: int) -> Round:
     )
     return {
         **_summary(fight, played),
-        "notices": scenes.words([*recaps.notices(played.publication.marks), *recaps.new_fingerprint(played)]),
+        "notices": scenes.words(recaps.notices(played, played.publication, scene)),
         "lines": [scenes.line(line) for line in scene.lines],
         "combatants": [scenes.combatant(card) for card in scene.cards],
     }

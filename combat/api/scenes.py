@@ -10,6 +10,7 @@ from combat.api.shapes import AnyDeclaration
 from core.shapes import Shape, asked
 from rules.engine import audience, display
 from rules.engine.audience import UNSEEN, Scene
+from rules.engine.references import swapped
 from web.api.shapes import doc
 
 Unseen = Annotated[str | None, doc("Null for nobody, or for someone unseen.")]
@@ -41,6 +42,7 @@ class MountStanding(Standing):
 class Combatant(Standing):
     key: Annotated[str, doc("Stands for them in addresses. Bodies name them by `name`.")]
     name: str
+    mask: Annotated[str, doc("For GMs: the name that everyone else is given instead. Empty for none.")]
     side: str
     npc: bool
     hidden: bool
@@ -123,6 +125,7 @@ def combatant(card: audience.Card) -> Combatant:
     return {
         "key": card.id,
         "name": card.name,
+        "mask": card.mask,
         "side": card.side,
         "npc": card.npc,
         "hidden": card.hidden,
@@ -138,7 +141,8 @@ def combatant(card: audience.Card) -> Combatant:
 def declarer(scene: Scene, card: audience.Card, revisions: dict[str, str]) -> Declarer:
     declaration = None
     if card.declaration:
-        declaration = card.declaration.dump() if scene.audience.is_gm else players_part(card.declaration)
+        with_names = swapped(card.declaration, scene.names)
+        declaration = with_names.dump() if scene.audience.is_gm else players_part(with_names)
     return {
         **combatant(card),
         "declared": card.declared,
@@ -166,8 +170,8 @@ def line(shown: audience.Line) -> Line:
     return Line(
         number=shown.number,
         kind=event.kind,
-        who=named(event.who),
-        target=named(event.target),
+        who=named(shown.who),
+        target=named(shown.target),
         text=str(wording.text),
         outcome=maybe(wording.outcome),
         working=words(step.text for step in wording.working),

@@ -15,16 +15,15 @@ from characters.models import Campaign
 from combat import models
 from combat.api.fights import Fight, get_fight
 from combat.api.shapes import AnyOptions, AnyStart
-from combat.services import fights, journal
+from combat.services import fights, journal, lineups
 from combat.state import lineup
-from core.shapes import Flag, Shape, Title, Whole
+from core.shapes import Flag, Shape, Title, Whole, Words
 from rules.engine.script import Narration
 from rules.engine.state import MAX_COMBATANTS
 from web.api.operations import operation
 from web.api.pagination import Page, Paging
 from web.api.shapes import UNCHANGED, Change, Id, Revision, Seen, doc, read
 from web.lookups import chosen
-from web.revisions import revision_of
 
 
 class Seat(TypedDict):
@@ -34,6 +33,7 @@ class Seat(TypedDict):
     npc: bool
     hidden: bool
     veiled: bool
+    mask: str
     sheet: AnySheet
     start: AnyStart
     revision: Revision
@@ -54,6 +54,7 @@ class SeatChange(Change):
     side: Title = UNCHANGED
     hidden: Flag = UNCHANGED
     veiled: Flag = UNCHANGED
+    mask: Annotated[Words, doc("What players call an NPC whose name is secret. Empty for none.")] = UNCHANGED
     sheet: Annotated[AnySheet, MERGED] = UNCHANGED
     start: Annotated[AnyStart, MERGED] = UNCHANGED
 
@@ -88,7 +89,7 @@ def find_saved_setup(request: TokenRequest, pk: int) -> models.SavedSetup:
 @operation(IsGM)
 def get_setup(request: TokenRequest, fight: models.Fight) -> Setup:
     """The options, and who is to be in the fight, with their sheets as they are today."""
-    setup = read(lineup.Setup, fight.setup)
+    setup = read(lineup.Lineup, fight.setup)
     seats = [
         Seat(
             key=seat.id,
@@ -97,6 +98,7 @@ def get_setup(request: TokenRequest, fight: models.Fight) -> Setup:
             npc=seat.npc,
             hidden=seat.hidden,
             veiled=seat.veiled,
+            mask=seat.mask,
             sheet=entrant.sheet.dump(),
             start=entrant.start.dump(),
             revision=seat.revision,
@@ -104,17 +106,13 @@ def get_setup(request: TokenRequest, fight: models.Fight) -> Setup:
         for seat, entrant in zip(setup.seats, lineup.entrants(fight.campaign, setup.seats), strict=True)
     ]
     options = read(fight.ruleset.options_shape, setup.options).dump()
-    return Setup(options=options, seats=seats, revision=revision_of(setup.options))
+    return Setup(options=options, seats=seats, revision=lineups.options_revision(fight))
 
 
 @operation(IsGM, current=get_setup)
 def change_setup(request: TokenRequest, fight: models.Fight, body: SetupChange, query: Seen) -> Setup:
     """Change the options of a fight that has not started."""
-    with journal.locked(fight):
-        before = fight.setup.get("options", {})
-        query.check(revision_of(before))
-        options = read(fight.ruleset.options_shape, before | body.options, "options")
-        fights.set_options(request.auth.viewer(fight.campaign), fight, options)
+    lineups.set_options(request.auth.viewer(fight.campaign), fight, body.options, query.seen)
     return get_setup(request, fight)
 
 
@@ -126,18 +124,18 @@ def change_seat(request: TokenRequest, fight: models.Fight, key: str, body: Seat
         before = entrant.dump()
         merged = {part: before[part] | (getattr(body, part) or {}) for part in ("sheet", "start")}
         entrant = read(fight.ruleset.entrant_shape, before | body.given() | merged)
-        fights.change_seat(request.auth.viewer(fight.campaign), fight, key, entrant, query.seen)
+        lineups.change_seat(request.auth.viewer(fight.campaign), fight, key, entrant, query.seen)
     return get_setup(request, fight)
 
 
 @operation(IsGM)
 def remove_seat(request: TokenRequest, fight: models.Fight, key: str) -> None:
     """Take someone out of a fight that has not started."""
-    fights.remove_seat(request.auth.viewer(fight.campaign), fight, _seat(fight, key).id)
+    lineups.remove_seat(request.auth.viewer(fight.campaign), fight, _seat(fight, key).id)
 
 
 def _seat(fight: models.Fight, key: str) -> lineup.Seat:
-    if seat := read(lineup.Setup, fight.setup).seat(key):
+    if seat := read(lineup.Lineup, fight.setup).seat(key):
         return seat
     raise Http404
 
@@ -148,7 +146,7 @@ def add_combatants(request: TokenRequest, fight: models.Fight, body: NewCombatan
     stored = fight.campaign.characters.all()
     who = [chosen(stored, pk, "characters", index) for index, pk in enumerate(body.characters)]
     details = {name: value for name, value in body.given().items() if name not in ("characters", "name")}
-    fights.add(
+    lineups.add(
         request.auth.viewer(fight.campaign),
         fight,
         [*who, body.name] if body.name else who,
@@ -166,14 +164,14 @@ def start_fight(request: TokenRequest, fight: models.Fight, body: Start) -> Figh
 
 
 def _saved(saved: models.SavedSetup) -> SavedSetup:
-    names = [seat.name for seat in read(lineup.Setup, saved.setup).seats]
+    names = [seat.name for seat in read(lineup.Lineup, saved.setup).seats]
     return SavedSetup(id=saved.pk, name=saved.name, combatants=names)
 
 
 @operation(IsGM, created=True)
 def save_setup(request: TokenRequest, fight: models.Fight, body: NewSavedSetup) -> SavedSetup:
     """Keep how a fight begins, to use again. One of the same name is replaced."""
-    return _saved(fights.save_setup(request.auth.viewer(fight.campaign), fight, body.name))
+    return _saved(lineups.save_setup(request.auth.viewer(fight.campaign), fight, body.name))
 
 
 @operation(IsGM)
@@ -185,4 +183,4 @@ def list_saved_setups(request: TokenRequest, campaign: Campaign, query: Paging) 
 @operation(IsGM)
 def delete_saved_setup(request: TokenRequest, saved: models.SavedSetup) -> None:
     """Delete a saved set-up."""
-    saved.delete()
+    lineups.delete_saved(request.auth.viewer(saved.campaign), saved)

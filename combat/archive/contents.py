@@ -1,25 +1,24 @@
-"""The stored documents inside a campaign file: each is read through its shape, and comes out whole."""
+"""The JSON inside a campaign file's rows: each piece is read through its shape, and comes out whole."""
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from pydantic import ConfigDict, Field, StringConstraints
 
-from combat.archive.layout import Json, Key, Number
+from combat.archive.layout import Json, Key
 from combat.archive.packing import damaged
-from combat.models import Entry
+from combat.state import payloads
 from core.errors import within
-from core.shapes import Flag, Sentence, Shape, Title, Whole, parse
-from rules.engine import resolving
+from core.shapes import Flag, Sentence, Shape, Title, Whole, Words, parse
+from rules.engine import stepping
 from rules.engine.declarations import ActionId, Blow, Declaration
 from rules.engine.ruleset import Ruleset
-from rules.engine.script import Narration
 from rules.engine.state import MAX_COMBATANTS, Event, State
 
 T = TypeVar("T")
-Kind = Entry.Kind
 LARGEST = 2_000_000  # above any figure in a fight; working out odds takes time in proportion
 Figure = Annotated[Whole, Field(ge=-LARGEST, le=LARGEST)]
 Count = Annotated[Whole, Field(ge=0, le=1000)]
@@ -71,58 +70,14 @@ class _Combatant(Shape):
     name: Title
     side: Title
     position: Sentence
+    mask: Words
+    former: tuple[Title, ...]
 
 
 class _Effect(Shape):
     name: Title
     until: Figure | None
     modifier: Figure
-
-
-class _Declared(Shape):
-    declarations: list[Json]
-
-
-class _Stepped(Shape):
-    steps: Annotated[list[Json], Field(min_length=1)]
-
-
-class _About(Shape):
-    who: Title
-
-
-class _Ordered(Shape):
-    names: list[Title]
-
-
-class _Narrated(Shape):
-    number: Number | None
-    text: Narration
-
-
-class _Configured(Shape):
-    changed: list[Title]
-
-
-class _Ended(Shape):
-    sheets: dict[Key, tuple[Json, Json]]
-
-
-class _Undone(Shape):
-    reason: str
-
-
-ENTRY_DATA: dict[str, type[Shape]] = {
-    Kind.DECLARE: _Declared,
-    Kind.WITHDRAW: _About,
-    Kind.ORDER: _Ordered,
-    Kind.STEPS: _Stepped,
-    Kind.ADMIT: _About,
-    Kind.NARRATE: _Narrated,
-    Kind.SETTINGS: _Configured,
-    Kind.END: _Ended,
-    Kind.UNDO: _Undone,
-}
 
 
 def require(condition: object, *where: str | int) -> None:
@@ -139,48 +94,47 @@ def each(read: Callable[[Any], T], items: Iterable[Any], *where: str | int) -> l
     return found
 
 
-def stored_declaration(declaration: Declaration) -> Json:
+def with_action_ids(declaration: Declaration) -> Declaration:
     """Rulings attach to action ids, so a stored action always has one."""
-    actions = [action.dump() | {"id": number} for number, action in declaration.numbered()]
-    return declaration.dump() | {"actions": actions}
+    actions = (action.model_copy(update={"id": number}) for number, action in declaration.numbered())
+    return declaration.model_copy(update={"actions": tuple(actions)})
 
 
 def declarations(ruleset: Ruleset, items: list[Json]) -> list[Json]:
-    return each(
-        lambda item: stored_declaration(parse(ruleset.declaration_shape, item)), items, "declarations"
-    )
+    read = each(partial(parse, ruleset.declaration_shape), items, "declarations")
+    return [with_action_ids(declaration).dump() for declaration in read]
 
 
 def steps(ruleset: Ruleset, items: list[Json]) -> list[Json]:
     return each(lambda item: ruleset.parse_step(item).dump(), items, "steps")
 
 
-def entry_data(ruleset: Ruleset, kind: str, data: Json) -> Json:
-    data = parse(ENTRY_DATA.get(kind, Shape), data).dump()
-    match kind:
-        case Kind.DECLARE:
-            return {"declarations": declarations(ruleset, data["declarations"])}
-        case Kind.STEPS:
-            return {"steps": steps(ruleset, data["steps"])}
-        case Kind.END:
-            kept = data["sheets"].items()
-            return {"sheets": {key: [parse(ruleset.sheet_shape, x).dump() for x in two] for key, two in kept}}
-    return data
+def payload(ruleset: Ruleset, kind: str, data: Json) -> payloads.Payload:
+    match read := payloads.read(ruleset, kind, data):
+        case payloads.Declared():
+            return payloads.Declared(declarations=tuple(map(with_action_ids, read.declarations)))
+        case payloads.Ended():
+            sheets = {
+                key: [parse(ruleset.sheet_shape, one).dump() for one in two]
+                for key, two in read.sheets.items()
+            }
+            return parse(payloads.Ended, {"sheets": sheets})
+    return read
 
 
 def state(ruleset: Ruleset, data: Json) -> State:
     read = ruleset.load_state(data)
     everyone = read.combatants
-    require(len(data["combatants"]) == len({one.id for one in everyone.values()}) <= MAX_COMBATANTS)
+    require(len(data["combatants"]) == len({one.name for one in everyone.values()}) <= MAX_COMBATANTS)
     require(everyone.keys() == read.conditions.keys() >= read.effects.keys())
     require(_modest(data["conditions"]), "conditions")
-    for place, (name, combatant) in enumerate(everyone.items()):
+    for place, (who, combatant) in enumerate(everyone.items()):
         with within("combatants", place):
             parse(_Combatant, {key: getattr(combatant, key) for key in _Combatant.model_fields})
             combatant.sheet.check(read.house)
-        with within("conditions", name):
-            parse(ruleset.figures_shape, vars(resolving.figures_of(ruleset, read.conditions[name])))
-        each(lambda effect: parse(_Effect, asdict(effect)), read.effects.get(name, ()), "effects", name)
+        with within("conditions", who):
+            parse(ruleset.figures_shape, vars(stepping.figures_of(ruleset, read.conditions[who])))
+        each(lambda effect: parse(_Effect, asdict(effect)), read.effects.get(who, ()), "effects", who)
     return read
 
 

@@ -1,20 +1,21 @@
-"""What a campaign file holds. Files of this layout must open in every later release."""
+"""What a campaign file holds. A change to it is a new format, with a link in `combat.upgrades`."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 
 from combat.forums import FORMATS, MIN_LIMIT
 from combat.models import Entry, Fight
-from combat.state.lineup import Setup
+from combat.record.marks import Mark
+from combat.state.lineup import Lineup
 from core.errors import Refusal
 from core.messages import LANGUAGES
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.script import Narration, Secret
-from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS
+from rules.engine.state import MAX_ROUNDS
 from rules.registry import RULESETS
 
 
@@ -39,16 +40,10 @@ Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{1,32}$")]
 Fingerprint = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 Number = Annotated[Whole, Field(ge=0, le=MAX_ROUNDS + 1)]
 Place = Annotated[Whole, Field(ge=0)]  # in a list, counted from 0
-Names = Annotated[list[Title], Field(max_length=MAX_COMBATANTS)]
 # Clear of the calendar's ends, where a change of time zone overflows.
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1, 1, 3, tzinfo=UTC), le=datetime(9999, 12, 29, tzinfo=UTC))
 ]
-
-
-class Mark(Shape):
-    kind: Literal["draft_seen", "dice_known", "reroll_withdrawn"]
-    names: Names
 
 
 class FiledPublication(Shape):
@@ -78,6 +73,7 @@ class FiledEntry(Shape):
     actor: Annotated[str, StringConstraints(max_length=150)]
     at: Moment
     data: Json
+    names: dict[Key, Title]
     subjects: list[Annotated[str, StringConstraints(max_length=300)]]
     undoable: Flag
     reverts: Place | None  # among the fight's entries
@@ -98,7 +94,7 @@ class FightSettings(Shape):
 
 
 class FiledFight(FightSettings):
-    setup: Setup
+    setup: Lineup
     cast: list[Key]
     rounds: Annotated[list[FiledRound], Field(max_length=MAX_ROUNDS + 2)]
     entries: list[FiledEntry]
@@ -116,7 +112,7 @@ class FiledCharacter(Shape):
 
 class FiledSetup(Shape):
     name: Title
-    setup: Setup
+    setup: Lineup
 
 
 class CampaignSettings(Shape):

@@ -5,22 +5,30 @@ import hashlib
 import io
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import from_json
 
-from core.errors import Refusal
+from combat.upgrades import upgrade_file
+from core.errors import Refusal, within
+from core.formats import FORMAT_VERSION, OtherFormat
 from core.messages import gettext_lazy as _
 
 FORMAT = "roundpost-campaign"
-VERSION = 1
 MAX_BYTES = 50_000_000  # unpacked
 MAX_CONTAINERS = 4_000_000  # far above a full file's; an empty list costs 20 times its bytes in memory
 GZIP = b"\x1f\x8b"
 
 
 def pack(campaign: dict[str, Any]) -> bytes:
-    whole = {"format": FORMAT, "version": VERSION, "checksum": _checksum(campaign), "campaign": campaign}
+    whole = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "checksum": _checksum(campaign),
+        "campaign": campaign,
+    }
     text = json.dumps(whole, ensure_ascii=False, separators=(",", ":")).encode()
     if len(text) > MAX_BYTES:
         raise Refusal(_("This campaign is over the 50 MB that a file holds. Ask for a backup of the server."))
@@ -28,20 +36,34 @@ def pack(campaign: dict[str, Any]) -> bytes:
 
 
 def unpack(content: bytes) -> object:
-    """The campaign in a file, packed or not: some browsers unpack what they download."""
+    """The campaign in a file, in today's format. It may come unpacked, as some browsers save it."""
     whole = _decoded(_unzipped(content))
     if not isinstance(whole, dict) or whole.get("format") != FORMAT:
         raise _foreign()
     version = whole.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise Refusal(_("This file comes from a newer Roundpost. Update this server to restore it."))
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise OtherFormat(_("This file comes from a newer Roundpost. Update this server to restore it."))
     try:
-        sound = version == VERSION and whole["checksum"] == _checksum(whole["campaign"])
+        sound = type(version) is int and version >= 1 and whole["checksum"] == _checksum(whole["campaign"])
     except (KeyError, ValueError):
         sound = False
     if not sound:
         raise damaged()
+    with distrusted():
+        upgrade_file(whole["campaign"], whole["version"])
     return whole["campaign"]
+
+
+@contextmanager
+def distrusted(*where: str | int) -> Iterator[None]:
+    """Upgrades and rules trust stored data, so a file that they trip over in any way is damaged."""
+    with within(*where):
+        try:
+            yield
+        except Refusal:
+            raise
+        except Exception as error:
+            raise damaged() from error
 
 
 def damaged() -> Refusal:

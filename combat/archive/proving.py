@@ -1,8 +1,7 @@
 """Reading a campaign file, and trying all that pages will ask of it, before anything is stored."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -19,16 +18,17 @@ from combat.archive.layout import (
     FiledRound,
     Json,
 )
-from combat.archive.packing import damaged
+from combat.archive.packing import damaged, distrusted
 from combat.forums import Recap, round_post, write
 from combat.models import Entry, Fight
-from combat.state import agenda
-from combat.state.lineup import Seat, Setup
-from core.errors import Refusal, within
+from combat.state.agenda import fold
+from combat.state.lineup import Lineup, Seat
+from combat.state.payloads import Change, Payload, Stepped
+from core.errors import within
 from core.shapes import parse
-from rules.engine import resolving
+from rules.engine import resolving, stepping
 from rules.engine.audience import GM, PUBLIC, show
-from rules.engine.declarations import Declaration, Rulings
+from rules.engine.declarations import AboutABlow, Declaration, Rulings
 from rules.engine.dice import KeyedDice
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import Derives, House
@@ -38,23 +38,11 @@ from rules.registry import RULESETS
 Kind = Entry.Kind
 
 
-@contextmanager
-def _tried(*where: str | int) -> Iterator[None]:
-    """The rules trust stored documents, so one that they trip over in any way is damaged."""
-    with within(*where):
-        try:
-            yield
-        except Refusal:
-            raise
-        except Exception as error:
-            raise damaged() from error
-
-
 def read(data: object) -> FiledCampaign:
-    """The campaign, with every document in it filled out to its stored form."""
+    """The campaign, with all the JSON in it filled out to its stored form."""
     filed = parse(FiledCampaign, data)
     ruleset = RULESETS[filed.ruleset]
-    with _tried("house_rules"):
+    with distrusted("house_rules"):
         house = parse(ruleset.sheet_shape.house_shape, filed.house_rules)
         ruleset.reference(house)
     mounts = each(partial(_mount, ruleset, house), filed.mounts, "mounts")
@@ -69,7 +57,7 @@ def read(data: object) -> FiledCampaign:
 
 
 def _sheet(shape: type[Derives], house: House, data: Json) -> Json:
-    with _tried("sheet"):
+    with distrusted("sheet"):
         sheet = parse(shape, data)
         _word(*sheet.derived(house))
         return sheet.dump()
@@ -95,14 +83,14 @@ def _field_reader(shape: type[Derives], field: str) -> TypeAdapter[Any]:
     return TypeAdapter(shape.model_fields[field].rebuild_annotation())
 
 
-def _setup(ruleset: Ruleset, setup: Setup) -> None:
+def _setup(ruleset: Ruleset, setup: Lineup) -> None:
     def check(seat: Seat) -> None:
         require(seat.id, "id")
         parse(ruleset.start_shape, seat.start)
         parse(ruleset.sheet_shape, seat.base)
         # Field by field: the changes go on a sheet that may have changed since, as the set-up page knows.
         for field, value in seat.sheet.items():
-            with _tried("sheet", field):
+            with distrusted("sheet", field):
                 _field_reader(ruleset.sheet_shape, field).validate_python(value)
 
     with within("setup"):
@@ -118,12 +106,16 @@ def _fight(ruleset: Ruleset, characters: set[str], fight: FiledFight) -> FiledFi
         require(not (fight.round or fight.rounds or fight.entries), "status")
         return fight
     require(0 < fight.round < len(fight.rounds), "round")
-    entries = each(partial(_entry, ruleset, len(fight.rounds)), fight.entries, "entries")
-    history = _history(fight, entries)
+    read = each(partial(_payload, ruleset, len(fight.rounds)), fight.entries, "entries")
+    history = _history(fight, read)
+    entries = [
+        entry.model_copy(update={"data": payload.dump()})
+        for entry, payload in zip(fight.entries, read, strict=True)
+    ]
     rounds: list[FiledRound] = []
     state = None
     for number, played in enumerate(fight.rounds):
-        with _tried("rounds", number):
+        with distrusted("rounds", number):
             if state and number <= fight.round:  # undo can open any of these again
                 _replay(ruleset, state, history[number])
             if number < fight.round:
@@ -136,21 +128,22 @@ def _fight(ruleset: Ruleset, characters: set[str], fight: FiledFight) -> FiledFi
     return fight.model_copy(update={"rounds": rounds, "entries": entries})
 
 
-def _entry(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> FiledEntry:
+def _payload(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> Payload:
     require(entry.round < rounds and (entry.round == 0) == (entry.kind == Kind.START), "round")
     require((entry.reverts is not None) == (entry.kind == Kind.UNDO), "reverts")
     with within("data"):
-        data = contents.entry_data(ruleset, entry.kind, entry.data)
+        payload = contents.payload(ruleset, entry.kind, entry.data)
     # Undo peels these off in order, so one that stayed would be left standing on nothing.
-    builds = any(step["gm"] not in agenda.ABOUT_A_BLOW for step in data.get("steps", ()))
+    builds = isinstance(payload, Stepped) and not all(isinstance(step, AboutABlow) for step in payload.steps)
     require(entry.undoable or not (builds or entry.kind in (Kind.PUBLISH, Kind.END)), "undoable")
     require(not (entry.undoable and entry.kind in (Kind.START, Kind.UNDO)), "undoable")
-    return entry.model_copy(update={"data": data})
+    return payload
 
 
-def _history(fight: FiledFight, entries: list[FiledEntry]) -> dict[int, list[Entry]]:
+def _history(fight: FiledFight, read: list[Payload]) -> dict[int, list[Change]]:
     """Each round's entries, once it is clear that they lead to where the fight stands."""
-    history: dict[int, list[Entry]] = defaultdict(list)
+    entries = fight.entries
+    history: dict[int, list[Change]] = defaultdict(list)
     undoable: dict[int, list[int]] = defaultdict(list)
     for place, entry in enumerate(entries):
         stack = undoable[entry.round]
@@ -159,7 +152,7 @@ def _history(fight: FiledFight, entries: list[FiledEntry]) -> dict[int, list[Ent
         elif entry.undoable:
             stack.append(place)
         reverts = None if entry.reverts is None else entry.reverts + 1
-        history[entry.round].append(Entry(pk=place + 1, kind=entry.kind, data=entry.data, reverts_id=reverts))
+        history[entry.round].append(Change(Entry(pk=place + 1, reverts_id=reverts), read[place]))
     for number in range(1, len(fight.rounds)):
         kinds = [entries[place].kind for place in undoable[number]]
         if number < fight.round or (number == fight.round and fight.status == Fight.Status.FINISHED):
@@ -168,28 +161,31 @@ def _history(fight: FiledFight, entries: list[FiledEntry]) -> dict[int, list[Ent
     return history
 
 
-def _replay(ruleset: Ruleset, state: State, entries: list[Entry]) -> None:
+def _replay(ruleset: Ruleset, state: State, history: list[Change]) -> None:
     """The round's draft, as the tracker would make it. Any dice will do."""
-    folded, dice = agenda.fold(entries), KeyedDice("trial")
-    steps = [ruleset.parse_step(step) for step in folded.steps_in_force()]
-    _events, state = resolving.take_steps(
-        ruleset, state, [step for step in steps if step.gm not in agenda.ABOUT_A_BLOW], dice
-    )
-    present = {combatant.name for combatant in state.present()}
-    declared = [
-        parse(ruleset.declaration_shape, one) for who, one in folded.declarations.items() if who in present
-    ]
+    agenda, dice = fold(history), KeyedDice("trial")
+    _events, state = stepping.take_steps(ruleset, state, agenda.opening_steps(), dice)
+    present = {combatant.id for combatant in state.present()}
+    declared = [each for who, each in agenda.declarations.items() if who in present]
     _word_cards(ruleset, state, declared)
-    resolving.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, steps), dice)
+    resolving.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, agenda.steps_in_force()), dice)
 
 
 def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tuple[FiledPublication, State]:
-    with _tried("state"):
+    with distrusted("state"):
         state = contents.state(ruleset, filed.state)
         require(state.round == number + 1, "round")
-    with _tried():
+    with distrusted():
         events = each(partial(contents.event, ruleset), filed.events, "events")
-    with _tried("events"):
+    require(
+        all(
+            who in state.combatants and not state.combatants[who].hidden
+            for mark in filed.marks
+            for who in mark.about
+        ),
+        "marks",
+    )
+    with distrusted("events"):
         _word_events(ruleset, state, events)
         write(
             round_post(Recap("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
@@ -215,7 +211,7 @@ def _word_cards(ruleset: Ruleset, state: State, declared: Sequence[Declaration])
     for card in show(ruleset, GM, state, declarations=declared).cards:
         standing = card.standing
         _word(standing.words, standing.summary, standing.budget, *standing.details, *card.effects, *card.plan)
-        _word(*ruleset.losses(state, card.name))
+        _word(*ruleset.losses(state, card.id))
 
 
 def _word(*things: object) -> None:

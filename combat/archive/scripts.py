@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -11,27 +11,32 @@ from characters.access import Viewer
 from characters.models import Campaign, Role, new_key
 from characters.services.links import create_link
 from combat.archive import packing
-from combat.archive.contents import stored_declaration
+from combat.archive.contents import with_action_ids
 from combat.archive.layout import Json
 from combat.archive.restoring import BATCH, store_rounds
 from combat.models import Entry, Fight, Publication, Round, new_secret
 from combat.services import journal
 from combat.services.rounds import clean_narration
-from combat.state import agenda
-from combat.state.lineup import Seat, Setup
-from combat.state.open_round import DRAFT
+from combat.state import payloads
+from combat.state.history import entry_for
+from combat.state.lineup import Lineup, Seat
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
-from core.shapes import parse
+from core.shapes import Shape, parse
 from rules.engine import script as scripts
-from rules.engine.declarations import Declaration
-from rules.engine.ruleset import Ruleset
+from rules.engine.declarations import AboutABlow, Declaration
+from rules.engine.references import swapped
 from rules.engine.script import Script
-from rules.engine.steps import Entrant, Join
+from rules.engine.steps import Entrant, Join, Rename, Step
 from rules.registry import RULESETS
 from web.once import make_once
 
 Kind = Entry.Kind
+
+
+class _Published(NamedTuple):
+    publication: Publication
+    entries: list[Entry]
 
 
 def export_script(viewer: Viewer, fight: Fight) -> bytes:
@@ -42,24 +47,24 @@ def export_script(viewer: Viewer, fight: Fight) -> bytes:
     if not published:
         raise Stale(_("This fight has not started."))
     (_zero, opening), *later = published
-    document = {
+    written = {
         "ruleset": fight.ruleset.name,
         "title": fight.name,
         "options": opening.state["options"],
         "house": opening.state["house"],
         "combatants": _combatants(opening, same_dice=bool(later and not later[0][0].replaces)),
-        "rounds": [list(_items(fight.ruleset, publication)) for _played, publication in later],
+        "rounds": list(_rounds(fight, opening, [publication for _played, publication in later])),
         "secrets": [played.secret for played, _publication in later],
         "narration": [played.narration for played, _publication in later],
     }
     try:
-        for _played in scripts.play(scripts.load(document, RULESETS)):
+        for _played in scripts.play(scripts.load(written, RULESETS)):
             pass
     except Refusal:
         # A declaration that was sound when made can be overtaken by a correction or an undo.
-        document["strict"] = False
+        written["strict"] = False
     for spacing in ({"indent": 1}, {"separators": (",", ":")}):
-        content = json.dumps(document, ensure_ascii=False, **spacing).encode()
+        content = json.dumps(written, ensure_ascii=False, **spacing).encode()
         if len(content) <= scripts.MAX_BYTES:
             return content
     raise Refusal(_("This fight is too long for a script. Download the campaign instead."))
@@ -72,19 +77,35 @@ def _combatants(opening: Publication, same_dice: bool) -> list[Json]:
         for event in opening.events
         if event["kind"] == "initiative" and not same_dice
     }
-    entrants = [step["combatant"] for step in opening.steps]
-    return [one | {"start": one["start"] | rolled.get(one["name"], {})} for one in entrants]
+    ids = [one["id"] for one in opening.state["combatants"]]
+    entrants = zip(ids, (step["combatant"] for step in opening.steps), strict=True)
+    return [one | {"start": one["start"] | rolled.get(who, {})} for who, one in entrants]
 
 
-def _items(ruleset: Ruleset, publication: Publication) -> Iterator[Json]:
-    declared = {declaration["who"] for declaration in publication.declarations}
-    for declaration in publication.declarations:
-        yield parse(ruleset.declaration_shape, declaration).model_dump(mode="json", exclude_defaults=True)
-    for step in publication.steps:
-        if step["gm"] == "join":
-            yield step
-        elif step["gm"] not in agenda.ABOUT_A_BLOW or step["who"] in declared:
-            yield {"gm": step["gm"]} | ruleset.parse_step(step).model_dump(mode="json", exclude_defaults=True)
+def _rounds(fight: Fight, opening: Publication, later: list[Publication]) -> Iterator[list[Json]]:
+    """Each round's items, with everyone under the name that they have at that point of the script."""
+    ruleset = fight.ruleset
+    final = ruleset.load_state([opening, *later][-1].state)
+    # A target whose joining was undone keeps their name, unless a script would take it for someone else's.
+    taken = final.ids()
+    recorded = fight.entries.filter(kind=Kind.DECLARE).values_list("names", flat=True)
+    names = {who: name for each in recorded for who, name in each.items() if name not in taken}
+    names |= {who: one.joined_as for who, one in final.combatants.items()}
+    for publication in later:
+        declarations = [parse(ruleset.declaration_shape, each) for each in publication.declarations]
+        declared, steps = {each.who for each in declarations}, []
+        for step in map(ruleset.parse_step, publication.steps):
+            if isinstance(step, Join):
+                steps.append(step.dump())
+            elif not isinstance(step, AboutABlow) or step.who in declared:
+                steps.append({"gm": step.gm} | _written(step, names))
+            if isinstance(step, Rename):
+                names[step.who] = step.name
+        yield [*(_written(each, names) for each in declarations), *steps]
+
+
+def _written(item: Shape, names: dict[str, str]) -> Json:
+    return swapped(item, names).model_dump(mode="json", exclude_defaults=True)
 
 
 def import_script(viewer: Viewer, content: bytes, form: str = "") -> Fight:
@@ -102,14 +123,15 @@ def import_script(viewer: Viewer, content: bytes, form: str = "") -> Fight:
         round=len(script.rounds) + 1,
         setup=_setup(script).dump(),
     )
-    publications = list(_publications(fight, script))
+    played = list(_published(fight, script))
     return make_once(
-        campaign.fights.all(), form, content, lambda: _store(viewer, fight, publications, script.secrets[-1])
+        campaign.fights.all(), form, content, lambda: _store(viewer, fight, played, script.secrets[-1])
     )
 
 
 @transaction.atomic
-def _store(viewer: Viewer, fight: Fight, publications: list[Publication], open_secret: str) -> Fight:
+def _store(viewer: Viewer, fight: Fight, played: list[_Published], open_secret: str) -> Fight:
+    publications = [each.publication for each in played]
     fight.watch = create_link(fight.campaign, Role.SPECTATOR, fight.name)
     fight.save()
     rounds = [
@@ -117,8 +139,7 @@ def _store(viewer: Viewer, fight: Fight, publications: list[Publication], open_s
         Round(fight=fight, number=fight.round, secret=open_secret),
     ]
     store_rounds(rounds, publications, publications)
-    entries = [Entry(round=0, kind=Kind.START)]
-    entries += [entry for publication in publications[1:] for entry in _entries(publication)]
+    entries = [entry for each in played for entry in each.entries]
     for entry in entries:
         entry.fight, entry.actor, entry.imported = fight, viewer.name, True
     Entry.objects.bulk_create(entries, BATCH)
@@ -151,7 +172,7 @@ def _adopted(campaign: Campaign, script: Script) -> Script:
     )
 
 
-def _setup(script: Script) -> Setup:
+def _setup(script: Script) -> Lineup:
     seats = tuple(
         parse(
             Seat,
@@ -159,15 +180,19 @@ def _setup(script: Script) -> Setup:
         )
         for one in script.combatants
     )
-    return Setup(options=script.options.dump(), seats=seats, labels=tuple(seat.name for seat in seats))
+    return Lineup(
+        options=script.options.dump(),
+        seats=seats,
+        labels=tuple(name for seat in seats for name in (seat.name, seat.mask) if name),
+    )
 
 
-def _publications(fight: Fight, script: Script) -> Iterator[Publication]:
-    joins = [script.ruleset.step_shapes["join"](combatant=one) for one in script.combatants]  # type: ignore[call-arg]
-    rounds: list[list[Any]] = [joins, *script.rounds]
-    narrations, size = dict(enumerate(script.narration, 1)), 0
-    for number, events, state in scripts.play(script):
-        items, narration = rounds[number], clean_narration(narrations.get(number, ""))
+def _published(fight: Fight, script: Script) -> Iterator[_Published]:
+    narrations, size, names = dict(enumerate(script.narration, 1)), 0, dict[str, str]()
+    for number, events, state, items in scripts.play(script):
+        narration = clean_narration(narrations.get(number, ""))
+        declarations = [with_action_ids(item) for item in items if isinstance(item, Declaration)]
+        steps = [item for item in items if not isinstance(item, Declaration)]
         publication = Publication(
             round=Round(
                 fight=fight,
@@ -175,8 +200,8 @@ def _publications(fight: Fight, script: Script) -> Iterator[Publication]:
                 secret=script.secrets[number - 1] if number else "",
                 narration=narration,
             ),
-            declarations=[stored_declaration(item) for item in items if isinstance(item, Declaration)],
-            steps=[item.dump() for item in items if not isinstance(item, Declaration)],
+            declarations=[each.dump() for each in declarations],
+            steps=[each.dump() for each in steps],
             events=[event.dump() for event in events],
             state=script.ruleset.dump_state(state),
             narration=narration,
@@ -186,16 +211,23 @@ def _publications(fight: Fight, script: Script) -> Iterator[Publication]:
         size += len(json.dumps([publication.state, publication.events]))
         if size > packing.MAX_BYTES:
             raise Refusal(_("This script makes a fight of over 50 MB. Use fewer rounds or combatants."))
-        yield publication
+        yield _Published(publication, list(_entries(number, declarations, steps, names, state.names())))
+        names = state.names()
 
 
-def _entries(publication: Publication) -> Iterator[Entry]:
-    """What the GM would have done to publish this, so that undo can open the round again."""
-    number = publication.round.number
-    if publication.declarations:
-        yield Entry(round=number, kind=Kind.DECLARE, data={"declarations": publication.declarations})
-    for step in publication.steps:
-        subjects = [agenda.subject_of(step), DRAFT]
-        yield Entry(round=number, kind=Kind.STEPS, data={"steps": [step]}, subjects=subjects, undoable=True)
-    for kind in (Kind.LOCK, Kind.PUBLISH):
-        yield Entry(round=number, kind=kind, subjects=[DRAFT], undoable=True)
+def _entries(
+    number: int,
+    declarations: list[Declaration],
+    steps: list[Step],
+    before: dict[str, str],
+    after: dict[str, str],
+) -> Iterator[Entry]:
+    """What the GM would have done to publish a round, so that undo can open it again."""
+    if not number:
+        yield entry_for(payloads.Started(), {}, round=0)
+        return
+    if declarations:
+        yield entry_for(payloads.Declared(declarations=tuple(declarations)), after, round=number)
+    taken = [payloads.Stepped(steps=(step,)) for step in steps]
+    for payload in (*taken, payloads.Locked(), payloads.Published()):
+        yield entry_for(payload, after | before, round=number, undoable=True)

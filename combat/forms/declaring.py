@@ -11,43 +11,49 @@ from django.http import QueryDict
 from combat.state.open_round import OpenRound
 from core.errors import Refusal
 from core.messages import Message, verbatim
+from core.messages import gettext_lazy as _
 from core.shapes import Picks, asked, parse, worded
-from rules.engine.audience import Audience, known_declarations
+from rules.engine.audience import Audience, known_state
 from rules.engine.declarations import Action, Declaration
+from rules.engine.references import COMBATANTS, references
 from rules.engine.state import MAX_ACTIONS, Combatant
+from web.forms.fields import GONE
 from web.forms.shapes import ShapeForm
 
 
 def picks_for(open_round: OpenRound, audience: Audience, combatant: Combatant) -> Picks:
     """The lists that a combatant's forms offer. The likeliest target comes first, and so is the default."""
-    state, ruleset = open_round.state, open_round.ruleset
-    old: dict[str, Any] = next(
-        (each for each in open_round.last.declarations if each["who"] == combatant.name), {}
-    )
-    aimed_at = {action.get("target") for action in old.get("actions", ())}
+    state, scene = open_round.state, open_round.scene(audience)
+    old = open_round.last_declaration(combatant.id)
+    aimed_at = {getattr(action, "target", None) for action in (old.actions if old else ())}
     cards = sorted(
-        open_round.scene(audience).cards,
+        scene.cards,
         key=lambda card: (
-            card.name == combatant.name,
+            card.id == combatant.id,
             card.side == combatant.side,
             not card.standing.fighting,
             card.hidden,
-            card.name not in aimed_at,
+            card.id not in aimed_at,
         ),
     )
     targets = {
-        card.name: card.name
-        if card.standing.fighting
-        else verbatim("{name} ({status})", name=card.name, status=card.standing.label)
-        for card in cards
+        card.id: _noted(card.name, not card.standing.fighting and card.standing.label) for card in cards
     }
-    borne = {effect.name: effect.name for effect in state.effects.get(combatant.name, ())}
+    for declaration in scene.declarations:
+        if declaration.who == combatant.id:
+            gone = (who for _where, who in references(declaration) if who not in targets)
+            targets |= {who: _noted(scene.names.get(who, "?"), _("no longer here")) for who in gone}
     return {
         **state.house.picks(),
-        **ruleset.picks(state, combatant.name),
-        "combatants": targets,
-        "borne": borne,
+        **open_round.ruleset.picks(state, combatant.id),
+        COMBATANTS: targets,
+        "borne": {effect.name: effect.name for effect in state.effects.get(combatant.id, ())},
+        "sides": {side: side for side in scene.sides},
     }
+
+
+def _noted(name: str, note: object) -> object:
+    return verbatim("{name} ({note})", name=name, note=note) if note else name
 
 
 class ActionForm(ShapeForm):
@@ -80,11 +86,12 @@ class DeclarationForm:
         data: QueryDict | None = None,
         start: Mapping[str, Any] | None = None,
     ) -> None:
-        self.ruleset, self.for_gm, self.who = open_round.ruleset, audience.is_gm, combatant.name
+        self.ruleset, self.for_gm, self.who = open_round.ruleset, audience.is_gm, combatant.id
         self.picks = picks_for(open_round, audience, combatant)
+        self._known = known_state(audience, open_round.state).combatants
         if data is not None:
-            known_plans = known_declarations(audience, open_round.state, open_round.declarations)
-            start = next((each.dump() for each in known_plans if each.who == self.who), None)
+            declared = open_round.scene(audience).declarations
+            start = next((each.dump() for each in declared if each.who == self.who), None)
         self._stored = {action["id"]: action for action in (start or {}).get("actions", ())}
         shape = self.ruleset.declaration_shape
         self.rest = ShapeForm(
@@ -121,7 +128,7 @@ class DeclarationForm:
     def offered(self, action: Mapping[str, Any]) -> ActionForm:
         """A new action, aimed at the likeliest target unless it does well without one."""
         ask = asked(self.ruleset.action_shapes[action["do"]]).get("target")
-        aim = {"target": next(iter(self.picks["combatants"]))} if ask and not ask.blank else {}
+        aim = {"target": next(iter(self.picks[COMBATANTS]))} if ask and not ask.blank else {}
         return self.action({**aim, **action})
 
     def _posted(self, prefix: str, data: QueryDict) -> ActionForm:
@@ -148,13 +155,16 @@ class DeclarationForm:
             {**form.values, **form.fixed, "id": form.fixed["id"] or spare + place}
             for place, form in enumerate(self.actions)
         ]
+        entered = {**self.rest.values, "who": self.who, "actions": actions}
         try:
-            return parse(
-                self.ruleset.declaration_shape, {**self.rest.values, "who": self.who, "actions": actions}
-            )
+            declaration = parse(self.ruleset.declaration_shape, entered)
+            for where, who in references(declaration):
+                if who not in self._known:
+                    raise Refusal(GONE, *where)
         except Refusal as refusal:
             self.refuse(refusal)
             return None
+        return declaration
 
     def refuse(self, refusal: Refusal) -> None:
         for problem in refusal.problems:

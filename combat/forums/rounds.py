@@ -136,7 +136,7 @@ def _harmed(scene: Scene) -> Iterator[Message]:
     events = (line.event for line in scene.lines if line.event.facts.get("harm"))
     harmed = {event.who if event.target is None else event.target for event in events}
     for card in scene.cards:
-        if card.name in harmed:
+        if card.id in harmed:
             yield bullet(labelled(Name(card.name), _condition(card)))
 
 

@@ -8,13 +8,14 @@ from combat.record import interventions
 from combat.record.interventions import Intervention
 from combat.record.versions import Version, versions_of
 from combat.state.open_round import OpenRound, audience_of
+from combat.state.payloads import Change
 
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
     """Overrides, corrections, undos, re-rolls and entered dice, by round and time."""
-    history: defaultdict[int, list[Entry]] = defaultdict(list)
+    history: defaultdict[int, list[Change]] = defaultdict(list)
     for entry in fight.entries.exclude(kind=Entry.Kind.NARRATE):
-        history[entry.round].append(entry)
+        history[entry.round].append(Change.of(fight.ruleset, entry))
     found: dict[object, Intervention] = {}
     for version in published or versions_of(fight):
         entries = history[version.round.number]

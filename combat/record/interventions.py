@@ -1,20 +1,26 @@
-"""Where a hand decided, and whose. The public's scene says what; the history adds only who and when."""
+"""The GM's overrides, re-rolls, corrections and undos in one round, for moderators.
 
-from collections import Counter
+What happened is taken from the public's scene. The history adds only who did it, and when.
+"""
+
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from combat.models import Entry, Publication
-from combat.record.recaps import notices
-from combat.state import agenda
+from combat.record import marks
+from combat.record.authors import Authors
+from combat.state import payloads
+from combat.state.payloads import Change
 from core.messages import Message, Name, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
-from rules.engine.audience import Line, Scene
+from core.shapes import parse
+from rules.engine.audience import UNSEEN, Line, Scene
+from rules.engine.declarations import Answer, Ruling
 from rules.engine.state import Event
+from rules.engine.steps import Join
 
 Kind = Entry.Kind
-Written = tuple[Entry, dict[str, Any]]  # a step or an action, and the entry that wrote it
 
 KINDS = {
     "override": pgettext_lazy("record", "Override"),
@@ -49,11 +55,13 @@ class Intervention(NamedTuple):
 
 
 def in_publication(
-    publication: Publication, scene: Scene, entries: Sequence[Entry], ordinal: int
+    publication: Publication, scene: Scene, entries: Sequence[Change], ordinal: int
 ) -> dict[object, Intervention]:
     """Those of a round's `ordinal`-th version, under keys that its other versions share."""
     number = publication.round.number
-    ends = [index for index, entry in enumerate(entries) if entry.kind in (Kind.PUBLISH, Kind.START)]
+    ends = [
+        index for index, (entry, _payload) in enumerate(entries) if entry.kind in (Kind.PUBLISH, Kind.START)
+    ]
     # Whatever was entered after this publishing belongs to a later version, or is still a draft.
     entries = entries[: ends[ordinal - 1] + 1] if ordinal <= len(ends) else []
     version = None if publication.round.publication_id == publication.pk else ordinal
@@ -68,18 +76,23 @@ def in_publication(
     events = [Event.load(event) for event in publication.events]
     for key, kind, entry, what, reason in _on_lines(scene, events, entries):
         note(key, kind, entry, what, reason)
-    for notice in notices(publication.marks):
-        note(str(notice), "late", entries[-1] if entries else None, notice)
-    visible = {card.name for card in scene.cards} | {line.event.who for line in scene.lines}
-    for undo, undone in _undos(entries[ends[ordinal - 2] :] if entries and ordinal > 1 else entries, entries):
-        if undone.kind not in (Kind.PUBLISH, Kind.END) and (told := _undone(scene, undone, visible)):
-            note(undo.pk, "undo", undo, told, undo.data.get("reason", ""))
+    for notice in marks.notices((parse(marks.Mark, mark) for mark in publication.marks), scene.names):
+        note(str(notice), "late", entries[-1].entry if entries else None, notice)
+    visible = {card.id for card in scene.cards} | {line.event.who for line in scene.lines} - {UNSEEN}
+    everyone = {one["id"] for one in publication.state["combatants"]}
+    for undo, reason, undone in _undos(
+        entries[ends[ordinal - 2] :] if entries and ordinal > 1 else entries, entries
+    ):
+        if undone.entry.kind not in (Kind.PUBLISH, Kind.END) and (
+            told := _undone(scene, undone, visible, everyone)
+        ):
+            note(undo.pk, "undo", undo, told, reason)
     return found
 
 
-def in_closing(scene: Scene, entries: Sequence[Entry]) -> dict[object, Intervention]:
+def in_closing(scene: Scene, entries: Sequence[Change]) -> dict[object, Intervention]:
     """The corrections that were made after a finished fight's last round."""
-    authors = _Authors(entries)
+    authors = Authors(entries)
     found: dict[object, Intervention] = {}
     for line in scene.lines:
         if line.event.kind == "correction" and (entry := authors.of_correction(line.event)):
@@ -97,44 +110,52 @@ def in_closing(scene: Scene, entries: Sequence[Entry]) -> dict[object, Intervent
     return found
 
 
-def reopenings(entries: Sequence[Entry]) -> Iterator[Intervention]:
+def reopenings(entries: Sequence[Change]) -> Iterator[Intervention]:
     """Undoing a publishing or an ending is public at once. Other undos wait for their round."""
-    for undo, undone in _undos(entries, entries):
-        if undone.kind in (Kind.PUBLISH, Kind.END):
-            what, reason = UNDONE[Kind(undone.kind)], undo.data.get("reason", "")
+    for undo, reason, undone in _undos(entries, entries):
+        if undone.entry.kind in (Kind.PUBLISH, Kind.END):
+            what = UNDONE[undone.payload.kind]
             yield Intervention("undo", undo.round, undo.at, undo.actor, what, reason, None, undo.imported)
 
 
-def _undos(entries: Sequence[Entry], history: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
-    by_key = {entry.pk: entry for entry in history}
-    return ((entry, by_key[entry.reverts_id]) for entry in entries if entry.reverts_id in by_key)
+def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple[Entry, str, Change]]:
+    """Each undo, its reason, and what it reverted."""
+    by_key = {change.entry.pk: change for change in history}
+    for entry, payload in among:
+        if isinstance(payload, payloads.Undone) and entry.reverts_id in by_key:
+            yield entry, payload.reason, by_key[entry.reverts_id]
 
 
-def _undone(scene: Scene, entry: Entry, visible: set[str]) -> Message | None:
+def _undone(scene: Scene, undone: Change, visible: set[str], everyone: set[str]) -> Message | None:
     """Its kind and whom it was about, never its content. Nothing, if it was only about the unseen."""
-    if entry.kind in UNDONE:
-        return UNDONE[Kind(entry.kind)]
-    data, label = entry.data, _("Declaration")
-    about = [*data.get("declarations", ()), *data.get("steps", ()), data]
-    names = [*data.get("names", ()), *(_subject(each) for each in about)]
-    if entry.kind == Kind.STEPS:
-        shape = scene.ruleset.step_shapes[data["steps"][0]["gm"]]
-        label = getattr(shape, "label", KINDS["reroll" if data["steps"][0].get("reroll") else "ruling"])
-    elif entry.kind == Kind.ORDER:
-        label = _("Order of posts")
-    known = [Name(name) for name in names if name and name in visible]
+    label = _("Declaration")
+    match undone.payload:
+        case payloads.Declared(declarations=declarations):
+            about = [each.who for each in declarations]
+        case payloads.Withdrawn(who=who) | payloads.Admitted(who=who):
+            about = [who]
+        case payloads.Ordered(first=first):
+            label, about = _("Order of posts"), list(first)
+        case payloads.Stepped(steps=steps):
+            label, about = steps[0].label, [step.about for step in steps if not step.unannounced]
+            if isinstance(steps[0], Ruling | Answer):
+                label = KINDS["reroll" if getattr(steps[0], "reroll", 0) else "ruling"]
+        case other:
+            return UNDONE.get(other.kind)
+    # Someone whose joining was undone counts only if they were added again, and so got other dice.
+    then = undone.entry.names | {
+        step.about: step.combatant.name for step in undone.steps if isinstance(step, Join)
+    }
+    public = {scene.names[who] for who in visible}
+    again = {who: name for who, name in then.items() if name in public and who not in everyone}
+    known = [Name(again.get(who) or scene.names[who]) for who in about if who in visible or who in again]
     return verbatim("{label}: {names}", label=label, names=joined(known)) if known else None
 
 
-def _subject(step: dict[str, Any]) -> str | None:
-    name: str | None = step.get("who") or step.get("combatant", {}).get("name")
-    return name
-
-
 def _on_lines(
-    scene: Scene, events: Sequence[Event], entries: Sequence[Entry]
+    scene: Scene, events: Sequence[Event], entries: Sequence[Change]
 ) -> Iterator[tuple[object, str, Entry | None, Message, str]]:
-    authors = _Authors(entries)
+    authors = Authors(entries)
     for line in scene.lines:
         if line.event.kind == "correction":
             entry = authors.of_correction(line.event)
@@ -145,18 +166,18 @@ def _on_lines(
         whole = events[line.index]
         ruled = line.event.facts.get("ruled", {"overridden": [], "reason": ""})
         overridden = [name for name in ruled["overridden"] if name != "reroll"]
-        hands: dict[str, Entry | None] = {}
+        authored: dict[str, Entry | None] = {}
         if overridden:
-            hands["override"] = authors.of_ruling(whole, overridden)
+            authored["override"] = authors.of_ruling(whole, overridden)
         if "reroll" in ruled["overridden"]:
-            hands["reroll"] = authors.of_ruling(whole, ["reroll"])
-        if ruled["reason"] and not hands:
-            hands["ruling"] = authors.of_ruling(whole, ["reason"])
+            authored["reroll"] = authors.of_ruling(whole, ["reroll"])
+        if ruled["reason"] and not authored:
+            authored["ruling"] = authors.of_ruling(whole, ["reason"])
         if any(roll.entered for roll in line.event.rolls):
-            hands["entered"] = authors.of_dice(events, line.index)
+            authored["entered"] = authors.of_dice(events, line.index)
         text, outcome = line.wording[:2]
         what = joined([text, outcome], " — ") if outcome else text
-        for kind, entry in hands.items():
+        for kind, entry in authored.items():
             about = (entry and entry.pk, whole.kind, whole.who, whole.target, whole.action, whole.blow)
             times = authors.rerolls(whole) if kind == "reroll" else 0
             told = verbatim("{what} (×{times})", what=what, times=times) if times > 1 else what
@@ -164,70 +185,5 @@ def _on_lines(
 
 
 def _corrected(line: Line) -> Message:
-    who, changes = Name(line.event.who), line.wording.outcome
+    who, changes = Name(line.who), line.wording.outcome
     return joined([who, changes] if changes else [who], ": ")
-
-
-class _Authors:
-    """Finds the entry behind an event. Ask in the events' order."""
-
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries = agenda.standing(entries)
-        self._steps = [(entry, step) for entry in self._entries for step in entry.data.get("steps", ())]
-        self._asked: Counter[tuple[str, str]] = Counter()
-
-    def of_correction(self, event: Event) -> Entry | None:
-        return self._next(
-            "correction", event.who, [each for each in self._steps if each[1]["gm"] == "correction"]
-        )
-
-    def of_ruling(self, event: Event, fields: Sequence[str]) -> Entry | None:
-        return _setter(self._rulings(event), fields)
-
-    def rerolls(self, event: Event) -> int:
-        return next((step["reroll"] for _entry, step in reversed(self._rulings(event))), 0)
-
-    def of_dice(self, events: Sequence[Event], index: int) -> Entry | None:
-        lead = next((at for at in range(index, -1, -1) if not events[at].aside), index)
-        event = events[lead]
-        if event.action is not None:
-            declared = [
-                (entry, action)
-                for entry in self._entries
-                for each in entry.data.get("declarations", ())
-                for action in each["actions"]
-                if (each["who"], action["id"]) == (event.who, event.action)
-            ]
-            with_dice = (
-                each for each in (self._rulings(event), declared) if each and each[-1][1].get("dice")
-            )
-            return _setter(next(with_dice, []), ["dice"])
-        if self._entries and self._entries[0].kind == Kind.START:
-            return self._entries[0]
-        if any(
-            each.kind == "joined" and each.who == event.who for each in events[max(lead - 1, 0) : lead + 1]
-        ):
-            return self._next("join", event.who, [each for each in self._steps if each[1]["gm"] == "join"])
-        called = [each for each in self._steps if each[1].get("dice") and each[1]["gm"] != "ruling"]
-        return self._next("dice", event.who, called)
-
-    def _rulings(self, event: Event) -> list[Written]:
-        about = ("ruling", event.who, event.action, event.blow)
-        return [
-            each for each in self._steps if tuple(map(each[1].get, ("gm", "who", "action", "blow"))) == about
-        ]
-
-    def _next(self, kind: str, who: str, steps: Sequence[Written]) -> Entry | None:
-        theirs = [entry for entry, step in steps if _subject(step) == who][self._asked[kind, who] :]
-        self._asked[kind, who] += 1
-        return theirs[0] if theirs else None
-
-
-def _setter(edits: Sequence[Written], fields: Sequence[str]) -> Entry | None:
-    """Who gave these fields their last values. A later edit of other fields carries them along."""
-    setter = None
-    for entry, written in reversed(edits):
-        if any(written.get(name) != edits[-1][1].get(name) for name in fields):
-            break
-        setter = entry
-    return setter

@@ -1,20 +1,22 @@
 """Published rounds as the public knows them, ready for a post."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import pairwise
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.urls import reverse
 
-from combat.forums import Document, Recap, closing_post, round_post
+from combat.forums import Document, Recap, closing_post, declaration_post, reminder_post, round_post
 from combat.models import Fight, Publication, Round
-from combat.state import agenda
+from combat.record import marks
 from combat.state.open_round import OpenRound, audience_of, published_scene
-from core.messages import Message, joined
+from core.messages import Message
 from core.messages import gettext_lazy as _
-from rules.engine.audience import Scene
+from core.shapes import parse
+from rules.engine.audience import Card, Scene
+from rules.engine.references import swapped
 
 
 def permanent_url(fight: Fight, number: int) -> str:
@@ -23,14 +25,10 @@ def permanent_url(fight: Fight, number: int) -> str:
     return settings.PUBLIC_URL and settings.PUBLIC_URL + path
 
 
-def notices(marks: list[dict[str, Any]]) -> Iterator[Message]:
-    for mark in marks:
-        names = joined(mark["names"])
-        yield {
-            "draft_seen": _("Changed after the GM saw the draft: {names}.", names=names),
-            "dice_known": _("Changed with the dice known: {names}.", names=names),
-            "reroll_withdrawn": _("A re-roll was tried and withdrawn: {names}.", names=names),
-        }[mark["kind"]]
+def notices(played: Round, publication: Publication, scene: Scene) -> list[Message]:
+    """What a reader must know of a published round before its lines."""
+    stored = (parse(marks.Mark, mark) for mark in publication.marks)
+    return [*marks.notices(stored, scene.names), *new_fingerprint(played)]
 
 
 def new_fingerprint(played: Round) -> Iterator[Message]:
@@ -47,22 +45,21 @@ def recap(fight: Fight, played: Round, following: Round, publication: Publicatio
     current = publication is None or publication == played.publication
     publication = publication or played.publication
     assert publication is not None
-    deadline = following.deadline and following.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
     last = fight.finished and following.number == fight.round and played.number > 0
-    moved = (*new_fingerprint(played), *(() if last else new_fingerprint(following)))
+    scene = published_scene(fight, publication, audience_of(None, fight))
     return Recap(
         fight.name,
         played.number,
-        published_scene(fight, publication, audience_of(None, fight)),
+        scene,
         narration=played.narration if current else publication.narration,
         secret=played.secret,
         # A post from before the move keeps the fingerprint that it first gave.
         next_fingerprint=(publication.imported and following.replaces) or following.fingerprint,
-        deadline=deadline,
+        deadline=_deadline(fight, following),
         url=permanent_url(fight, played.number),
         amended=publication.amended,
         imported=publication.imported,
-        notices=(*notices(publication.marks), *moved),
+        notices=(*notices(played, publication, scene), *(() if last else new_fingerprint(following))),
         last=last,
     )
 
@@ -78,14 +75,32 @@ def recaps(fight: Fight, first: int, last: int) -> list[Recap]:
 def draft_recap(open_round: OpenRound) -> Recap:
     """For the GM's eyes: what would be posted, short of the dice's secret."""
     scene: Scene = open_round.draft_scene(audience_of(None, open_round.fight))
-    marks = agenda.marks(open_round.entries, {card.name for card in scene.cards})
+    earned = marks.marks_of(open_round.history, open_round.draft[1])
     return Recap(
         open_round.fight.name,
         open_round.number,
         scene,
         narration=open_round.round.narration,
-        notices=tuple(notices(marks)),
+        notices=tuple(marks.notices(earned, scene.names)),
     )
+
+
+def declaration(open_round: OpenRound, card: Card) -> Document:
+    """The block that goes under a player's prose. It is for the forum, so it keeps masks on."""
+    masked = {who: one.public_name for who, one in open_round.state.combatants.items()}
+    names = {**open_round.names, **masked, **open_round.scene(audience_of(None, open_round.fight)).names}
+    plan = open_round.ruleset.describe_plan(swapped(card.declaration, names)) if card.declaration else []
+    return declaration_post(names[card.id], open_round.number, plan)
+
+
+def reminder(open_round: OpenRound) -> Document:
+    fight = open_round.fight
+    waiting = [card.name for card in open_round.scene(audience_of(None, fight)).awaited]
+    return reminder_post(fight.name, open_round.number, waiting, _deadline(fight, open_round.round))
+
+
+def _deadline(fight: Fight, played: Round) -> datetime | None:
+    return played.deadline and played.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
 
 
 def closing(fight: Fight) -> Document:

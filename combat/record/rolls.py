@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from combat.models import Fight
+from combat.record.identities import Identities
 from combat.record.versions import Version, versions_of
 from core.messages import joined
 from core.spreadsheets import safe_cell
 from rules.engine import proof
-from rules.engine.audience import Line
+from rules.engine.audience import PUBLIC, UNSEEN, Line
 from rules.engine.dice import Roll
 
 CSV_COLUMNS = (
@@ -59,11 +60,20 @@ def _standing_rolls(published: Sequence[Version]) -> Iterator[PublicRoll]:
 def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Tally]:
     """Each visible combatant's passed and failed rolls. `published` saves loading `versions` again."""
     standing = [version for version in published or versions_of(fight) if version.current]
-    counts = Counter(
-        (each.roll.by, each.passed) for each in _standing_rolls(standing) if each.passed is not None
-    )
-    names = [card.name for card in standing[-1].scene.cards] + [name for name, _passed in counts if name]
-    return [Tally(name, counts[name, True], counts[name, False]) for name in dict.fromkeys(names)]
+    identities, counts = Identities(PUBLIC), Counter[tuple[int, bool]]()
+    for version in standing:
+        scene = version.scene
+        identity_of = identities.meet(scene.names, (line.event for line in scene.lines))
+        for line in scene.lines:
+            passed = line.event.facts.get("passed", {})
+            for roll in line.event.rolls:
+                if roll.by != UNSEEN and roll.purpose in passed:
+                    counts[identity_of[roll.by], passed[roll.purpose]] += 1
+    listed = [identity_of[card.id] for card in scene.cards] + [identity for identity, _passed in counts]
+    return [
+        Tally(identities.names[each], counts[each, True], counts[each, False])
+        for each in dict.fromkeys(listed)
+    ]
 
 
 def rolls_csv(fight: Fight) -> str:

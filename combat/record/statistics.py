@@ -7,7 +7,8 @@ from statistics import NormalDist
 from typing import Any
 
 from combat.models import Fight
-from rules.engine.audience import Audience, Line, show
+from combat.record.identities import RENAMINGS, Identities
+from rules.engine.audience import UNSEEN, Audience, Line, show
 from rules.engine.display import Meter
 from rules.engine.state import Combatant, Event, State
 
@@ -62,33 +63,38 @@ class Course:
 
 def courses(fight: Fight, audience: Audience) -> list[Course]:
     """Each round is filtered as it was published, so this tells no more than the public record does."""
-    ruleset, found = fight.ruleset, dict[str, Course]()
+    ruleset, identities = fight.ruleset, Identities(audience)
+    found: dict[int, Course] = {}
+    by_round: dict[int, dict[str, int]] = {}
     published = fight.rounds.filter(number__lt=fight.round, publication__isnull=False)
-    rows = published.values_list("publication__state__combatants", "publication__events")
-    for stored, events in rows.iterator(chunk_size=20):
-        state = _cast_alone(stored)
-        for one in state.combatants.values():
-            if one.name not in found and audience.sees(one):
-                found[one.name] = Course(one.name, one.side)
-        attacks = [Event.load(event) for event in events if event["kind"] == "attack"]
-        for line in show(ruleset, audience, state, attacks).lines:
-            if line.event.who in found and (hit := _hit(line)) is not None:
-                chance = line.chance
-                found[line.event.who].luck.add(hit, None if chance is None else float(chance))
 
-    charted = published.filter(number__in=set(_spaced(fight.round - 1, len(found))))
+    rows = published.values_list("number", "publication__state__combatants", "publication__events")
+    for number, stored, happened in rows.iterator(chunk_size=20):
+        state = _cast_alone(stored)
+        events = [Event.load(event) for event in happened if event["kind"] in ("attack", *RENAMINGS)]
+        scene = show(ruleset, audience, state, events)
+        identity_of = by_round[number] = identities.meet(scene.names, events)
+        for who, name in scene.names.items():
+            course = found.setdefault(identity_of[who], Course(name, ""))
+            course.name, course.side = name, state.combatants[who].side
+        for line in scene.lines:
+            if line.event.who != UNSEEN and (hit := _hit(line)) is not None:
+                chance = line.chance
+                found[identity_of[line.event.who]].luck.add(hit, None if chance is None else float(chance))
+
+    charted = published.filter(number__in=by_round.keys() & set(_spaced(fight.round - 1, len(found))))
     for number, stored in charted.values_list("number", "publication__state").iterator(chunk_size=5):
         for card in show(ruleset, audience, ruleset.load_state(stored)).cards:
-            course = found.setdefault(card.name, Course(card.name, card.side))
             for meter in card.standing.meters:
-                if meter.style != "pips":
-                    course.meters.setdefault(str(meter.label), {})[number] = meter
+                # An undo may land between the two queries, and bring someone whom the first did not meet.
+                if meter.style != "pips" and card.id in by_round[number]:
+                    found[by_round[number][card.id]].meters.setdefault(str(meter.label), {})[number] = meter
     return list(found.values())
 
 
 def _cast_alone(stored: Sequence[dict[str, Any]]) -> State:
     """Enough of a state for filtering events, without the cost of reading every sheet."""
-    cast = {one["name"]: Combatant(**one) for one in stored}
+    cast = {one["id"]: Combatant(**one) for one in stored}
     return State(0, None, None, cast, dict.fromkeys(cast), {})
 
 

@@ -7,7 +7,9 @@ from functools import cached_property
 from django.urls import reverse
 
 from combat.models import Fight, Publication, Round
+from combat.record import recaps
 from combat.state.open_round import audience_of, published_scene
+from core.messages import Message
 from rules.engine.audience import Scene
 
 
@@ -33,6 +35,10 @@ class Version:
     def narration(self) -> str:
         # A reopened round's own narration is a draft again.
         return self.round.narration if self.current else self.publication.narration
+
+    @property
+    def notices(self) -> list[Message]:
+        return recaps.notices(self.round, self.publication, self.scene)
 
     @cached_property
     def scene(self) -> Scene:

@@ -1,45 +1,59 @@
-"""Declarations: by players for their own characters, and by the GM for anyone."""
+"""Declarations: by players for their own characters, and by the GM for anyone. Combatants go by id."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
 
 from characters.access import Viewer
-from combat.models import Entry, Fight
+from combat.models import Fight
 from combat.services import journal, rounds
-from combat.state.open_round import DRAFT, OpenRound, audience_of
+from combat.state import payloads
+from combat.state.open_round import OpenRound, audience_of
+from combat.state.payloads import ORDER, declaration_subject
 from core.errors import Refusal, Stale
+from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, gm_fields, parse
 from rules.engine import resolving
-from rules.engine.audience import Audience, known_state
-from rules.engine.declarations import Declaration
+from rules.engine.audience import Audience, Line, known_state, show
+from rules.engine.declarations import Action, Declaration
+from rules.engine.references import references
+from rules.engine.state import State
 
-Kind = Entry.Kind
 
-
-def subject(name: str) -> str:
-    return f"declaration:{name}"
+class Preview(NamedTuple):
+    lines: list[Line]  # of the one who declares
+    outlook: list[Message]
 
 
 def declare(
     viewer: Viewer, fight: Fight, declaration: Declaration, seen: str | None = None, also: Sequence[str] = ()
 ) -> None:
-    """Make or replace a declaration. The GM can give the same one to those named in `also`."""
+    """Make or replace a declaration. The GM can give the same one to those in `also`."""
     with journal.changing(fight) as open_round:
-        key = journal.request_key(viewer, seen, declaration.dump(), also)
-        if not journal.repeated(open_round, key):
-            _check_right(viewer, open_round, declaration.who)
-            journal.check_fresh(open_round, subject(declaration.who), seen)
-            copies = [
-                declaration.model_copy(update={"who": name}) for name in also if name != declaration.who
-            ]
-            _store(viewer, open_round, [declaration, *copies], key)
+        if not journal.is_repeat(viewer, fight, seen, declaration.dump(), also):
+            _check_open(viewer, open_round, declaration.who)
+            journal.check_fresh(open_round, declaration_subject(declaration.who), seen)
+            copies = [declaration.model_copy(update={"who": who}) for who in also if who != declaration.who]
+            _store(viewer, open_round, [declaration, *copies])
 
 
-def attack(viewer: Viewer, fight: Fight, names: Sequence[str], target: str, seen: str | None = None) -> None:
-    """Give each of `names` their usual attack on `target`. `seen` need only be of this round.
+def preview(viewer: Viewer, open_round: OpenRound, declaration: Declaration) -> Preview:
+    """What a declaration would cost, and its odds, from nothing but what its maker may know."""
+    ruleset, who = open_round.ruleset, declaration.who
+    audience = audience_of(viewer, open_round.fight)
+    state = _check_right(viewer, open_round, who)
+    _check_fields(viewer, declaration)
+    resolving.check(ruleset, state, declaration)
+    known = {each.who: each for each in open_round.scene(audience).declarations} | {who: declaration}
+    events, after = resolving.rehearse(ruleset, state, list(known.values()))
+    own = [event for event in events if event.who == who and event.action and not event.aside]
+    return Preview(show(ruleset, audience, after, own).lines, ruleset.outlook(state, after, who))
+
+
+def attack(viewer: Viewer, fight: Fight, group: Sequence[str], target: str, seen: str | None = None) -> None:
+    """Give each of a group their usual attack on `target`. `seen` need only be of this round.
 
     A player's character who has declared keeps that: the GM's page may not have shown it yet.
     """
@@ -47,154 +61,143 @@ def attack(viewer: Viewer, fight: Fight, names: Sequence[str], target: str, seen
     with journal.changing(fight) as open_round:
         journal.check_round(open_round, seen)
         ruleset, orders = open_round.ruleset, []
-        for name in names:
-            _check_right(viewer, open_round, name)
-            kept = open_round.agenda.declarations.get(name, {})
-            if name != target and (open_round.state.combatants[name].npc or not kept):
-                order = {"who": name, "actions": ruleset.usual_attack(open_round.state, name, target)}
-                orders.append(parse(ruleset.declaration_shape, kept | order))
+        for who in group:
+            state = _check_open(viewer, open_round, who)
+            old = open_round.agenda.declarations.get(who)
+            if who != target and (state.combatants[who].npc or not old):
+                order = {"who": who, "actions": ruleset.usual_attack(state, who, target)}
+                orders.append(parse(ruleset.declaration_shape, (old.dump() if old else {}) | order))
         _store(viewer, open_round, orders)
 
 
-def repeat(viewer: Viewer, fight: Fight, names: Sequence[str], seen: str | None = None) -> list[str]:
-    """Declare last round's actions for those of `names` who have not declared. Returns who was left out."""
+def repeat(viewer: Viewer, fight: Fight, group: Sequence[str], seen: str | None = None) -> list[str]:
+    """Declare last round's actions for those of a group who have not declared. Names any it left out."""
     with journal.changing(fight) as open_round:
         journal.check_round(open_round, seen)
-        for name in names:
-            _check_right(viewer, open_round, name)
-        audience = audience_of(viewer, fight)
-        found = {
-            name: last_again(open_round, audience, name)
-            for name in names
-            if name not in open_round.agenda.declarations
-        }
+        for who in group:
+            _check_open(viewer, open_round, who)
+        audience, declared = audience_of(viewer, fight), open_round.agenda.declarations
+        found = {who: last_again(open_round, audience, who) for who in group if who not in declared}
+        left_out = [open_round.names[who] for who, declaration in found.items() if not declaration]
         _store(viewer, open_round, [declaration for declaration in found.values() if declaration])
-        return [name for name, declaration in found.items() if not declaration]
+        return left_out
 
 
-def last_again(open_round: OpenRound, audience: Audience, name: str) -> Declaration | None:
+def last_again(open_round: OpenRound, audience: Audience, who: str) -> Declaration | None:
     """Last round's declaration without its dice and link, if it still makes sense."""
     ruleset, state = open_round.ruleset, known_state(audience, open_round.state)
-    old = next((each for each in open_round.last.declarations if each["who"] == name), None)
+    old = open_round.last_declaration(who)
     if old is None:
         return None
-    actions = [_players_part(ruleset.action_shapes[action["do"]], action) for action in old["actions"]]
+    actions = [action.model_dump(mode="json", exclude={"id", *_gms_part(action)}) for action in old.actions]
     try:
-        declaration = parse(ruleset.declaration_shape, {"who": name, "actions": actions})
+        declaration = parse(ruleset.declaration_shape, {"who": who, "actions": actions})
         resolving.check(ruleset, state, declaration)
     except Refusal:
         return None
-    targets = [state.combatants[target] for _where, target in declaration.named()]
-    standing = all(not one.left and ruleset.is_fighting(state.conditions[one.name]) for one in targets)
+    targets = [target for action in declaration.actions for _where, target in references(action)]
+    standing = all(
+        not state.combatants[one].left and ruleset.is_fighting(state.conditions[one]) for one in targets
+    )
     return declaration if standing else None
 
 
-def withdraw(viewer: Viewer, fight: Fight, name: str, seen: str | None = None) -> None:
+def withdraw(viewer: Viewer, fight: Fight, who: str, seen: str | None = None) -> None:
     with journal.changing(fight) as open_round:
-        _check_right(viewer, open_round, name)
-        if name in open_round.agenda.declarations:
-            journal.check_fresh(open_round, subject(name), seen)
-            journal.write(
-                open_round,
-                viewer,
-                Kind.WITHDRAW,
-                {"who": name},
-                [subject(name), DRAFT],
-                undoable=viewer.is_gm,
-            )
+        _check_open(viewer, open_round, who)
+        if who in open_round.agenda.declarations:
+            journal.check_fresh(open_round, declaration_subject(who), seen)
+            journal.write(open_round, viewer, payloads.Withdrawn(who=who), undoable=viewer.is_gm)
 
 
-def reorder(viewer: Viewer, fight: Fight, names: Sequence[str], seen: str | None = None) -> None:
-    """Put these declarations first, in this order. Any others follow as they stood."""
+def reorder(viewer: Viewer, fight: Fight, first: Sequence[str], seen: str | None = None) -> None:
+    """Put these combatants' declarations first, in this order. Any others follow as they stood."""
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
-        for index, name in enumerate(names):
-            open_round.state.find(name, "names", index)
-        if list(names) != list(open_round.agenda.declarations):
-            journal.check_fresh(open_round, "order", seen)
-            journal.write(
-                open_round, viewer, Kind.ORDER, {"names": list(names)}, ["order", DRAFT], undoable=True
-            )
+        for index, who in enumerate(first):
+            open_round.state.find(who, "names", index)
+        if list(first) != list(open_round.agenda.declarations):
+            journal.check_fresh(open_round, ORDER, seen)
+            journal.write(open_round, viewer, payloads.Ordered(first=tuple(first)), undoable=True)
 
 
-def _check_right(viewer: Viewer, open_round: OpenRound, name: str) -> None:
+def _check_right(viewer: Viewer, open_round: OpenRound, who: str) -> State:
+    """Refuse a viewer who may not act for this combatant. Returns the fight as the viewer knows it."""
     audience = audience_of(viewer, open_round.fight)
-    combatant = known_state(audience, open_round.state).find(name, "who")
+    state = known_state(audience, open_round.state)
+    combatant = state.find(who, "who")
     if not (audience.is_gm or audience.plays(combatant)):
         raise PermissionDenied
     if combatant.left:
-        raise Refusal(_("{name} has left the fight.", name=name), "who")
-    if not (audience.is_gm or open_round.open_to(name)):
+        raise Refusal(_("{name} has left the fight.", name=combatant.name), "who")
+    return state
+
+
+def _check_open(viewer: Viewer, open_round: OpenRound, who: str) -> State:
+    state = _check_right(viewer, open_round, who)
+    if not (viewer.is_gm or open_round.open_to(who)):
         raise Stale(_("The GM is resolving this round. Ask them to let you in late."))
+    return state
 
 
-def _store(viewer: Viewer, open_round: OpenRound, declarations: Sequence[Declaration], key: str = "") -> None:
-    state = known_state(audience_of(viewer, open_round.fight), open_round.state)
+def _check_fields(viewer: Viewer, declaration: Declaration) -> None:
+    if not viewer.is_gm and (where := next(gm_fields(declaration), None)):
+        raise Refusal(_("Only the GM can set this."), *where)
+
+
+def _store(viewer: Viewer, open_round: OpenRound, declarations: Sequence[Declaration]) -> None:
     changed = []
     for declaration in declarations:
-        _check_right(viewer, open_round, declaration.who)
-        if not viewer.is_gm and (where := next(gm_fields(declaration), None)):
-            raise Refusal(_("Only the GM can set this."), *where)
-        if not viewer.is_gm:
-            declaration = _with_waivers(open_round, declaration)
+        state = _check_open(viewer, open_round, declaration.who)
+        _check_fields(viewer, declaration)
+        old = open_round.agenda.declarations.get(declaration.who)
+        if old and not viewer.is_gm:
+            declaration = _with_waivers(declaration, old)
         resolving.check(open_round.ruleset, state, declaration)
-        stored = _with_ids(open_round, declaration, keep_gms_part=not viewer.is_gm)
-        if stored != open_round.agenda.declarations.get(declaration.who):
-            changed.append(stored)
+        declaration = _with_action_ids(open_round, declaration, old, keep_gms_part=not viewer.is_gm)
+        if old is None or declaration.dump() != old.dump():
+            changed.append(declaration)
     if not changed:
         return
-    names = [each["who"] for each in changed]
     # Undo never takes a player's declaration away, even one that the GM typed for them.
-    undoable = all(state.combatants[name].npc for name in names)
-    subjects = [*map(subject, names), DRAFT]
-    journal.write(
-        open_round, viewer, Kind.DECLARE, {"declarations": changed}, subjects, request=key, undoable=undoable
-    )
+    undoable = all(open_round.state.combatants[each.who].npc for each in changed)
+    journal.write(open_round, viewer, payloads.Declared(declarations=tuple(changed)), undoable=undoable)
     rounds.resume(open_round)
     rounds.publish_if_due(open_round)
 
 
-def _with_waivers(open_round: OpenRound, declaration: Declaration) -> Declaration:
+def _with_waivers(new: Declaration, old: Declaration) -> Declaration:
     """What the GM set on a whole declaration holds for as long as its player keeps the same deeds."""
-    old, new = open_round.agenda.declarations.get(declaration.who), declaration.dump()
-    if old is None or [*map(_deed, old["actions"])] != [*map(_deed, new["actions"])]:
-        return declaration
-    shape = type(declaration)
-    return parse(shape, new | {key: old[key] for key, ask in asked(shape).items() if ask.gm_only})
+    same = [*map(_deed, old.actions)] == [*map(_deed, new.actions)]
+    return new.model_copy(update=_gms_part(old)) if same else new
 
 
-def _with_ids(open_round: OpenRound, declaration: Declaration, keep_gms_part: bool) -> dict[str, Any]:
+def _with_action_ids(
+    open_round: OpenRound, new: Declaration, old: Declaration | None, keep_gms_part: bool
+) -> Declaration:
     """An action that is still the same deed at the same target keeps its id, and so its rulings."""
-    stored = declaration.dump()
-    earlier = list(open_round.agenda.declarations.get(declaration.who, {}).get("actions", ()))
-    every = (each for entry in open_round.entries for each in entry.data.get("declarations", ()))
-    used = [action["id"] for each in every if each["who"] == declaration.who for action in each["actions"]]
-    newest = max(used, default=0)
-    claimed = {action["id"] for action in stored["actions"]}
-    for action in stored["actions"]:
-        alike = [old for old in earlier if _deed(old) == _deed(action)]
-        match = next((old for old in alike if old["id"] == action["id"]), None)
-        match = match or next((old for old in alike if old["id"] not in claimed), None)
+    earlier = list(old.actions if old else ())
+    theirs = (each for change in open_round.history for each in change.declarations if each.who == new.who)
+    newest = max((action.id for each in theirs for action in each.actions), default=0)
+    claimed = {action.id for action in new.actions}
+    actions = []
+    for action in new.actions:
+        alike = [each for each in earlier if _deed(each) == _deed(action)]
+        match = next((each for each in alike if each.id == action.id), None)
+        match = match or next((each for each in alike if each.id not in claimed), None)
         if match is None:
-            newest = action["id"] = newest + 1
-            continue
-        earlier.remove(match)
-        action["id"] = match["id"]
-        if keep_gms_part:
-            action |= {
-                key: match[key]
-                for key, ask in asked(open_round.ruleset.action_shapes[action["do"]]).items()
-                if ask.gm_only
-            }
-    return stored
+            newest += 1
+            kept = {"id": newest}
+        else:
+            earlier.remove(match)
+            kept = {"id": match.id, **(_gms_part(match) if keep_gms_part else {})}
+        actions.append(action.model_copy(update=kept))
+    return new.model_copy(update={"actions": tuple(actions)})
 
 
-def _deed(action: dict[str, Any]) -> tuple[object, ...]:
-    return action["do"], action.get("target"), action.get("targets")
+def _deed(action: Action) -> tuple[object, ...]:
+    return action.do, *references(action)
 
 
-def _players_part(shape: type[Shape], action: dict[str, Any]) -> dict[str, Any]:
-    asks = asked(shape)
-    return {
-        key: value for key, value in action.items() if key != "id" and not (key in asks and asks[key].gm_only)
-    }
+def _gms_part(shape: Shape) -> dict[str, Any]:
+    return {name: getattr(shape, name) for name, ask in asked(type(shape)).items() if ask.gm_only}

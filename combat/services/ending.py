@@ -1,15 +1,16 @@
 """Ending a fight, and keeping what it cost on the sheets."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from characters.access import Viewer
 from characters.models import Character
 from characters.services import campaigns
 from characters.services.sheets import save_character
-from combat.models import Entry, Fight
+from combat.models import Fight
 from combat.services import journal, rounds
-from combat.state.open_round import DRAFT, OpenRound
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT, Ended, Json
 from core.errors import Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -34,8 +35,8 @@ def keepable(open_round: OpenRound) -> list[Keepable]:
         Keepable(f"{combatant.id}-{index}", character, loss)
         for combatant in combatants
         if (character := stored.get(combatant.character))
-        and (not combatant.npc or character.name == combatant.name)
-        for index, loss in enumerate(open_round.ruleset.losses(open_round.state, combatant.name))
+        and (not combatant.npc or character.name == combatant.joined_as)
+        for index, loss in enumerate(open_round.ruleset.losses(open_round.state, combatant.id))
     ]
 
 
@@ -53,22 +54,23 @@ def end(
         offered = keepable(open_round)
         if set(keep) - {each.key for each in offered}:
             raise Stale(_("Someone changed this since you saw it. Check it and send it again."), "keep")
-        changed: dict[str, list[Any]] = {}
+        changed: dict[str, tuple[Json, Json]] = {}
         for key, character, loss in offered:
             if key in keep:
                 before = character.read_sheet()
                 save_character(character, open_round.ruleset.keep(before, loss))
-                changed.setdefault(character.key, [before.dump(), None])[1] = character.read_sheet().dump()
+                first = changed[character.key][0] if character.key in changed else before.dump()
+                changed[character.key] = first, character.read_sheet().dump()
         fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
-        journal.write(open_round, viewer, Entry.Kind.END, {"sheets": changed}, undoable=True)
+        journal.write(open_round, viewer, Ended(sheets=changed), undoable=True)
 
 
-def take_back(fight: Fight, entry: Entry) -> None:
+def take_back(fight: Fight, ended: Ended) -> None:
     """Reopen a fight. Kept losses come off the sheets, except where a field has changed again since."""
     fight.status = Fight.Status.RUNNING
     campaigns.lock(fight.campaign)
-    for character in fight.campaign.characters.filter(key__in=entry.data["sheets"]):
-        before, after = entry.data["sheets"][character.key]
+    for character in fight.campaign.characters.filter(key__in=ended.sheets):
+        before, after = ended.sheets[character.key]
         now = character.read_sheet().dump()
         restored = {key: before[key] if value == after[key] else value for key, value in now.items()}
         save_character(character, parse(fight.campaign.sheet_shape, restored))

@@ -19,11 +19,11 @@ from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale, within
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Whole, parse
-from rules.engine import forecast, resolving
+from rules.engine import forecast, resolving, stepping
 from rules.engine.dice import KeyedDice
 from rules.engine.forecast import SetUp, Tally
 from rules.engine.state import MAX_COMBATANTS, Combatant, State
-from rules.engine.steps import Correction, Entrant, Join, Leave
+from rules.engine.steps import Correction, Entrant, Join, Leave, Step
 
 MOST_SECONDS = 2.0  # for one slice
 TURN_LAPSES = timedelta(seconds=30)
@@ -56,7 +56,7 @@ class Forecast:
     def _real(self) -> State | SetUp:
         if self.fight.running:
             return OpenRound(self.fight).state
-        setup, campaign = parse(lineup.Setup, self.fight.setup), self.fight.campaign
+        setup, campaign = parse(lineup.Lineup, self.fight.setup), self.fight.campaign
         options = parse(self.ruleset.options_shape, setup.options)
         return SetUp(options, campaign.house, lineup.entrants(campaign, setup.seats))
 
@@ -76,13 +76,15 @@ class Forecast:
         if sum(map(self.what_if.count, self.cast)) > MAX_COMBATANTS:
             raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS))
         if isinstance(real, State):
-            return resolving.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
+            return stepping.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
         kept = [
             one.model_copy(update={"sheet": self.sheet(one)})
             for one in real.entrants
             if self.what_if.count(one)
         ]
-        return real._replace(entrants=[*kept, *self._copies({one.name for one in real.entrants})])
+        return real._replace(
+            entrants=[*kept, *self._copies({name for one in real.entrants for name in (one.name, one.mask)})]
+        )
 
     @cached_property
     def opening(self) -> State:
@@ -113,7 +115,7 @@ class Forecast:
     def check(self) -> None:
         """Refuse what cannot be played."""
         state = self.opening
-        fighting = (one for one in state.present() if self.ruleset.is_fighting(state.conditions[one.name]))
+        fighting = (one for one in state.present() if self.ruleset.is_fighting(state.conditions[one.id]))
         if len({one.side for one in fighting}) < 2:
             raise Refusal(_("A forecast needs at least two sides that can still fight."))
 
@@ -134,13 +136,13 @@ class Forecast:
                 give_way=True,
             )
 
-    def _steps(self, state: State) -> Iterator[object]:
+    def _steps(self, state: State) -> Iterator[Step]:
         for one in state.present():
             if not self.what_if.count(one):
-                yield Leave(who=one.name)
+                yield Leave(who=one.id)
             elif self.sheet(one) != one.sheet:
-                yield Correction(who=one.name, sheet=self.what_if.sheets[one.id])
-        yield from (Join(combatant=copy) for copy in self._copies(set(state.combatants)))
+                yield Correction(who=one.id, sheet=self.what_if.sheets[one.id])
+        yield from (Join(combatant=copy) for copy in self._copies(set(state.ids())))
 
     def _copies(self, taken: set[str]) -> Iterator[Entrant]:
         for one in self.cast:

@@ -1,6 +1,5 @@
 """A campaign's house rules. Fights that have started keep the ones that they began with."""
 
-import json
 from collections.abc import Iterator
 
 from django.db import transaction
@@ -11,13 +10,13 @@ from characters.services import campaigns
 from combat.services import journal
 from core.errors import Problem, Refusal, Stale
 from core.messages import gettext_lazy as _
-from rules.engine.dice import fingerprint
 from rules.engine.sheet import Derives, House
+from web.revisions import revision_of
 
 
 def revision(house: House) -> str:
     """What an editor sends back as `seen`."""
-    return fingerprint(json.dumps(house.dump(), sort_keys=True))[:12]
+    return revision_of(house.dump())
 
 
 @transaction.atomic

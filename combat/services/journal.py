@@ -1,10 +1,7 @@
 """How a change to a fight is made: under its row lock, once, on fresh knowledge, as an entry."""
 
-import hashlib
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -12,11 +9,15 @@ from django.http import Http404
 
 from characters.access import Viewer
 from combat.models import Entry, Fight
-from combat.state.agenda import standing
+from combat.state.history import entry_for
 from combat.state.open_round import OpenRound
+from combat.state.payloads import Change, Payload
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
+from rules.engine.references import references
+from web import once
 from web.live import wake
+from web.revisions import check_seen
 
 MAX_ENTRIES = 5000  # in one round
 WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.END, Entry.Kind.UNDO)
@@ -42,6 +43,7 @@ def locked(fight: Fight) -> Iterator[Fight]:
 
 @contextmanager
 def changing(fight: Fight, *, finished_too: bool = False) -> Iterator[OpenRound]:
+    """The open round of a started fight, under its lock."""
     with locked(fight):
         if not (fight.running or (finished_too and fight.finished)):
             raise Stale(_("This fight is over.") if fight.finished else _("This fight has not started."))
@@ -53,21 +55,22 @@ def require_gm(viewer: Viewer) -> None:
         raise PermissionDenied
 
 
-def request_key(viewer: Viewer, seen: str | None, *what: object) -> str:
-    """Two requests are one when the same person asks the same thing of the same revision."""
-    if seen is None:
-        return ""
-    asked = json.dumps([viewer.role, viewer.name, seen, *what], sort_keys=True, default=str)
-    # The round goes first, so that the usual case can be told from the entries already in hand.
-    number = seen.partition(".")[0]
-    return f"{number if number.isdecimal() else ''}:{hashlib.sha256(asked.encode()).hexdigest()}"[:64]
+def is_repeat(viewer: Viewer, fight: Fight, seen: str | None, *what: object) -> bool:
+    """Two requests are one when the same person asks the same thing of the same revision.
+
+    A round's number alone is no revision: within a round, the same thing may be meant twice.
+    """
+    if seen is None or seen.isdecimal():
+        return False
+    return once.is_repeat(_scope(fight), viewer.role, viewer.name, seen, *what)
 
 
-def repeated(open_round: OpenRound, key: str) -> bool:
-    if not key or key.startswith(f"{open_round.number}:"):
-        return bool(key) and any(entry.request == key for entry in standing(open_round.entries))
-    recent = open_round.fight.entries.filter(round__range=(open_round.number - 1, open_round.number + 1))
-    return recent.filter(request=key, undone_by=None).exists()
+def forget_requests(fight: Fight) -> None:
+    once.forget(_scope(fight))
+
+
+def _scope(fight: Fight) -> str:
+    return f"fight:{fight.pk}"
 
 
 def of_another_round(open_round: OpenRound, seen: str | None) -> bool:
@@ -86,29 +89,17 @@ def check_round(open_round: OpenRound, seen: str | None) -> None:
 def check_fresh(open_round: OpenRound, subject: str, seen: str | None) -> None:
     """`seen` is the revision that the editor began from. None skips the check."""
     check_round(open_round, seen)
-    if seen is not None and seen != open_round.revision(subject):
-        raise Stale(_("Someone changed this since you saw it. Check it and send it again."))
+    check_seen(seen, open_round.revision(subject))
 
 
-def write(
-    open_round: OpenRound,
-    viewer: Viewer | None,
-    kind: Entry.Kind,
-    data: dict[str, Any] | None = None,
-    subjects: Sequence[str] = (),
-    **fields: Any,
-) -> Entry:
-    if len(open_round.entries) >= MAX_ENTRIES and kind not in WAYS_OUT:
+def write(open_round: OpenRound, viewer: Viewer | None, payload: Payload, **fields: object) -> Entry:
+    """Add an entry to the open round. Without a viewer, the fight is running itself."""
+    if len(open_round.entries) >= MAX_ENTRIES and payload.kind not in WAYS_OUT:
         raise Refusal(_("This round has been changed too many times. Publish it first."))
-    entry = Entry.objects.create(
-        fight=open_round.fight,
-        round=open_round.number,
-        kind=kind,
-        actor=viewer.name if viewer else "",
-        data=data or {},
-        subjects=list(subjects),
-        **fields,
-    )
-    open_round.add(entry)
+    names = open_round.names if any(references(payload)) else {}
+    actor = viewer.name if viewer else ""
+    entry = entry_for(payload, names, fight=open_round.fight, round=open_round.number, actor=actor, **fields)
+    entry.save()
+    open_round.add(Change(entry, payload))
     open_round.fight.version += 1
     return entry

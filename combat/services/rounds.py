@@ -6,9 +6,11 @@ from django.utils import timezone
 
 from characters.access import Viewer
 from combat.models import Entry, Fight, Round
+from combat.record.marks import marks_of
 from combat.services import journal
-from combat.state import agenda
-from combat.state.open_round import DRAFT, OpenRound
+from combat.state import payloads
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import UNPRINTABLE
@@ -37,19 +39,18 @@ def _set_lock(viewer: Viewer, fight: Fight, wanted: bool, seen: str | None) -> N
         journal.check_round(open_round, seen)
         _check_length(open_round)
         if open_round.locked != wanted:
-            journal.write(
-                open_round, viewer, Kind.LOCK if wanted else Kind.UNLOCK, subjects=[DRAFT], undoable=True
-            )
+            stage = payloads.Locked() if wanted else payloads.Unlocked()
+            journal.write(open_round, viewer, stage, undoable=True)
 
 
-def admit(viewer: Viewer, fight: Fight, name: str, seen: str | None = None) -> None:
+def admit(viewer: Viewer, fight: Fight, who: str, seen: str | None = None) -> None:
     """Let one late player declare in a locked round."""
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
         journal.check_round(open_round, seen)
-        open_round.state.find(name, "who")
-        if not open_round.open_to(name):
-            journal.write(open_round, viewer, Kind.ADMIT, {"who": name}, undoable=True)
+        open_round.state.find(who, "who")
+        if not open_round.open_to(who):
+            journal.write(open_round, viewer, payloads.Admitted(who=who), undoable=True)
 
 
 def clean_narration(text: str) -> str:
@@ -88,7 +89,7 @@ def _narrate(viewer: Viewer, open_round: OpenRound, number: int | None, text: st
     else:
         told.narration = text
         told.save(update_fields=["narration"])
-    journal.write(open_round, viewer, Kind.NARRATE, {"number": number, "text": text})
+    journal.write(open_round, viewer, payloads.Narrated(number=number, text=text))
 
 
 def publish(
@@ -101,8 +102,7 @@ def publish(
     """Publish the draft. `seen` is the revision of the draft that the GM was shown."""
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
-        key = journal.request_key(viewer, seen, Kind.PUBLISH, narration)
-        if journal.repeated(open_round, key):
+        if journal.is_repeat(viewer, fight, seen, Kind.PUBLISH, narration):
             return
         if journal.of_another_round(open_round, seen):
             raise Stale(_("That round has already been published."))
@@ -112,10 +112,10 @@ def publish(
             raise Stale(_("The draft has changed since you saw it. Read it again before you publish."))
         for event in open_round.draft[0]:
             if refusal := impossible_dice(event):
-                raise Refusal(f"{event.who}: {refusal.message}")
+                raise Refusal(f"{open_round.names[event.who]}: {refusal.message}")
         if narration is not None:
             _narrate(viewer, open_round, open_round.number, narration, narration_seen)
-        _publish(viewer, open_round, key)
+        _publish(viewer, open_round)
 
 
 def _check_length(open_round: OpenRound) -> None:
@@ -123,21 +123,20 @@ def _check_length(open_round: OpenRound) -> None:
         raise Refusal(_("A fight lasts at most {limit} rounds. End it and start another.", limit=MAX_ROUNDS))
 
 
-def _publish(viewer: Viewer | None, open_round: OpenRound, key: str = "") -> None:
+def _publish(viewer: Viewer | None, open_round: OpenRound) -> None:
     fight, played = open_round.fight, open_round.round
     events, state = open_round.draft
-    visible = {name for name, combatant in state.combatants.items() if not combatant.hidden}
     played.publication = played.publications.create(
         declarations=[declaration.dump() for declaration in open_round.declarations],
-        steps=open_round.agenda.steps_in_force(),
+        steps=[step.dump() for step in open_round.steps],
         events=[event.dump() for event in events],
         state=open_round.ruleset.dump_state(state),
-        marks=agenda.marks(open_round.entries, visible),
+        marks=[mark.dump() for mark in marks_of(open_round.history, state)],
         narration=played.narration,
         amended=any(entry.kind == Kind.PUBLISH for entry in open_round.entries),
     )
     played.save(update_fields=["publication"])
-    journal.write(open_round, viewer, Kind.PUBLISH, subjects=[DRAFT], request=key, undoable=True)
+    journal.write(open_round, viewer, payloads.Published(), undoable=True)
     fight.round, fight.paused = fight.round + 1, False
     # After an undo the next round is there already, with its secret and its players' declarations.
     following = Round(fight=fight, number=fight.round, deadline=next_deadline(fight))
@@ -167,12 +166,12 @@ def publish_if_due(open_round: OpenRound) -> None:
         return
     if any(entry.kind == Kind.LOCK for entry in open_round.entries):
         return  # A GM has taken this round in hand, or has undone its publishing.
+    scene = open_round.scene(GM)
     # Hidden combatants count for nothing here, or the timing would give them away.
-    cards = [card for card in open_round.scene(GM).cards if not card.hidden]
-    if not any(card.declared for card in cards):
+    if not any(card.declared and not card.hidden for card in scene.cards):
         if open_round.overdue:
             fight.paused = True
-            journal.write(open_round, None, Kind.PAUSE)
-    elif open_round.overdue or all(card.declared for card in cards if card.standing.acts):
-        journal.write(open_round, None, Kind.LOCK, subjects=[DRAFT], undoable=True)
+            journal.write(open_round, None, payloads.Paused())
+    elif open_round.overdue or not scene.awaited:
+        journal.write(open_round, None, payloads.Locked(), undoable=True)
         _publish(None, open_round)

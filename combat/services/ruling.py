@@ -5,70 +5,75 @@ from typing import Any
 
 from characters.access import Viewer
 from characters.models import new_key
-from combat.models import Entry, Fight
+from combat.models import Fight
 from combat.services import journal, rounds
-from combat.state import agenda
-from combat.state.open_round import DRAFT, Asked, OpenRound, audience_of
+from combat.state.open_round import Asked, OpenRound, audience_of
+from combat.state.payloads import Stepped, blow_subject, subject_of
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine.declarations import Answer, Ruling, faces_of
+from rules.engine import stepping
+from rules.engine.declarations import AboutABlow, Answer, Ruling, faces_of
 from rules.engine.script import impossible_dice
-from rules.engine.steps import Correction, Join, Leave
-
-# Two of these about one combatant both stand. Any other step replaces what its maker saw.
-ADDITIVE = ("join", "effect", "lift", "leave", "reveal")
+from rules.engine.steps import Correction, Hide, Join, Leave, Step
 
 
-def take_step(viewer: Viewer, fight: Fight, step: Any, seen: str | None = None) -> None:
-    """Any of the ruleset's `step_shapes`. `seen` is the revision of its `plan.subject_of`."""
+def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None) -> None:
+    """Any of the ruleset's `step_shapes`. `seen` is the revision of the step's subject."""
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
-        key = journal.request_key(viewer, seen, step.dump())
-        if not journal.repeated(open_round, key):
-            add_steps(viewer, open_round, [step], seen, key)
+        if not journal.is_repeat(viewer, fight, seen, step.dump()):
+            add_steps(viewer, open_round, [step], seen)
 
 
-def add_steps(
-    viewer: Viewer, open_round: OpenRound, steps: Sequence[Any], seen: str | None, key: str
-) -> None:
-    """Write steps of one kind as one entry, at a table that is already locked."""
+def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen: str | None) -> None:
+    """Write steps of one kind as one entry. The caller holds the fight's lock."""
     steps = [_checked(open_round, step) for step in steps]
-    stored = [step.dump() for step in steps]
-    subject = agenda.subject_of(stored[0])
-    if steps[0].gm in ADDITIVE or type(steps[0]) in open_round.ruleset.own_steps:
-        journal.check_round(open_round, seen)
+    first = steps[0]
+    if first.replaces:
+        journal.check_fresh(open_round, subject_of(first), seen)
     else:
-        journal.check_fresh(open_round, subject, seen)
-    data = {"steps": stored}
-    journal.write(
-        open_round, viewer, Entry.Kind.STEPS, data, [subject, DRAFT], request=key, undoable=viewer.is_gm
-    )
+        journal.check_round(open_round, seen)
+    if _changes_nothing(open_round, steps):
+        return
+    journal.write(open_round, viewer, Stepped(steps=tuple(steps)), undoable=viewer.is_gm)
     # Playing the round with the step in it is the check: a refusal rolls the entry back.
-    _check_dice(open_round, steps[0])
-    if isinstance(steps[0], Join):
-        keys = [step.combatant.character for step in steps if not step.combatant.npc]
+    _check_dice(open_round, first)
+    if keys := [
+        step.combatant.character for step in steps if isinstance(step, Join) and not step.combatant.npc
+    ]:
         open_round.fight.cast.add(*open_round.fight.campaign.characters.filter(key__in=keys))
-    if isinstance(steps[0], Leave):
+    if isinstance(first, Leave | Hide):  # The round may have been waiting for them alone.
         rounds.publish_if_due(open_round)
 
 
-def _checked(open_round: OpenRound, step: Any) -> Any:
+def _changes_nothing(open_round: OpenRound, steps: Sequence[Step]) -> bool:
+    """Such a step would only be one more for the GM to undo."""
+    if isinstance(steps[0], AboutABlow):
+        return False
+    events, state = stepping.take_steps(open_round.ruleset, open_round.state, steps, open_round.dice)
+    return not events and state == open_round.state
+
+
+def _checked(open_round: OpenRound, step: Step) -> Step:
     if isinstance(step, Join):
         # A guessable id would let players work out a hidden combatant's dice.
         return step.model_copy(update={"combatant": step.combatant.model_copy(update={"id": new_key()})})
-    open_round.state.find(step.who, "who")
-    if isinstance(step, Ruling | Answer):
+    open_round.state.find(step.about, "who")
+    if isinstance(step, AboutABlow):
         _check_on_the_draft(open_round, step)
-    overrides = isinstance(step, Correction) or (isinstance(step, Ruling) and step.overridden())
-    if overrides and not step.reason:
+    if (
+        isinstance(step, Correction | Ruling)
+        and not step.reason
+        and (isinstance(step, Correction) or step.overridden())
+    ):
         raise Refusal(_("Give a reason. The post will show it."), "reason")
     if isinstance(step, Correction) and not (step.figures or step.sheet):
         raise Refusal(_("Nothing was changed."))
     return step
 
 
-def _check_on_the_draft(open_round: OpenRound, step: Ruling | Answer) -> None:
+def _check_on_the_draft(open_round: OpenRound, step: AboutABlow) -> None:
     if not open_round.locked:
         raise Stale(_("Resolve the round first."))
     about = (step.who, step.action, step.blow)
@@ -86,7 +91,7 @@ def _check_on_the_draft(open_round: OpenRound, step: Ruling | Answer) -> None:
             raise Refusal(_("Choose one of: {choices}.", choices=", ".join(options)), "value")
 
 
-def _check_dice(open_round: OpenRound, step: Any) -> None:
+def _check_dice(open_round: OpenRound, step: Step) -> None:
     events, _state = open_round.draft
     entered = faces_of(getattr(step, "dice", None)) if isinstance(step, Ruling) else {}
     for refusal in filter(None, map(impossible_dice, events)):
@@ -101,24 +106,26 @@ def adjust(
     """Change some fields of the ruling on the blow that `about` names, and keep the rest."""
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
-        key = journal.request_key(viewer, seen, about, changes)
-        if not journal.repeated(open_round, key):
+        if not journal.is_repeat(viewer, fight, seen, about, changes):
             old = open_round.rulings.on(about["who"], about["action"], about["blow"]).dump()
             add_steps(
-                viewer, open_round, [parse(open_round.ruleset.ruling_shape, old | about | changes)], seen, key
+                viewer, open_round, [parse(open_round.ruleset.ruling_shape, old | about | changes)], seen
             )
 
 
 def handle(open_round: OpenRound, asked: Asked) -> str:
-    """A name for a question that gives nothing away, not even who is attacking."""
-    return f"{open_round.dice.face(f'question/{asked.subject}', 16**12):x}"
+    """A key for a question that gives nothing away, not even who is attacking."""
+    event = open_round.draft[0][asked.line.index]
+    # By name, as handles were before there were ids: a program may hold one across an upgrade.
+    name = open_round.state.combatants[event.who].joined_as
+    label = blow_subject("answer", name, event.action, event.blow, asked.question.key)
+    return f"{open_round.dice.face(f'question/{label}', 16**12):x}"
 
 
 def answer(viewer: Viewer, fight: Fight, question: str, value: str, seen: str | None = None) -> None:
     """Answer the question with this `handle`. A player can answer only the one that is put to them."""
     with journal.changing(fight) as open_round:
-        key = journal.request_key(viewer, seen, question, value)
-        if journal.repeated(open_round, key):
+        if journal.is_repeat(viewer, fight, seen, question, value):
             return
         open_to_them = open_round.questions(audience_of(viewer, fight))
         asked = next((each for each in open_to_them if handle(open_round, each) == question), None)
@@ -126,4 +133,4 @@ def answer(viewer: Viewer, fight: Fight, question: str, value: str, seen: str | 
             raise Stale(_("That question is no longer open."))
         event = open_round.draft[0][asked.line.index]
         about = {"who": event.who, "action": event.action, "blow": event.blow, "question": asked.question.key}
-        add_steps(viewer, open_round, [parse(Answer, {**about, "value": value})], seen, key)
+        add_steps(viewer, open_round, [parse(Answer, {**about, "value": value})], seen)

@@ -12,9 +12,11 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Fight
-from combat.services import declaring, fights, rounds
+from combat.services import declaring, fights, lineups, rounds
+from combat.state.open_round import OpenRound
 from core.messages import gettext_lazy as _
 from rules.engine import script as scripts
+from rules.engine.references import swapped
 from rules.registry import RULESETS
 
 
@@ -27,7 +29,7 @@ def make_sample(user: User, ruleset: str) -> Fight:
     campaign = create_campaign(user, name=name, ruleset=ruleset, language=translation.get_language())
     gm = Viewer.as_gm(campaign, user)
     fight = fights.create(gm, script.title)
-    fights.set_options(gm, fight, script.options)
+    lineups.set_options(gm, fight, script.options.dump())
     fights.configure(gm, fight, round_hours=48)
     for entrant in script.combatants:
         character = Character(campaign=campaign, name=entrant.name, npc=entrant.npc)
@@ -35,13 +37,14 @@ def make_sample(user: User, ruleset: str) -> Fight:
         if not entrant.npc:
             create_link(campaign, Role.PLAYER, entrant.name, [character])
         secrecy: dict[str, Any] = {"hidden": entrant.hidden, "veiled": entrant.veiled}
-        fights.add(gm, fight, [character], entrant.side, start=entrant.start.brief(), **secrecy)
+        lineups.add(gm, fight, [character], entrant.side, start=entrant.start.brief(), **secrecy)
     fights.start(gm, fight, script.narration[0])
     first, second = script.rounds
+    ids = OpenRound(fight).state.ids()
     for declaration in first:
-        declaring.declare(gm, fight, declaration)
+        declaring.declare(gm, fight, swapped(declaration, ids))
     rounds.resolve(gm, fight)
     rounds.publish(gm, fight, narration=script.narration[1])
     for declaration in second:
-        declaring.declare(gm, fight, declaration)
+        declaring.declare(gm, fight, swapped(declaration, ids))
     return fight

@@ -6,6 +6,7 @@ from characters.access import Viewer
 from combat.models import Entry, Fight
 from combat.services import ending, journal
 from combat.state.open_round import OpenRound
+from combat.state.payloads import Change, Ended, Published, Undone
 from core.errors import Stale
 from core.messages import gettext_lazy as _
 
@@ -29,12 +30,12 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
         if target is None or newest not in (None, entries[0].pk):
             raise Stale(_("The fight has changed since you saw this list. Check it again."))
         for entry in entries[: entries.index(target) + 1]:
-            if entry.kind == Entry.Kind.PUBLISH:
+            payload = Change.of(fight.ruleset, entry).payload
+            if isinstance(payload, Published):
                 fight.round = entry.round
                 fight.rounds.filter(number=entry.round).update(publication=None)
                 open_round = OpenRound(fight)
-            elif entry.kind == Entry.Kind.END:
-                ending.take_back(fight, entry)
-            journal.write(
-                open_round, viewer, Entry.Kind.UNDO, {"reason": reason}, entry.subjects, reverts=entry
-            )
+            elif isinstance(payload, Ended):
+                ending.take_back(fight, payload)
+            journal.write(open_round, viewer, Undone(reason=reason), subjects=entry.subjects, reverts=entry)
+        journal.forget_requests(fight)

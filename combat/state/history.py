@@ -1,41 +1,45 @@
-"""Entries in words, for GMs."""
-
-from typing import Any
+"""Entries as GMs read them, with the names that people had at the time."""
 
 from combat.models import Entry
+from combat.state import payloads
+from combat.state.payloads import Change
 from core.messages import Message, joined, verbatim
 from core.messages import gettext_lazy as _
+from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
+from rules.engine.steps import Join
 
-Kind = Entry.Kind
+
+def entry_for(payload: payloads.Payload, names: dict[str, str], **fields: object) -> Entry:
+    """An unsaved entry. Of `names`, it keeps those of the combatants whom it points at."""
+    named = {who: names[who] for _where, who in references(payload) if who in names}
+    return Entry(
+        **{"subjects": payload.subjects, **fields}, kind=payload.kind, data=payload.dump(), names=named
+    )
+
+
+def with_names(ruleset: Ruleset, entry: Entry) -> Change:
+    return Change(entry, swapped(Change.of(ruleset, entry).payload, entry.names))
 
 
 def describe(ruleset: Ruleset, entry: Entry) -> Message:
     """What an entry that can be undone did."""
-    data = entry.data
-    match entry.kind:
-        case Kind.DECLARE:
-            return _("Orders: {names}", names=joined(each["who"] for each in data["declarations"]))
-        case Kind.WITHDRAW:
-            return _("Declaration withdrawn: {name}", name=data["who"])
-        case Kind.ORDER:
+    match with_names(ruleset, entry).payload:
+        case payloads.Declared(declarations=declarations):
+            return _("Orders: {names}", names=joined(each.who for each in declarations))
+        case payloads.Withdrawn(who=name):
+            return _("Declaration withdrawn: {name}", name=name)
+        case payloads.Ordered():
             return _("Order of posts changed")
-        case Kind.STEPS:
-            return _steps(ruleset, data["steps"])
-        case Kind.LOCK:
+        case payloads.Stepped(steps=steps):
+            names = (step.combatant.name if isinstance(step, Join) else step.about for step in steps)
+            return verbatim("{label}: {names}", label=steps[0].label, names=joined(names))
+        case payloads.Locked():
             return _("Round resolved")
-        case Kind.UNLOCK:
+        case payloads.Unlocked():
             return _("Round opened again")
-        case Kind.ADMIT:
-            return _("Let in late: {name}", name=data["who"])
-        case Kind.PUBLISH:
-            return _("Round published")
-    return _("Fight ended, and losses kept on the sheets") if data.get("sheets") else _("Fight ended")
-
-
-def _steps(ruleset: Ruleset, steps: list[dict[str, Any]]) -> Message:
-    kind = steps[0]["gm"]
-    labels = {"ruling": _("Ruling"), "answer": _("Answer")}
-    label = labels.get(kind) or getattr(ruleset.step_shapes[kind], "label")  # noqa: B009
-    names = joined(step.get("who") or step["combatant"]["name"] for step in steps)
-    return verbatim("{label}: {names}", label=label, names=names)
+        case payloads.Admitted(who=name):
+            return _("Let in late: {name}", name=name)
+        case payloads.Ended(sheets=sheets):
+            return _("Fight ended, and losses kept on the sheets") if sheets else _("Fight ended")
+    return _("Round published")

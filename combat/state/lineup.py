@@ -1,6 +1,5 @@
 """A fight before it starts: its options, and who is to be in it."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
@@ -12,13 +11,16 @@ from pydantic import Field
 from characters.models import Campaign
 from core.errors import Refusal
 from core.shapes import Shape, parse
-from rules.engine.dice import fingerprint
 from rules.engine.steps import Entrant
 from rules.registry import RULESETS
+from web.revisions import revision_of
 
 
 class Seat(Entrant):
-    """`sheet` and `start` hold only what the GM changed, so that later edits to the character still count."""
+    """Someone in the line-up.
+
+    `sheet` and `start` hold only what the GM changed, so that later edits to the character still count.
+    """
 
     sheet: dict[str, Any] = Field(default_factory=dict)
     start: dict[str, Any] = Field(default_factory=dict)
@@ -26,14 +28,19 @@ class Seat(Entrant):
 
     @property
     def revision(self) -> str:
-        return fingerprint(json.dumps(self.dump(), sort_keys=True))[:12]
+        return revision_of(self.dump())
 
 
-class Setup(Shape):
+class Lineup(Shape):
+    """What a fight's `setup` holds, and a saved set-up's."""
+
     options: dict[str, Any] = Field(default_factory=dict)
     seats: tuple[Seat, ...] = ()
     labels: tuple[str, ...] = ()  # every name ever given, so that none is used again
-    last_request: str = ""  # that added someone, so that sending it twice adds once
+
+    @property
+    def names(self) -> set[str]:
+        return {name for seat in self.seats for name in (seat.name, seat.mask) if name}
 
     def seat(self, key: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == key), None)

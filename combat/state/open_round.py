@@ -1,26 +1,26 @@
-"""A started fight as it stands now. Loading one takes two queries, whatever its size or age."""
+"""A started fight as it stands now: its last publication, and the entries since.
+
+Loading one takes two queries, whatever its size or age.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from characters.access import Viewer
 from combat.models import Entry, Fight, Publication
-from combat.state.agenda import ABOUT_A_BLOW, Agenda, fold, subject_of
-from core.errors import Refusal
-from core.messages import Message
-from core.messages import gettext_lazy as _
+from combat.state.agenda import Agenda, fold
+from combat.state.payloads import Change, blow_subject
 from core.shapes import parse
-from rules.engine import resolving
-from rules.engine.audience import Audience, Line, Scene, known_declarations, known_state, show
+from rules.engine import resolving, stepping
+from rules.engine.audience import Audience, Line, Scene, known_state, show
 from rules.engine.declarations import Declaration, Rulings
 from rules.engine.dice import KeyedDice
 from rules.engine.display import Choice
-from rules.engine.state import Combatant, Event, Question, State
-
-DRAFT = "draft"  # the subject of every entry that changes what the round would publish
+from rules.engine.state import Event, Played, Question, State
+from rules.engine.steps import Step
 
 
 def audience_of(viewer: Viewer | None, fight: Fight) -> Audience:
@@ -41,15 +41,17 @@ def published_scene(
 
 
 class Asked(NamedTuple):
+    """One of the draft's questions, as one audience is asked it."""
+
     line: Line
     question: Question
     choice: Choice
     subject: str
 
-
-class Rehearsal(NamedTuple):
-    lines: list[Line]  # of the one who declares
-    outlook: list[Message]
+    @property
+    def of(self) -> str | None:
+        """The name of the combatant whose player is asked."""
+        return self.question.of and self.line.names[self.question.of]
 
 
 class OpenRound:
@@ -72,22 +74,24 @@ class OpenRound:
         return self.ruleset.load_state(self.last.state)
 
     @cached_property
-    def agenda(self) -> Agenda:
-        return fold(self.entries)
+    def history(self) -> list[Change]:
+        return [Change.of(self.ruleset, entry) for entry in self.entries]
 
     @cached_property
-    def steps(self) -> list[Any]:
-        return [self.ruleset.parse_step(step) for step in self.agenda.steps_in_force()]
+    def agenda(self) -> Agenda:
+        return fold(self.history)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return self.agenda.steps_in_force()
 
     @cached_property
     def dice(self) -> KeyedDice:
         return KeyedDice(self.round.secret)
 
     @cached_property
-    def _stepped(self) -> resolving.Played:
-        # A player's answer outlives the undone join of the attacker whom it is about.
-        steps = [step for step in self.steps if step.gm not in ABOUT_A_BLOW]
-        return resolving.take_steps(self.ruleset, self.opening_state, steps, self.dice)
+    def _stepped(self) -> Played:
+        return stepping.take_steps(self.ruleset, self.opening_state, self.agenda.opening_steps(), self.dice)
 
     @property
     def state(self) -> State:
@@ -96,16 +100,30 @@ class OpenRound:
 
     @cached_property
     def declarations(self) -> list[Declaration]:
-        present = {combatant.name for combatant in self.state.present()}
-        shape = self.ruleset.declaration_shape
-        return [parse(shape, each) for who, each in self.agenda.declarations.items() if who in present]
+        present = {combatant.id for combatant in self.state.present()}
+        return [each for who, each in self.agenda.declarations.items() if who in present]
+
+    def last_declaration(self, who: str) -> Declaration | None:
+        """Theirs in the round before."""
+        stored = next((each for each in self.last.declarations if each["who"] == who), None)
+        return parse(self.ruleset.declaration_shape, stored) if stored else None
+
+    @property
+    def names(self) -> dict[str, str]:
+        """By id, as GMs know them. That includes a target whose joining has been undone."""
+        earlier = {who: name for entry in self.entries for who, name in entry.names.items()}
+        return earlier | self.state.names()
+
+    def ids(self, audience: Audience) -> dict[str, str]:
+        """By each name that this audience can call someone."""
+        return known_state(audience, self.state).ids()
 
     @cached_property
     def rulings(self) -> Rulings:
         return Rulings(self.ruleset.no_ruling, self.steps)
 
     @cached_property
-    def draft(self) -> resolving.Played:
+    def draft(self) -> Played:
         events, state = resolving.resolve(
             self.ruleset, self.state, self.declarations, self.rulings, self.dice
         )
@@ -119,9 +137,10 @@ class OpenRound:
     def overdue(self) -> bool:
         return self.round.deadline is not None and self.round.deadline <= timezone.now()
 
-    def add(self, entry: Entry) -> None:
+    def add(self, change: Change) -> None:
         """Take in a new entry, and forget all that followed from the old ones."""
-        self.entries.append(entry)
+        self.history.append(change)
+        self.entries.append(change.entry)
         for name in ("agenda", "steps", "_stepped", "declarations", "rulings", "draft"):
             self.__dict__.pop(name, None)
 
@@ -129,16 +148,13 @@ class OpenRound:
         """Names one version of one thing. A form sends it back as `seen`. It counts nothing secret."""
         return f"{self.number}.{sum(subject in entry.subjects for entry in self.entries)}"
 
-    def combatant(self, key: str, audience: Audience) -> Combatant | None:
-        return next((one for one in self.state.present() if one.id == key and audience.sees(one)), None)
-
-    def open_to(self, name: str) -> bool:
+    def open_to(self, who: str) -> bool:
         """Whether this combatant's player can still declare."""
-        return self.fight.running and (not self.locked or name in self.agenda.admitted)
+        return self.fight.running and (not self.locked or who in self.agenda.admitted)
 
     def scene(self, audience: Audience) -> Scene:
         """The open round: everyone as they stand, what is declared, and the GM's steps so far."""
-        return show(self.ruleset, audience, self.state, self._stepped[0], self.declarations)
+        return show(self.ruleset, audience, self.state, self._stepped[0], self.declarations, self.names)
 
     def last_scene(self, audience: Audience) -> Scene:
         return published_scene(self.fight, self.last, audience, self.opening_state)
@@ -156,7 +172,7 @@ class OpenRound:
         asked = list(self._questions(show(self.ruleset, audience, self.state, self.draft[0])))
         if audience.is_gm:
             return asked
-        own = {one.name for one in self.state.present() if audience.plays(one)}
+        own = {one.id for one in self.state.present() if audience.plays(one)}
         return [each for each in asked if each.question.of in own and not each.question.answered][:1]
 
     def _questions(self, scene: Scene) -> Iterator[Asked]:
@@ -164,26 +180,5 @@ class OpenRound:
         for line in scene.lines:
             for question in line.event.questions:
                 whole = self.draft[0][line.index]
-                about = {"who": whole.who, "action": whole.action, "blow": whole.blow}
-                subject = subject_of({"gm": "answer", "question": question.key, **about})
+                subject = blow_subject("answer", whole.who, whole.action, whole.blow, question.key)
                 yield Asked(line, question, self.ruleset.pose(question), subject)
-
-    def rehearse(self, audience: Audience, declaration: Declaration) -> Rehearsal:
-        """Costs and odds of a plan, from nothing but what its maker may know."""
-        state = known_state(audience, self.state)
-        resolving.check(self.ruleset, state, declaration)
-        if state.combatants[declaration.who].left:
-            raise Refusal(_("{name} has left the fight.", name=declaration.who), "who")
-        known = {each.who: each for each in known_declarations(audience, self.state, self.declarations)}
-        events, after = resolving.rehearse(
-            self.ruleset, state, list((known | {declaration.who: declaration}).values())
-        )
-        own = [event for event in events if event.who == declaration.who and event.action and not event.aside]
-        lines = show(self.ruleset, audience, after, own).lines
-        return Rehearsal(lines, self.ruleset.outlook(state, after, declaration.who))
-
-    def waiting(self, audience: Audience) -> list[str]:
-        """Those whom the round still waits for, as far as the audience may know."""
-        return [
-            card.name for card in self.scene(audience).cards if card.standing.acts and card.declared is False
-        ]

@@ -13,9 +13,9 @@ from characters.access import Viewer
 from characters.models import Role
 from combat.access import fight_url
 from combat.models import Fight
-from combat.services import declaring, rounds, ruling
-from combat.state import agenda
-from combat.state.open_round import DRAFT, Asked, OpenRound, audience_of
+from combat.services import rounds, ruling
+from combat.state.open_round import Asked, OpenRound, audience_of
+from combat.state.payloads import DRAFT, blow_subject, declaration_subject
 from core.messages import current_language
 from rules.engine.audience import GM, Card, Line
 
@@ -61,7 +61,7 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
         "rules_url": reverse("record_rules", args=[fight.address]),
     }
     # Django is slow to give up on a name that a template's context lacks.
-    context |= {"row": None, "own_names": (), "commands": False}
+    context |= {"row": None, "own_ids": (), "commands": False}
     if viewer and viewer.is_gm:
         return render_to_string("combat/tracker_live.html", context | _for_gm(open_round))
     audience = audience_of(viewer, fight)
@@ -70,8 +70,8 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
     if viewer and viewer.role == Role.PLAYER:
         context |= {
             "own": [_own(viewer, open_round, card) for card in scene.cards if card.own],
-            "own_names": {card.name for card in scene.cards if card.own},
-            "admitted": any(card.own and card.name in open_round.agenda.admitted for card in scene.cards),
+            "own_ids": {card.id for card in scene.cards if card.own},
+            "admitted": any(card.own and card.id in open_round.agenda.admitted for card in scene.cards),
             "questions": _questions(open_round, open_round.questions(audience)),
             "answer_url": fight_url(viewer, fight, "answer"),
         }
@@ -81,9 +81,9 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
 def _own(viewer: Viewer, open_round: OpenRound, card: Card) -> dict[str, Any]:
     return {
         "card": card,
-        "open": open_round.open_to(card.name) and card.standing.acts,
+        "open": open_round.open_to(card.id) and card.standing.acts,
         "editor_url": fight_url(viewer, open_round.fight, "declare", card.id),
-        "revision": open_round.revision(declaring.subject(card.name)),
+        "revision": open_round.revision(declaration_subject(card.id)),
     }
 
 
@@ -109,9 +109,8 @@ def _for_gm(open_round: OpenRound) -> dict[str, Any]:
         "draft": list(_draft(open_round, questions)) if drafting else [],
         "last": None if drafting else open_round.last_scene(GM),
         "unanswered": [each for each in questions if not each.asked.question.answered],
-        "waiting": [
-            card.name for card in scene.cards if card.standing.acts and not (card.declared or card.hidden)
-        ],
+        "waiting": [card.name for card in scene.awaited],
+        "order": [scene.names[each.who] for each in scene.declarations],
         "decided": sum(any(card.standing.fighting for card in cards) for cards in scene.sides.values()) < 2,
         "seen": open_round.revision(DRAFT),
         "narration_seen": told,
@@ -141,8 +140,6 @@ def _draft(open_round: OpenRound, questions: list[Question]) -> Iterator[DraftLi
     for line in open_round.draft_scene(GM).lines:
         event, url, seen = line.event, "", ""
         if event.action and not event.aside:
-            key = open_round.state.combatants[event.who].id
-            url = reverse("rule", args=[open_round.fight.pk, key, event.action, event.blow])
-            about = {"gm": "ruling", "who": event.who, "action": event.action, "blow": event.blow}
-            seen = open_round.revision(agenda.subject_of(about))
+            url = reverse("rule", args=[open_round.fight.pk, event.who, event.action, event.blow])
+            seen = open_round.revision(blow_subject("ruling", event.who, event.action, event.blow))
         yield DraftLine(line, url, seen, [each for each in questions if each.asked.line.index == line.index])

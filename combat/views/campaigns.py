@@ -15,7 +15,7 @@ from characters.models import Campaign, Proposal
 from characters.services.campaigns import create_campaign, delete_campaign, revision, update_campaign
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
-from combat.services import fights, samples
+from combat.services import fights, lineups, samples
 from combat.state.open_round import OpenRound
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
@@ -34,13 +34,15 @@ def home(request: HttpRequest) -> HttpResponse:
     inbox = []
     for fight in running:
         open_round = OpenRound(fight)
-        cards = [card for card in open_round.scene(GM).cards if card.standing.acts and not card.npc]
+        cards = [
+            card for card in open_round.scene(GM).cards if not card.npc and (card.awaited or card.declared)
+        ]
         inbox.append(
             {
                 "fight": fight,
                 "open_round": open_round,
                 "cards": cards,
-                "ready": all(card.declared for card in cards),
+                "ready": not any(card.awaited for card in cards),
             }
         )
     context = {
@@ -130,5 +132,7 @@ def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @for_gm
 @require_POST
 def delete_setup(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
-    get_object_or_404(campaign.setups, pk=pk).delete()
+    lineups.delete_saved(
+        Viewer.as_gm(campaign, signed_in(request)), get_object_or_404(campaign.setups, pk=pk)
+    )
     return redirect(campaign)

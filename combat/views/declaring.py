@@ -12,8 +12,10 @@ from combat import forums
 from combat.access import fight_url, started
 from combat.forms.declaring import DeclarationForm
 from combat.models import Fight
+from combat.record import recaps
 from combat.services import declaring
 from combat.state.open_round import OpenRound, audience_of
+from combat.state.payloads import ORDER, declaration_subject
 from combat.views.replies import combatant_or_404, dialog, done, is_htmx, one_click, seen, show_dialog
 from core.errors import Refusal, Stale
 from core.messages import Message
@@ -51,20 +53,20 @@ def _editor(
     refused: DeclarationForm | None = None,
     refusal: Refusal | None = None,
 ) -> HttpResponse:
-    fight, name, ruleset = open_round.fight, combatant.name, open_round.ruleset
+    fight, who, ruleset = open_round.fight, combatant.id, open_round.ruleset
     audience = audience_of(viewer, fight)
     cards = open_round.scene(audience).cards
-    card = next(card for card in cards if card.name == name)
-    again = None if card.declared else declaring.last_again(open_round, audience, name)
+    card = next(card for card in cards if card.id == who)
+    again = None if card.declared else declaring.last_again(open_round, audience, who)
     start = again if "again" in request.GET else card.declaration
-    revision = open_round.revision(declaring.subject(name))
+    revision = open_round.revision(declaration_subject(who))
     context: dict[str, Any] = {
         "card": card,
         "form": refused
         or DeclarationForm(open_round, audience, combatant, start=start.dump() if start else None),
         "edited": refused or "again" in request.GET,
         "can_repeat": again and again.actions and "again" not in request.GET,
-        "offers": list(enumerate(ruleset.offers(open_round.state, name))),
+        "offers": list(enumerate(ruleset.offers(open_round.state, who))),
         "seen": (seen(request) or revision) if refused and not isinstance(refusal, Stale) else revision,
         "urls": {
             page: fight_url(viewer, fight, page, card.id)
@@ -81,9 +83,9 @@ def _editor(
             "group": [each for each in alike if each is not card],
             "also": request.POST.getlist("also"),
         }
-        return show_dialog(request, fight, "combat/declare_dialog.html", status, title=name, **context)
+        return show_dialog(request, fight, "combat/declare_dialog.html", status, title=card.name, **context)
     if card.declared and not refused:
-        block = forums.declaration_post(name, open_round.number, card.plan)
+        block = recaps.declaration(open_round, card)
         context["to_paste"] = "\n".join(
             forums.write(block, viewer.campaign.post_format, viewer.campaign.language)
         )
@@ -96,7 +98,7 @@ def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> 
     combatant = combatant_or_404(open_round, viewer, key)
     offers = {
         str(index): offer
-        for index, offer in enumerate(open_round.ruleset.offers(open_round.state, combatant.name))
+        for index, offer in enumerate(open_round.ruleset.offers(open_round.state, combatant.id))
     }
     if request.GET.get("offer") not in offers:
         raise Http404
@@ -117,7 +119,7 @@ def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     context: dict[str, Any] = {"form": form, "beside": [(action.prefix, []) for action in form.actions]}
     if declaration := form.read():
         try:
-            lines, context["outlook"] = open_round.rehearse(audience, declaration)
+            lines, context["outlook"] = declaring.preview(viewer, open_round, declaration)
             for (_prefix, own), action in zip(context["beside"], declaration.actions, strict=True):
                 own += [line for line in lines if line.event.action == action.id]
         except Refusal as refusal:
@@ -127,16 +129,16 @@ def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
 
 @one_click
 def withdraw(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
-    declaring.withdraw(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).name, seen(request))
+    declaring.withdraw(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).id, seen(request))
 
 
 @one_click
 def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> Message | None:
     """An attack on `target` for everyone in `who`; with no target, the same as last round."""
-    names, target = request.POST.getlist("who"), request.POST.get("target")
+    group, target = request.POST.getlist("who"), request.POST.get("target")
     if target:
-        declaring.attack(viewer, fight, names, target, seen(request))
-    elif left_out := declaring.repeat(viewer, fight, names, seen(request)):
+        declaring.attack(viewer, fight, group, target, seen(request))
+    elif left_out := declaring.repeat(viewer, fight, group, seen(request)):
         return _("These need new orders: {names}.", names=", ".join(left_out))
     return None
 
@@ -144,18 +146,18 @@ def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> Message | None
 @started
 def reorder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     open_round = OpenRound(fight)
-    cards = {card.name: card for card in open_round.scene(GM).cards if card.declared}
-    names = request.POST.getlist("name")
+    cards = {card.id: card for card in open_round.scene(GM).cards if card.declared}
+    first = request.POST.getlist("who")
     return dialog(
         request,
         viewer,
         fight,
         form=forms.Form(posted(request)),
-        save=lambda: declaring.reorder(viewer, fight, names, seen(request)),
-        revision=open_round.revision("order"),
+        save=lambda: declaring.reorder(viewer, fight, first, seen(request)),
+        revision=open_round.revision(ORDER),
         template="combat/reorder.html",
         title=_("Order of posts"),
         cards=[
-            cards[name] for name in dict.fromkeys([*names, *open_round.agenda.declarations]) if name in cards
+            cards[who] for who in dict.fromkeys([*first, *open_round.agenda.declarations]) if who in cards
         ],
     )

@@ -9,7 +9,8 @@ from combat.forms.fights import NarrationForm
 from combat.models import Fight
 from combat.services import ending, undoing
 from combat.state import history
-from combat.state.open_round import DRAFT, OpenRound
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT
 from combat.views.replies import dialog, seen
 from core.messages import Message
 from core.messages import gettext_lazy as _

@@ -58,7 +58,7 @@ def one_round(request: HttpRequest, address: str, number: int, version: int | No
         "versions": versions,
         "following": following,
         "narration": shown.narration and SafeString(preview(narration, fight.campaign.language)),
-        "notices": [*recaps.notices(shown.publication.marks), *recaps.new_fingerprint(shown.round)],
+        "notices": shown.notices,
         "rolls": list(rolls.rolls_in(shown)),
         "rules_url": reverse("record_rules", args=[address]),
     }

@@ -45,11 +45,15 @@ def stamped(revision: str, edits: dict[str, Edits]) -> str:
     return "~".join([revision, *(each.stamp for each in edits.values())])
 
 
-def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str) -> Combatant:
+def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str, absent_too: bool = False) -> Combatant:
     """One whom the viewer may act for."""
     audience = audience_of(viewer, open_round.fight)
-    combatant = open_round.combatant(key, audience)
-    if combatant is None or not (audience.is_gm or audience.plays(combatant)):
+    combatant = open_round.state.combatants.get(key)
+    if (
+        combatant is None
+        or (combatant.left and not absent_too)
+        or not (audience.is_gm or audience.plays(combatant))
+    ):
         raise Http404
     return combatant
 

@@ -1,7 +1,5 @@
 """Moving a round on: resolving, narrating and publishing."""
 
-from zoneinfo import ZoneInfo
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -12,8 +10,9 @@ from combat import forums
 from combat.access import started
 from combat.forms.fights import NarrationForm
 from combat.models import Fight
+from combat.record import recaps
 from combat.services import rounds
-from combat.state.open_round import OpenRound, audience_of
+from combat.state.open_round import OpenRound
 from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
@@ -32,7 +31,7 @@ def unlock(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
 
 @one_click
 def admit(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
-    rounds.admit(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).name, seen(request))
+    rounds.admit(viewer, fight, combatant_or_404(OpenRound(fight), viewer, key).id, seen(request))
 
 
 @started
@@ -80,12 +79,6 @@ def _narration(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) 
 
 @started
 def reminder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    open_round, campaign = OpenRound(fight), viewer.campaign
-    deadline = open_round.round.deadline and open_round.round.deadline.astimezone(
-        ZoneInfo(campaign.time_zone)
-    )
-    post = forums.reminder_post(
-        fight.name, open_round.number, open_round.waiting(audience_of(None, fight)), deadline
-    )
+    campaign, post = viewer.campaign, recaps.reminder(OpenRound(fight))
     text = "\n".join(forums.write(post, campaign.post_format, campaign.language))
     return show_dialog(request, fight, "combat/reminder.html", title=_("Reminder"), text=text)

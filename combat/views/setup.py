@@ -13,9 +13,9 @@ from characters.forms.people import NamedForm
 from combat.access import in_fight
 from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
 from combat.models import Fight
-from combat.services import fights
+from combat.services import fights, lineups
 from combat.state import lineup
-from combat.state.lineup import Seat, Setup
+from combat.state.lineup import Lineup, Seat
 from combat.state.open_round import OpenRound
 from combat.views.replies import dialog, done, edits_of, seen, stamped
 from core.errors import Refusal, within
@@ -29,7 +29,7 @@ from web.views import posted, status_of, tell
 
 
 def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) -> HttpResponse:
-    setup, ruleset = parse(Setup, fight.setup), fight.ruleset
+    setup, ruleset = parse(Lineup, fight.setup), fight.ruleset
     chosen = parse(ruleset.options_shape, setup.options)
     sides: dict[str, list[dict[str, object]]] = {}
     for entrant in lineup.entrants(fight.campaign, setup.seats):
@@ -54,7 +54,7 @@ def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 
     def save() -> None:
         edits.check(form.result.dump())
-        fights.set_options(viewer, fight, parse(shape, now | edits.made_in(form.result.dump())))
+        lineups.set_options(viewer, fight, edits.made_in(form.result.dump()))
 
     return dialog(
         request, viewer, fight, form=form, save=save, revision=lambda: edits.stamp, title=_("Options")
@@ -64,7 +64,7 @@ def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 @in_fight
 def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     open_round = OpenRound(fight) if fight.running else None
-    there = open_round.state.present() if open_round else parse(Setup, fight.setup).seats
+    there = open_round.state.present() if open_round else parse(Lineup, fight.setup).seats
     sides = {each.side: each.side for each in there}
     data, ruleset = posted(request), fight.ruleset
     form = AddForm(fight.campaign, {each.character for each in there}, data)
@@ -77,7 +77,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     def save() -> None:
         given = lineup.changed(ruleset.start_shape().dump(), start.result.dump())
         count = form.cleaned_data["count"]
-        fights.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
+        lineups.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
 
     return dialog(
         request,
@@ -87,7 +87,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         others=[seat],
         parts={"start": start},
         save=save,
-        revision=fights.roster_revision(fight, open_round),
+        revision=lineups.roster_revision(fight, open_round),
         title=_("Add combatants"),
         button=_("Add"),
     )
@@ -100,7 +100,7 @@ def _likely_side(sides: list[str], language: str) -> str:
 
 
 def _seat_or_404(fight: Fight, key: str) -> Seat:
-    seat = parse(Setup, fight.setup).seat(key)
+    seat = parse(Lineup, fight.setup).seat(key)
     if seat is None:
         raise Http404
     return seat
@@ -114,7 +114,8 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
         **fight.campaign.house.picks(),
         "sides": {each["side"]: each["side"] for each in fight.setup["seats"]},
     }
-    form = ShapeForm(Entrant, data, start=seat.dump(), picks=picks)
+    fixed = {} if seat.npc else {"mask": ""}
+    form = ShapeForm(Entrant, data, start=seat.dump(), picks=picks, fixed=fixed)
     start = ShapeForm(ruleset.start_shape, data, start=entrant.start.dump(), prefix="start")
     sheet = ShapeForm(ruleset.sheet_shape, data, start=entrant.sheet.dump(), picks=picks, prefix="sheet")
 
@@ -128,7 +129,7 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
             with within(name):
                 now = getattr(entrant, name).dump()
                 edited[name] = parse(part.shape, now | edits[name].made_in(part.result.dump()))
-        fights.change_seat(viewer, fight, key, form.result.model_copy(update=edited), began_from)
+        lineups.change_seat(viewer, fight, key, form.result.model_copy(update=edited), began_from)
 
     revision = stamped(seat.revision, edits)
     return dialog(
@@ -140,7 +141,7 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
 @require_POST
 def remove_seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     try:
-        fights.remove_seat(viewer, fight, key)
+        lineups.remove_seat(viewer, fight, key)
     except Refusal as refusal:
         tell(request, refusal.message, messages.ERROR)
     return redirect(fight)
@@ -151,7 +152,7 @@ def save(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     form = NamedForm(posted(request), initial={"name": fight.name})
 
     def keep() -> Message:
-        return _("Saved: {name}.", name=fights.save_setup(viewer, fight, form.cleaned_data["name"]))
+        return _("Saved: {name}.", name=lineups.save_setup(viewer, fight, form.cleaned_data["name"]))
 
     intro = _("Keeps who began this fight, and its options. Choose it when you make a new fight.")
     return dialog(request, viewer, fight, form=form, save=keep, title=_("Save the set-up"), intro=intro)

@@ -7,8 +7,8 @@ from combat.access import started
 from combat.forms.declaring import picks_for
 from combat.models import Fight
 from combat.services import ruling
-from combat.state import agenda
 from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT, blow_subject, step_subject
 from combat.views.replies import (
     combatant_or_404,
     dialog,
@@ -21,9 +21,11 @@ from combat.views.replies import (
 )
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
-from core.shapes import parse
-from rules.engine import resolving, steps
+from core.shapes import asked, parse
+from rules.engine import stepping, steps
 from rules.engine.audience import GM
+from rules.engine.declarations import AboutABlow
+from rules.engine.state import FLED
 from web.forms.shapes import ShapeForm
 from web.views import posted, status_of
 
@@ -32,45 +34,61 @@ from web.views import posted, status_of
 def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     """All that the GM can do about one combatant."""
     open_round = OpenRound(fight)
-    who = combatant_or_404(open_round, viewer, key)
-    offered: list[type[steps.Step]] = [
-        *open_round.ruleset.own_steps,
-        steps.PutEffect,
-        steps.Position,
-        steps.Veil,
-        steps.Leave,
-    ]
-    if who.name in open_round.state.effects:
-        offered.insert(-3, steps.LiftEffect)
+    who, state = combatant_or_404(open_round, viewer, key), open_round.state
+    in_play: dict[type[steps.Step], object] = {
+        **dict.fromkeys(open_round.ruleset.own_steps, True),
+        steps.PutEffect: True,
+        steps.LiftEffect: who.id in state.effects,
+        steps.Position: True,
+        steps.ChangeSide: True,
+        steps.Return: state.conditions[who.id].status == FLED,
+        steps.Leave: True,
+    }
+    in_sight: dict[type[steps.Step], object] = {
+        steps.Rename: True,
+        steps.Mask: who.npc and not who.mask,
+        steps.Unmask: who.mask,
+        steps.Hide: not who.hidden,
+        steps.Reveal: who.hidden,
+        steps.Veil: True,
+    }
     return show_dialog(
         request,
         fight,
         "combat/combatant.html",
         title=who.name,
-        card=next(card for card in open_round.scene(GM).cards if card.id == key),
-        steps={shape.model_fields["gm"].default: shape.label for shape in offered},
-        figures=who.sheet.derived(open_round.state.house),
+        who=who,
+        seen=open_round.revision(DRAFT),
+        in_play=_buttons(in_play),
+        in_sight=_buttons(in_sight),
+        figures=who.sheet.derived(state.house),
         notes=fight.campaign.characters.filter(key=who.character).values_list("notes", flat=True).first(),
     )
 
 
+def _buttons(offered: dict[type[steps.Step], object]) -> list[dict[str, object]]:
+    """A step that asks nothing is taken with the click."""
+    shapes = (shape for shape, applies in offered.items() if applies)
+    return [{"kind": shape.kind(), "label": shape.label, "asks": bool(asked(shape))} for shape in shapes]
+
+
 @started
 def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str) -> HttpResponse:
-    open_round = OpenRound(fight)
-    who, shape = combatant_or_404(open_round, viewer, key), open_round.ruleset.step_shapes.get(kind)
-    if shape is None or not issubclass(shape, steps.About):
+    open_round, shape = OpenRound(fight), fight.ruleset.step_shapes.get(kind)
+    if shape is None or not issubclass(shape, steps.About) or issubclass(shape, AboutABlow):
         raise Http404
-    start = {"position": who.position, "veiled": who.veiled}
-    form = ShapeForm(
-        shape, posted(request), start=start, fixed={"who": who.name}, picks=picks_for(open_round, GM, who)
-    )
+    who = combatant_or_404(open_round, viewer, key, absent_too=True)
+    # A step that replaces something starts from how it stands.
+    start = {name: getattr(who, name) for name in asked(shape) if shape.replaces and hasattr(who, name)}
+    picks = picks_for(open_round, GM, who)
+    form = ShapeForm(shape, posted(request), start=start, fixed={"who": who.id}, picks=picks)
     return dialog(
         request,
         viewer,
         fight,
         form=form,
         save=lambda: ruling.take_step(viewer, fight, form.result, seen(request)),
-        revision=open_round.revision(agenda.subject_of({"gm": kind, "who": who.name})),
+        revision=open_round.revision(step_subject(kind, who.id)),
         title=f"{shape.label}: {who.name}",
         button=shape.label if shape is steps.Leave else None,
     )
@@ -82,14 +100,14 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     who, ruleset = combatant_or_404(open_round, viewer, key), open_round.ruleset
     picks = picks_for(open_round, GM, who)
     before = {
-        "figures": resolving.figures_of(ruleset, open_round.state.conditions[who.name]),
+        "figures": stepping.figures_of(ruleset, open_round.state.conditions[who.id]),
         "sheet": who.sheet,
     }
     parts = {
         name: ShapeForm(type(old), data, start=old.dump(), picks=picks, prefix=name)
         for name, old in before.items()
     }
-    form = ShapeForm(steps.Correction, data, fixed={"who": who.name})
+    form = ShapeForm(steps.Correction, data, fixed={"who": who.id})
 
     began_from, edits = edits_of(request, **before)
 
@@ -105,9 +123,7 @@ def correct(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
         form=form,
         parts=parts,
         save=save,
-        revision=stamped(
-            open_round.revision(agenda.subject_of({"gm": "correction", "who": who.name})), edits
-        ),
+        revision=stamped(open_round.revision(step_subject("correction", who.id)), edits),
         title=f"{steps.Correction.label}: {who.name}",
         intro=_("These are the figures as this round begins."),
     )
@@ -119,19 +135,19 @@ def rule(
 ) -> HttpResponse:
     open_round = OpenRound(fight)
     who, ruleset = combatant_or_404(open_round, viewer, key), open_round.ruleset
-    about = {"who": who.name, "action": action, "blow": blow}
+    about = {"who": who.id, "action": action, "blow": blow}
     lines = open_round.draft_scene(GM).lines if open_round.locked else []
     line = next(
         (
             each
             for each in lines
-            if (each.event.who, each.event.action, each.event.blow) == (who.name, action, blow)
+            if (each.event.who, each.event.action, each.event.blow) == (who.id, action, blow)
         ),
         None,
     )
     if line is None:
         return done(request, viewer, fight, _("That action is no longer in the draft."), 409)
-    quick, old = request.POST.get("quick"), open_round.rulings.on(who.name, action, blow).dump()
+    quick, old = request.POST.get("quick"), open_round.rulings.on(who.id, action, blow).dump()
     form = ShapeForm(
         ruleset.ruling_shape,
         posted(request),
@@ -157,7 +173,7 @@ def rule(
         fight,
         form=form,
         save=save,
-        revision=open_round.revision(agenda.subject_of({"gm": "ruling", **about})),
+        revision=open_round.revision(blow_subject("ruling", who.id, action, blow)),
         title=_("Ruling"),
         line=line,
     )

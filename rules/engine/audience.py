@@ -1,7 +1,7 @@
-"""The one way out. Whatever a page, stream, API answer or post tells, it takes from `show`."""
+"""The audience filter. Every page, stream, API reply and post takes what it tells of a fight from `show`."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,10 +13,11 @@ from rules.engine import common_words
 from rules.engine.declarations import Declaration
 from rules.engine.dice import Roll
 from rules.engine.display import Odds, Standing, Wording
+from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Combatant, Event, State
 
-UNSEEN = ""  # stands in an event for a name that the reader may not know
+UNSEEN = ""  # stands in an event for someone whom the reader may not know of
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ PUBLIC = Audience()
 class Card(NamedTuple):
     id: str
     name: str
+    mask: str  # for GMs alone: everyone else gets the mask as the name
     side: str
     npc: bool
     hidden: bool
@@ -59,6 +61,11 @@ class Card(NamedTuple):
     declaration: Declaration | None
     plan: tuple[Message, ...]
 
+    @property
+    def awaited(self) -> bool:
+        """Whether the round waits for them. It never does for the hidden: the delay would betray them."""
+        return self.standing.acts and not self.hidden and self.declared is False
+
 
 @dataclass(frozen=True)
 class Line:
@@ -66,6 +73,7 @@ class Line:
 
     ruleset: Ruleset
     event: Event
+    names: Mapping[str, str]  # by id, as this audience knows them
     number: int | None  # None for what follows from the line before
     first_roll: int  # the public number of its first roll in the round
     with_odds: bool
@@ -74,13 +82,21 @@ class Line:
     @cached_property
     def key(self) -> str:
         """All that its wording, marks and odds follow from: the same in the draft and once published."""
-        return json.dumps([current_language(), self.ruleset.name, self.with_odds, self.event], sort_keys=True)
+        given = [current_language(), self.ruleset.name, self.with_odds, self.event, self.who, self.target]
+        return json.dumps(given, sort_keys=True)
+
+    @property
+    def who(self) -> str:
+        """Their name, or `UNSEEN`."""
+        return self.names.get(self.event.who, UNSEEN)
+
+    @property
+    def target(self) -> str | None:
+        return self.event.target and self.names[self.event.target]
 
     @cached_property
     def wording(self) -> Wording:
-        return common_words.describe(
-            self.ruleset, self.event, _name(self.event.who), _name(self.event.target)
-        )
+        return common_words.describe(self.ruleset, self.event, _name(self.who), _name(self.target))
 
     @cached_property
     def marks(self) -> list[Message]:
@@ -88,7 +104,9 @@ class Line:
 
     @property
     def rolls(self) -> list[tuple[int, Roll]]:
-        return list(enumerate(self.event.rolls, self.first_roll))
+        """Each with its public number, and with a name in `by`."""
+        named = (roll._replace(by=self.names.get(roll.by, UNSEEN)) for roll in self.event.rolls)
+        return list(enumerate(named, self.first_roll))
 
     @property
     def chance(self) -> Fraction | None:
@@ -111,18 +129,32 @@ class Scene:
     ruleset: Ruleset
     audience: Audience
     lines: list[Line]
+    names: Mapping[str, str]  # by id: all whom this audience can put a name to
+    declarations: list[Declaration]  # those that it may read, in posting order
     _state: State
-    _declarations: list[Declaration]
     _declared: frozenset[str]
 
     @cached_property
     def cards(self) -> list[Card]:
         """In the order of initiative where there is one, else of joining."""
         state = self._state
-        standings = self.ruleset.standings(state, self._declarations)
-        declarations = {declaration.who: declaration for declaration in self._declarations}
-        names = self.ruleset.in_order(state) or [combatant.name for combatant in state.present()]
-        return [self._card(state.combatants[name], standings[name], declarations.get(name)) for name in names]
+        standings = self.ruleset.standings(state, self.declarations)
+        declarations = {declaration.who: declaration for declaration in self.declarations}
+        order = self.ruleset.in_order(state) or [combatant.id for combatant in state.present()]
+        return [self._card(state.combatants[who], standings[who], declarations.get(who)) for who in order]
+
+    def card(self, who: str) -> Card | None:
+        return next((card for card in self.cards if card.id == who), None)
+
+    @property
+    def awaited(self) -> list[Card]:
+        """Those whom the round still waits for, as far as this audience may know."""
+        return [card for card in self.cards if card.awaited]
+
+    @property
+    def absent(self) -> list[Combatant]:
+        """Those who were removed, and whom a GM can bring back."""
+        return [one for one in self._state.combatants.values() if one.left and self.audience.is_gm]
 
     @property
     def sides(self) -> dict[str, list[Card]]:
@@ -146,13 +178,14 @@ class Scene:
 
     def _card(self, combatant: Combatant, standing: Standing, declaration: Declaration | None) -> Card:
         audience = self.audience
-        borne = self._state.effects.get(combatant.name, ())
+        borne = self._state.effects.get(combatant.id, ())
         if not audience.sees_figures(combatant):
             standing = _in_words(standing)
             borne = tuple(replace(effect, modifier=0) for effect in borne)
         return Card(
             id=combatant.id,
             name=combatant.name,
+            mask=combatant.mask,
             side=combatant.side,
             npc=combatant.npc,
             hidden=combatant.hidden,
@@ -161,9 +194,9 @@ class Scene:
             position=combatant.position,
             standing=standing,
             effects=(*standing.effects, *(common_words.describe_effect(self.ruleset, one) for one in borne)),
-            declared=combatant.name in self._declared if audience.is_gm or not combatant.npc else None,
+            declared=combatant.id in self._declared if audience.is_gm or not combatant.npc else None,
             declaration=declaration,
-            plan=tuple(self.ruleset.describe_plan(declaration)) if declaration else (),
+            plan=tuple(self.ruleset.describe_plan(swapped(declaration, self.names))) if declaration else (),
         )
 
 
@@ -173,45 +206,54 @@ def show(
     state: State,
     events: Sequence[Event] = (),
     declarations: Sequence[Declaration] = (),
+    strangers: Mapping[str, str] | None = None,
 ) -> Scene:
     """What `audience` may know of `state`, of the events that led to it, and of what is declared in it.
 
-    Who is hidden is read from `state`, so a round published while someone was hidden stays silent on them.
+    Names and secrets are read from `state`, so a published round keeps those that it was published with.
+    `strangers` names, for GMs, targets who are not in the fight because their joining was undone.
     """
+    known = known_state(audience, state)
+    # A player who aimed at someone before they hid can still read their own declaration.
+    vanished = {event.who: event.facts["was"] for event in events if event.kind == "vanished"}
+    names = {**((strangers or {}) if audience.is_gm else vanished), **known.names()}
+
+    def readable(declaration: Declaration) -> bool:
+        maker = state.combatants.get(declaration.who)
+        if maker is None or not audience.sees_declaration(maker):
+            return False
+        return audience.is_gm or all(who in names for _where, who in references(declaration))
+
     return Scene(
         ruleset,
         audience,
-        list(_lines(ruleset, audience, state, events)),
-        known_state(audience, state),
-        known_declarations(audience, state, declarations),
+        list(_lines(ruleset, audience, state, events, names)),
+        names,
+        list(filter(readable, declarations)),
+        known,
         frozenset(declaration.who for declaration in declarations),
     )
 
 
 def known_state(audience: Audience, state: State) -> State:
-    """The fight without those whom the audience cannot see: naming one is then naming a stranger."""
-    return state if audience.is_gm else _only(state, audience.sees)
-
-
-def known_declarations(
-    audience: Audience, state: State, declarations: Sequence[Declaration]
-) -> list[Declaration]:
-    def known(declaration: Declaration) -> bool:
-        named = (state.combatants.get(name) for _where, name in declaration.named())
-        return audience.sees_declaration(state.combatants[declaration.who]) and (
-            audience.is_gm or all(combatant and audience.sees(combatant) for combatant in named)
-        )
-
-    return [each for each in declarations if each.who in state.combatants and known(each)]
+    """The fight as the audience knows it: the hidden are not in it, and a mask is its wearer's only name."""
+    if audience.is_gm:
+        return state
+    seen = _only(state, audience.sees)
+    combatants = {
+        who: replace(one, name=one.public_name, mask="", former=()) if one.mask or one.former else one
+        for who, one in seen.combatants.items()
+    }
+    return replace(seen, combatants=combatants)
 
 
 def _only(state: State, wanted: Callable[[Combatant], bool]) -> State:
-    combatants = {name: combatant for name, combatant in state.combatants.items() if wanted(combatant)}
+    combatants = {who: combatant for who, combatant in state.combatants.items() if wanted(combatant)}
     return replace(
         state,
         combatants=combatants,
-        conditions={name: state.conditions[name] for name in combatants},
-        effects={name: borne for name, borne in state.effects.items() if name in combatants},
+        conditions={who: state.conditions[who] for who in combatants},
+        effects={who: borne for who, borne in state.effects.items() if who in combatants},
     )
 
 
@@ -220,7 +262,9 @@ def _in_words(standing: Standing) -> Standing:
     return Standing(*standing[:6], mount=mount)
 
 
-def _lines(ruleset: Ruleset, audience: Audience, state: State, events: Sequence[Event]) -> Iterator[Line]:
+def _lines(
+    ruleset: Ruleset, audience: Audience, state: State, events: Sequence[Event], names: Mapping[str, str]
+) -> Iterator[Line]:
     number, first_roll, follows_shown = 0, 1, False
     for index, whole in enumerate(events):
         public = _filtered(PUBLIC, state, whole)
@@ -231,7 +275,13 @@ def _lines(ruleset: Ruleset, audience: Audience, state: State, events: Sequence[
             aside = event.aside and follows_shown
             number += not aside
             yield Line(
-                ruleset, event, None if aside else number, first_roll, audience.is_gm or audience.odds, index
+                ruleset,
+                event,
+                names,
+                None if aside else number,
+                first_roll,
+                audience.is_gm or audience.odds,
+                index,
             )
         if not whole.aside:
             follows_shown = event is not None
@@ -241,13 +291,13 @@ def _lines(ruleset: Ruleset, audience: Audience, state: State, events: Sequence[
 
 def _filtered(audience: Audience, state: State, event: Event) -> Event | None:
     everyone = state.combatants
-    names = {event.who, event.target, *(roll.by for roll in event.rolls)}
-    involved = [everyone[name] for name in names if name]
+    ids = {event.who, event.target, *(roll.by for roll in event.rolls)}
+    involved = [everyone[who] for who in ids if who]
     if all(map(audience.sees_figures, involved)):
         return event
-    unseen = {combatant.name for combatant in involved if not audience.sees(combatant)}
+    unseen = {combatant.id for combatant in involved if not audience.sees(combatant)}
     felt = event.target not in {None, *unseen} and (event.kind == "attack" or event.facts.get("hostile"))
-    if event.who in unseen and not felt:
+    if event.who in unseen and not (felt or event.kind == "vanished"):
         return None
     return event._replace(
         who=UNSEEN if event.who in unseen else event.who,

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from core.messages import Message, joined, signed, verbatim
+from core.messages import Message, Name, joined, signed, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, worded
 from rules.engine.display import Wording
@@ -21,6 +21,16 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
             return Wording(_("{who} joins the fight ({side})", who=who, side=facts["side"]))
         case "left":
             return Wording(_because(_("{who} leaves the fight", who=who), facts["reason"]))
+        case "returned":
+            return Wording(_("{who} returns to the fight", who=who))
+        case "changed_side":
+            return Wording(_("{who} changes sides ({side})", who=who, side=facts["side"]))
+        case "renamed":
+            return Wording(_("{was} is now known as {now}", was=Name(facts["was"]), now=Name(facts["now"])))
+        case "unmasked":
+            return Wording(_("{was} turns out to be {now}", was=Name(facts["was"]), now=Name(facts["now"])))
+        case "vanished":
+            return Wording(_("{who} slips out of sight", who=Name(facts["was"])))
         case "revealed":
             return Wording(_("{who} comes into view", who=who))
         case "effect":
@@ -46,7 +56,7 @@ def describe_effect(ruleset: Ruleset, effect: Effect) -> Message:
 
 
 def marks(event: Event) -> Iterator[Message]:
-    """Where a hand, not the round's dice, decided."""
+    """The notes that a line carries where the GM overrode it, re-rolled it or entered its dice."""
     ruled = event.facts.get("ruled", {"overridden": [], "reason": ""})
     overridden = set(ruled["overridden"])
     if overridden - {"reroll"}:

@@ -1,6 +1,6 @@
 """What a combatant means to do, and what the GM says about it. Each ruleset extends these."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
@@ -11,11 +11,13 @@ from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, tidy
 from rules.engine.dice import NO_DICE
+from rules.engine.references import COMBATANTS
 from rules.engine.state import Question
+from rules.engine.steps import About
 
 ActionId = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Blow = Annotated[Whole, Field(ge=1, le=200)]
-Target = Annotated[Title, Ask(_("Target"), pick="combatants")]
+Target = Annotated[Title, Ask(_("Target"), pick=COMBATANTS)]
 
 
 class Modifier(Shape):
@@ -40,11 +42,6 @@ class Action(Shape):
 
     do: str
     id: ActionId | None = None  # rulings attach to it; without one, its place in the post counts
-
-    def named(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
-        """Each combatant whom this action names, with the place where it does."""
-        if target := getattr(self, "target", None):
-            yield ("target",), target
 
 
 def _web_address(link: str) -> str:
@@ -78,22 +75,24 @@ class Declaration(Shape):
     def numbered(self) -> list[tuple[int, Any]]:
         return [(action.id or place, action) for place, action in enumerate(self.actions, 1)]
 
-    def named(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
-        for index, action in enumerate(self.actions):
-            for where, name in action.named():
-                yield ("actions", index, *where), name
+
+class AboutABlow(About):
+    """A step that applies when its action is played, not at the round's start."""
+
+    replaces = True
+
+    action: ActionId
+    blow: Blow = 1
 
 
-class Ruling(Shape):
+class Ruling(AboutABlow):
     """The GM's word on one blow of one action. A later one on the same blow replaces it."""
 
+    label = _("Ruling")
     # Those that set a result aside. They need a reason, and the post says that they were used.
     overrides: ClassVar[tuple[str, ...]] = ("result", "harm", "dropped", "reroll")
 
     gm: Literal["ruling"] = "ruling"
-    who: Title
-    action: ActionId
-    blow: Blow = 1
     modifiers: Annotated[Modifiers, Ask(_("Forgotten modifiers"))] = ()
     result: Annotated[
         Literal["hit", "miss"] | None,
@@ -112,13 +111,12 @@ class Ruling(Shape):
         return [name for name in self.overrides if getattr(self, name) != fields[name].default]
 
 
-class Answer(Shape):
+class Answer(AboutABlow):
     """The answer to an event's question, from the player who was asked or from the GM."""
 
+    label = _("Answer")
+
     gm: Literal["answer"] = "answer"
-    who: Title
-    action: ActionId
-    blow: Blow = 1
     question: Title
     value: Sentence
 

@@ -13,7 +13,7 @@ from core.shapes import Shape
 from rules.engine import resolving
 from rules.engine.declarations import Rulings
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import State
+from rules.engine.state import FLED, State
 from rules.engine.steps import Entrant
 
 MOST_ROUNDS = 100
@@ -110,9 +110,10 @@ def run(
     """
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     opening = state if isinstance(state, State) else resolving.begin(ruleset, *state, _QuickDice(""))[1]
-    sides = {combatant.name: combatant.side for combatant in opening.present()}
+    sides = {combatant.id: combatant.side for combatant in opening.present()}
     wins = dict.fromkeys(sides.values(), 0)
-    down, dying = dict.fromkeys(sides, 0), dict.fromkeys(sides, 0)
+    names = {combatant.id: combatant.name for combatant in opening.present()}
+    down, dying = dict.fromkeys(names.values(), 0), dict.fromkeys(names.values(), 0)
     lengths: Counter[int] = Counter()
     played = draws = stalemates = 0
     for number in range(first, first + runs):
@@ -130,9 +131,9 @@ def run(
                 wins[standing.pop()] += 1
             else:
                 draws += 1
-        for name in sides:
-            condition = end.conditions[name]
-            down[name] += not ruleset.is_fighting(condition) and condition.status != "fled"
+        for who, name in names.items():
+            condition = end.conditions[who]
+            down[name] += not ruleset.is_fighting(condition) and condition.status != FLED
             dying[name] += ruleset.is_dying(condition)
     return Tally(
         runs=played,
@@ -192,7 +193,7 @@ def _fight(
 
 
 def _sides_standing(ruleset: Ruleset, state: State, sides: Mapping[str, str]) -> set[str]:
-    return {side for name, side in sides.items() if ruleset.is_fighting(state.conditions[name])}
+    return {side for who, side in sides.items() if ruleset.is_fighting(state.conditions[who])}
 
 
 def _added(one: Mapping[K, int], other: Mapping[K, int]) -> dict[K, int]:

@@ -1,4 +1,4 @@
-"""The interface behind which each game's rules stand."""
+"""What the engine asks of each game's rules. `who` is always a combatant's id."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -40,19 +40,19 @@ class Ruleset(ABC):
         """The condition in which someone joins, and what was rolled for it."""
 
     def check(self, state: State, declaration: Any) -> None:  # noqa: B027
-        """Refuse a declaration that breaks a limit. Its names are known to be in the fight."""
+        """Refuse a declaration that breaks a limit. All whom it points at are in the fight."""
 
     @abstractmethod
     def resolve(
         self, state: State, declarations: Sequence[Any], rulings: Rulings, dice: Dice
     ) -> tuple[list[Event], State]:
-        """Play the declarations, given in posting order. Those they name may have left or never joined.
+        """Play the declarations, given in posting order. Their targets may have left or never joined.
 
         The engine then reveals attackers, ends effects that have run out, and counts the round on.
         """
 
     @abstractmethod
-    def settle(self, state: State, name: str) -> Any:
+    def settle(self, state: State, who: str) -> Any:
         """Someone's condition with the status that their corrected figures call for."""
 
     def take_step(self, state: State, step: Any, number: int, dice: Dice) -> tuple[list[Event], State]:
@@ -93,7 +93,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def describe_plan(self, declaration: Any) -> list[Message]:
-        """A short line for each action and standing order."""
+        """A short line for each action and standing order. This declaration holds names, not ids."""
 
     @abstractmethod
     def pose(self, question: Question) -> Choice: ...
@@ -102,12 +102,12 @@ class Ruleset(ABC):
     def odds(self, event: Event) -> Odds:
         """The exact odds that an `attack` had before its dice fell, from its `figures` alone."""
 
-    def outlook(self, before: State, after: State, name: str) -> list[Message]:
+    def outlook(self, before: State, after: State, who: str) -> list[Message]:
         """What a plan leaves its maker with, from a rehearsal of the round."""
         return []
 
     @abstractmethod
-    def report(self, state: State, name: str) -> dict[str, Any]:
+    def report(self, state: State, who: str) -> dict[str, Any]:
         """A combatant as `roundpost play --format json` prints them."""
 
     def describe_rules(self, state: State) -> list[Message]:
@@ -121,15 +121,13 @@ class Ruleset(ABC):
     # Forms
 
     @abstractmethod
-    def offers(self, state: State, name: str) -> list[Offer]: ...
+    def offers(self, state: State, who: str) -> list[Offer]: ...
 
-    def usual_attack(self, state: State, name: str, target: str) -> list[dict[str, Any]]:
+    def usual_attack(self, state: State, who: str, target: str) -> list[dict[str, Any]]:
         """The actions of a plain round of attack, for orders given in one click."""
-        return [
-            {**next(offer for offer in self.offers(state, name) if offer.common).action, "target": target}
-        ]
+        return [{**next(offer for offer in self.offers(state, who) if offer.common).action, "target": target}]
 
-    def picks(self, state: State, name: str) -> Picks:
+    def picks(self, state: State, who: str) -> Picks:
         """The lists that this ruleset's fields name, beyond `combatants` and the house rules' own."""
         return {}
 
@@ -144,7 +142,7 @@ class Ruleset(ABC):
         """The start that a sheet's kept wounds and losses call for."""
 
     @abstractmethod
-    def losses(self, state: State, name: str) -> list[Loss]:
+    def losses(self, state: State, who: str) -> list[Loss]:
         """What someone lost in this fight alone."""
 
     @abstractmethod
@@ -173,12 +171,15 @@ class Ruleset(ABC):
         )
 
     @cached_property
-    def step_shapes(self) -> dict[str, type[Shape]]:
+    def step_shapes(self) -> dict[str, type[Step]]:
         join = create_model(f"{self.name.title()}Join", __base__=Join, combatant=(self.entrant_shape, ...))
-        shapes: list[type[Shape]] = [join, *COMMON_STEPS, self.ruling_shape, Answer, *self.own_steps]
-        return {shape.model_fields["gm"].default: shape for shape in shapes}
+        shapes: list[type[Step]] = [join, *COMMON_STEPS, self.ruling_shape, Answer, *self.own_steps]
+        return {shape.kind(): shape for shape in shapes}
 
-    def parse_step(self, data: object) -> Any:
+    def join(self, entrant: Entrant) -> Step:
+        return self.step_shapes["join"].model_validate({"combatant": entrant})
+
+    def parse_step(self, data: object) -> Step:
         kind = data.get("gm") if isinstance(data, dict) else None
         if not isinstance(kind, str) or kind not in self.step_shapes:
             raise Refusal(_("Choose one of: {choices}.", choices=", ".join(self.step_shapes)), "gm")
@@ -199,5 +200,5 @@ class Ruleset(ABC):
         return {**data, "combatants": list(data["combatants"].values())}
 
     def load_state(self, data: Mapping[str, Any]) -> State:
-        combatants = {combatant["name"]: combatant for combatant in data["combatants"]}
+        combatants = {combatant["id"]: combatant for combatant in data["combatants"]}
         return self._states.validate_python({**data, "combatants": combatants})

@@ -1,9 +1,9 @@
 """Fight scripts: a whole fight as one JSON document."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, StringConstraints
@@ -12,11 +12,13 @@ from core.errors import Refusal, Where, within
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, S, Shape, Words, parse
 from rules.engine import resolving
-from rules.engine.declarations import Answer, Declaration, Ruling, Rulings, faces_of
+from rules.engine.declarations import AboutABlow, Declaration, Ruling, Rulings, faces_of
 from rules.engine.dice import KeyedDice, fingerprint
+from rules.engine.references import swapped
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State
-from rules.engine.steps import Entrant
+from rules.engine.stepping import Stepper
+from rules.engine.steps import Entrant, Join
 
 MAX_BYTES = 5_000_000
 Secret = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
@@ -49,6 +51,12 @@ class Script:
     narration: list[str]  # of the first rounds
     strict: bool = True  # if not, what cannot be done is played as the tracker would, and not refused
 
+    @cached_property
+    def arrivals(self) -> dict[str, str]:
+        """The ids of those who join after the start, by name."""
+        joins = (item for items in self.rounds for item in items if isinstance(item, Join))
+        return {join.combatant.name: join.about for join in joins}
+
     def secret(self, number: int, seed: int) -> str:
         given = number <= len(self.secrets)
         return self.secrets[number - 1] if given else fingerprint(f"{seed}/{number}")[:32]
@@ -58,6 +66,7 @@ class PlayedRound(NamedTuple):
     number: int  # 0 is the opening
     events: list[Event]
     state: State  # after it
+    items: list[Any]  # its declarations and steps, with ids for names; of the opening, the joins
 
 
 def read(content: bytes, rulesets: Mapping[str, Ruleset]) -> Script:
@@ -101,19 +110,21 @@ def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
     """The opening, then each round."""
     dice = KeyedDice(script.secret(1, seed))
     events, state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, dice)
-    yield PlayedRound(0, events, state)
+    yield PlayedRound(0, events, state, [script.ruleset.join(one) for one in script.combatants])
     for index, items in enumerate(script.rounds):
         with within("rounds", index):
-            events, state = _play_round(script, state, items, KeyedDice(script.secret(index + 1, seed)))
-        yield PlayedRound(index + 1, events, state)
+            played = _play_round(script, state, items, KeyedDice(script.secret(index + 1, seed)))
+        state = played.state
+        yield played
 
 
 def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
     """A round as the GM knows it, for programs."""
+    names = played.state.names()
     attacks = [
         {
-            "who": event.who,
-            "target": event.target,
+            "who": names[event.who],
+            "target": event.target and names[event.target],
             "result": event.facts["result"],
             "harm": event.facts["harm"],
             "chance": event.figures["chance"],
@@ -121,7 +132,7 @@ def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
         for event in played.events
         if event.kind == "attack" and event.figures
     ]
-    combatants = {each.name: ruleset.report(played.state, each.name) for each in played.state.present()}
+    combatants = {each.name: ruleset.report(played.state, each.id) for each in played.state.present()}
     return {"round": played.number, "attacks": attacks, "combatants": combatants}
 
 
@@ -147,40 +158,44 @@ def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
         return parse(ruleset.declaration_shape, item)
 
 
-def _play_round(script: Script, state: State, items: list[Any], dice: KeyedDice) -> resolving.Played:
-    ruleset = script.ruleset
-    events: list[Event] = []
-    taken: Counter[str] = Counter()
-    for place, item in enumerate(items):
+def _play_round(script: Script, opening: State, written: list[Any], dice: KeyedDice) -> PlayedRound:
+    """A step knows people by the names that they have when it is taken; a declaration, after all steps."""
+    ruleset, items = script.ruleset, list(written)
+    stepper = Stepper(ruleset, opening, dice)
+    for place, item in enumerate(written):
         if not isinstance(item, Declaration):
+            items[place] = swapped(item, stepper.state.ids())
             with within(place):
-                happened, state = resolving.take_step(ruleset, state, item, taken, dice)
-                for refusal in filter(None, map(impossible_dice, happened)):
+                for refusal in filter(None, map(impossible_dice, stepper.take(items[place]))):
                     raise refusal
-            events += happened
-    places: dict[str, int] = {}
-    for place, item in enumerate(items):
+
+    state, places = stepper.state, dict[str, int]()
+    ids = state.ids() if script.strict else script.arrivals | state.ids()
+    for place, item in enumerate(written):
         if isinstance(item, Declaration):
+            declaration = items[place] = swapped(item, ids)
             with within(place):
-                if places.setdefault(item.who, place) != place:
+                if places.setdefault(declaration.who, place) != place:
                     raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
-                state.find(item.who, "who")
+                state.find(declaration.who, "who")
                 if script.strict:
-                    resolving.check(ruleset, state, item)
-    _check_rulings(items, places)
-    declarations = [items[place] for place in places.values()]
-    resolved, state = resolving.resolve(ruleset, state, declarations, Rulings(ruleset.no_ruling, items), dice)
+                    resolving.check(ruleset, state, declaration)
+    _check_rulings(state, items, places)
+
+    declarations, rulings = [items[place] for place in places.values()], Rulings(ruleset.no_ruling, items)
+    resolved, state = resolving.resolve(ruleset, state, declarations, rulings, dice)
     if script.strict:
         _check_dice(resolved, items, places)
-    return events + resolved, state
+    return PlayedRound(opening.round, stepper.events + resolved, state, items)
 
 
-def _check_rulings(items: list[Any], places: dict[str, int]) -> None:
+def _check_rulings(state: State, items: list[Any], places: dict[str, int]) -> None:
     for place, item in enumerate(items):
-        if isinstance(item, Ruling | Answer):
+        if isinstance(item, AboutABlow):
             actions = dict(items[places[item.who]].numbered()) if item.who in places else {}
             if item.action not in actions:
-                raise Refusal(_("{name} has declared no such action.", name=item.who), place, "action")
+                name = state.combatants[item.who].name
+                raise Refusal(_("{name} has declared no such action.", name=name), place, "action")
 
 
 def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -> None:

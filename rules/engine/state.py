@@ -1,8 +1,8 @@
-"""A fight between rounds, and what happens in one. Names are the keys: a fight never reuses one."""
+"""A fight between rounds, and what happens in one. Everyone is known by their id, never by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, Self
 
 from typing_extensions import TypeVar
 
@@ -14,6 +14,8 @@ MAX_COMBATANTS = 200
 MAX_ROUNDS = 1000
 MAX_ACTIONS = 30
 MAX_EFFECTS = 50  # that the GM puts on one combatant
+
+FLED = "fled"  # a status that every ruleset has, as is "fighting"
 
 SheetT = TypeVar("SheetT", default=Any)
 ConditionT = TypeVar("ConditionT", default=Any)
@@ -33,7 +35,7 @@ class Effect:
 
 @dataclass(frozen=True, slots=True)
 class Combatant(Generic[SheetT]):
-    id: str  # random: it labels their dice, and stands for them in addresses
+    id: str  # random, because it labels their dice
     name: str
     side: str
     sheet: SheetT
@@ -43,6 +45,16 @@ class Combatant(Generic[SheetT]):
     left: bool = False
     character: str = ""  # the stored character that they were made from
     position: str = ""
+    mask: str = ""  # the name that players know them by, while their own is secret
+    former: tuple[str, ...] = ()  # the name that they joined under, once it or a mask changes; then the rest
+
+    @property
+    def public_name(self) -> str:
+        return self.mask or self.name
+
+    @property
+    def joined_as(self) -> str:
+        return self.former[0] if self.former else self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,17 +64,33 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
     round: int  # the one that is to be played next
     options: OptionsT
     house: HouseT
-    combatants: Mapping[str, Combatant[SheetT]]  # in the order of joining
+    combatants: Mapping[str, Combatant[SheetT]]  # by id, in the order of joining
     conditions: Mapping[str, ConditionT]
     effects: Mapping[str, tuple[Effect, ...]]  # only of those who have any
 
     def present(self) -> list[Combatant[SheetT]]:
         return [combatant for combatant in self.combatants.values() if not combatant.left]
 
-    def find(self, name: str, *where: str | int) -> Combatant[SheetT]:
-        if name not in self.combatants:
-            raise Refusal(_('no combatant is called "{name}"', name=name), *where)
-        return self.combatants[name]
+    def find(self, who: str, *where: str | int) -> Combatant[SheetT]:
+        """A name that matched nobody arrives here in place of an id, and is refused by that name."""
+        if who not in self.combatants:
+            raise Refusal(_('no combatant is called "{name}"', name=who), *where)
+        return self.combatants[who]
+
+    def with_combatant(self, who: str, **changes: Any) -> Self:
+        return replace(self, combatants={**self.combatants, who: replace(self.combatants[who], **changes)})
+
+    def with_condition(self, who: str, condition: ConditionT) -> Self:
+        return replace(self, conditions={**self.conditions, who: condition})
+
+    def names(self) -> dict[str, str]:
+        return {who: combatant.name for who, combatant in self.combatants.items()}
+
+    def ids(self) -> dict[str, str]:
+        """By every name and mask that the fight has seen. Where two have had one, it is today's holder's."""
+        everyone = self.combatants.values()
+        earlier = {name: one.id for one in everyone for name in one.former}
+        return earlier | {name: one.id for one in everyone for name in (one.name, one.public_name)}
 
 
 class Question(NamedTuple):
@@ -77,7 +105,7 @@ class Question(NamedTuple):
 class Event(NamedTuple):
     """One thing that happened, as JSON-ready data.
 
-    The audience filter relies on two rules: combatants are named only in `who`, `target` and a roll's
+    The audience filter relies on two rules: combatants appear only in `who`, `target` and a roll's
     `by`, and whatever would give away someone's figures is in `figures`, not in `facts`.
 
     An `attack` has the facts `result` and `harm` and the figure `chance`. The fact `passed` says, by a
@@ -107,3 +135,6 @@ class Event(NamedTuple):
         rolls = tuple(Roll(**{**roll, "faces": tuple(roll["faces"])}) for roll in data["rolls"])
         questions = tuple(Question(**question) for question in data["questions"])
         return cls(**{**data, "rolls": rolls, "questions": questions})
+
+
+Played = tuple[list[Event], State]  # what happened, and how things then stand

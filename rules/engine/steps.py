@@ -1,41 +1,67 @@
 """The GM's own steps, in the shapes that scripts, the API and the history share."""
 
+import hashlib
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, StringConstraints
 
 from core.messages import Message, pgettext_lazy
 from core.messages import gettext_lazy as _
-from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole
+from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, Words
 
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{0,32}$")]
 Reason = Annotated[Sentence, Ask(_("Reason"), _("The post shows it."))]
+Name = Annotated[Title, Ask(pgettext_lazy("character", "Name"))]
+Side = Annotated[Title, Ask(_("Side"), suggest="sides")]
+MASK_LABEL = _("Players know them as")
 
 
 class Entrant(Shape):
     """Someone about to join. `Ruleset.entrant_shape` gives `sheet` and `start` their shapes."""
 
-    name: Annotated[Title, Ask(pgettext_lazy("character", "Name"))]
-    side: Annotated[Title, Ask(_("Side"), suggest="sides")]
+    name: Name
+    side: Side
     npc: Flag = False
     hidden: Annotated[Flag, Ask(_("Hidden from players"))] = False
     veiled: Annotated[Flag, Ask(_("Figures show only as words"))] = False
-    id: Key = ""  # labels their dice; without one, it is made from the name
+    mask: Annotated[Words, Ask(MASK_LABEL, _("For an NPC whose real name is secret."), rare=True)] = ""
+    id: Key = ""
     character: Key = ""
     sheet: Any = None
     start: Any = None
+
+    @property
+    def who(self) -> str:
+        """Their id in the fight. It labels their dice, and a script may leave it to follow from the name."""
+        return self.id or hashlib.sha256(self.name.encode()).hexdigest()[:10]
 
 
 class Step(Shape):
     """Takes effect at the round's start, before any declaration."""
 
     label: ClassVar[Message]
+    replaces: ClassVar[bool] = False  # an earlier one of its kind, so two GMs' edits can clash
+    unannounced: ClassVar[bool] = False  # it cannot change a result, and the record must not hint at it
 
-    gm: str
+    gm: str  # the kind of step; the key also tells a script's steps from its declarations
+
+    @classmethod
+    def kind(cls) -> str:
+        kind: str = cls.model_fields["gm"].default
+        return kind
+
+    @property
+    def about(self) -> str:
+        """The id of the combatant whom it concerns."""
+        raise NotImplementedError
 
 
 class About(Step):
     who: Title
+
+    @property
+    def about(self) -> str:
+        return self.who
 
 
 class Join(Step):
@@ -43,6 +69,11 @@ class Join(Step):
 
     gm: Literal["join"] = "join"
     combatant: Any
+
+    @property
+    def about(self) -> str:
+        who: str = self.combatant.who
+        return who
 
 
 class Leave(About):
@@ -52,14 +83,62 @@ class Leave(About):
     reason: Reason = ""
 
 
+class Return(About):
+    """Brings back someone who was removed or has fled, with their wounds and all else as they were."""
+
+    label = _("Bring back")
+
+    gm: Literal["return"] = "return"
+
+
+class Hide(About):
+    label = _("Hide from players")
+
+    gm: Literal["hide"] = "hide"
+
+
 class Reveal(About):
     label = _("Reveal")
 
     gm: Literal["reveal"] = "reveal"
 
 
+class Rename(About):
+    label = _("Rename")
+    replaces = unannounced = True
+
+    gm: Literal["rename"] = "rename"
+    name: Annotated[
+        Title, Ask(pgettext_lazy("character", "Name"), _("For this fight. Earlier rounds keep the old one."))
+    ]
+
+
+class Mask(About):
+    label = _("Show under a mask")
+    replaces = unannounced = True
+
+    gm: Literal["mask"] = "mask"
+    mask: Annotated[Title, Ask(MASK_LABEL, _("Only GMs see the real name, until you lift the mask."))]
+
+
+class Unmask(About):
+    label = _("Lift the mask")
+    unannounced = True
+
+    gm: Literal["unmask"] = "unmask"
+
+
+class ChangeSide(About):
+    label = _("Change side")
+    replaces = True
+
+    gm: Literal["side"] = "side"
+    side: Side
+
+
 class Veil(About):
     label = _("Secret figures")
+    replaces = True
 
     gm: Literal["veil"] = "veil"
     veiled: Annotated[Flag, Ask(_("Figures show only as words"))] = True
@@ -67,6 +146,7 @@ class Veil(About):
 
 class Position(About):
     label = _("Position")
+    replaces = True
 
     gm: Literal["position"] = "position"
     position: Annotated[Sentence, Ask(_("Where they are"), _("A short note that everyone sees."))] = ""
@@ -76,6 +156,7 @@ class Correction(About):
     """New values for some of a combatant's figures, or for fields of their sheet in this fight."""
 
     label = _("Correct figures")
+    replaces = True
 
     gm: Literal["correction"] = "correction"
     figures: dict[str, Any] = Field(default_factory=dict)
@@ -103,4 +184,7 @@ class LiftEffect(About):
     name: Annotated[Title, Ask(_("Effect"), pick="borne")]
 
 
-COMMON_STEPS = (Leave, Reveal, Veil, Position, Correction, PutEffect, LiftEffect)
+COMMON_STEPS: tuple[type[About], ...] = (
+    *(Leave, Return, Hide, Reveal, Rename, Mask, Unmask, ChangeSide),
+    *(Veil, Position, Correction, PutEffect, LiftEffect),
+)

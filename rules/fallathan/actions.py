@@ -1,11 +1,10 @@
 """What can be declared in a turn, and what the GM can rule about it."""
 
-from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, Strict, model_validator
 
-from core.errors import Refusal, Where
+from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.messages import pgettext_lazy
 from core.shapes import Ask, Flag, Sentence, Title, Whole, Words
@@ -18,6 +17,7 @@ from rules.engine.declarations import (
     Ruling,
     Target,
 )
+from rules.engine.references import COMBATANTS
 from rules.engine.state import MAX_ACTIONS, MAX_COMBATANTS
 from rules.fallathan.tables import RUN_UP, SIDES
 from rules.fallathan.terms import ATTRIBUTE_NAMES, MOST_HP, RIDING, SHOOTING, WEAPON_NAMES
@@ -102,14 +102,14 @@ class Cast(Offence):
     label = pgettext_lazy("fallathan", "Magic missile")
 
     do: Literal["cast"]
-    target: Annotated[Title | None, Ask(_("Target"), pick="combatants")] = None  # type: ignore[assignment]
+    target: Annotated[Title | None, Ask(_("Target"), pick=COMBATANTS)] = None  # type: ignore[assignment]
     area: Annotated[Flag, Ask(_("Area spell"), _("Each target takes a share of the damage."), rare=True)] = (
         False
     )
     targets: Annotated[
         tuple[Title, ...],
         Field(max_length=MAX_COMBATANTS),
-        Ask(_("Also in the area"), pick="combatants", rare=True),
+        Ask(_("Also in the area"), pick=COMBATANTS, rare=True),
     ] = ()
 
     @model_validator(mode="after")
@@ -123,11 +123,6 @@ class Cast(Offence):
     @property
     def everyone(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.target, *self.targets) if self.target else self.targets))
-
-    def named(self) -> Iterator[tuple[Where, str]]:
-        yield from super().named()
-        for index, name in enumerate(self.targets):
-            yield ("targets", index), name
 
 
 class Charge(Offence):
@@ -151,7 +146,7 @@ class Heal(Deed):
     kind = "attack"
 
     do: Literal["heal"]
-    target: Annotated[Title | None, Ask(_("Target"), pick="combatants", blank=_("themselves"))] = None
+    target: Annotated[Title | None, Ask(_("Target"), pick=COMBATANTS, blank=_("themselves"))] = None
     at_mount: Annotated[Flag, Ask(_("Their mount"), rare=True)] = False
     amount: Annotated[Whole | None, Field(ge=0, le=MOST_HP), Ask(_("Hit points restored"), gm_only=True)] = (
         None

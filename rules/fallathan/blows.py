@@ -53,11 +53,11 @@ class Blows:
         self.field.drop(self.who, self.number, self.action.do, why, target, blow)
 
     def _ruling(self, blow: int) -> FallathanRuling:
-        ruling: FallathanRuling = self.field.rulings.on(self.who.name, self.number, blow)
+        ruling: FallathanRuling = self.field.rulings.on(self.who.id, self.number, blow)
         return ruling
 
-    def _obstacle(self, name: str, ruling: FallathanRuling) -> str | None:
-        target = self.field.fighters.get(name)
+    def _obstacle(self, aimed_at: str, ruling: FallathanRuling) -> str | None:
+        target = self.field.fighters.get(aimed_at)
         if ruling.dropped:
             return "ruled"
         if target is None:
@@ -84,13 +84,13 @@ class Blows:
                 who.loaded, who.aimed = tuple(other for other in who.loaded if other != gun), False
         return None
 
-    def _single(self, name: str, weapon: str, terms: list[Term] | None = None, blow: int = 1) -> bool:
+    def _single(self, aimed_at: str, weapon: str, terms: list[Term] | None = None, blow: int = 1) -> bool:
         """Strike one blow, and say whether it was struck."""
         ruling = self._ruling(blow)
-        if why := self._obstacle(name, ruling):
-            self._drop(why, name, blow)
+        if why := self._obstacle(aimed_at, ruling):
+            self._drop(why, aimed_at, blow)
             return False
-        target = self.field.fighters[name]
+        target = self.field.fighters[aimed_at]
         self.cup.blow(blow, ruling.reroll, faces_of(ruling.dice))
         figures, test = self._roll_to_hit(target, weapon, terms or [], (ruling,), target.npc)
         self._land(target, weapon, figures, test, ruling, blow)
@@ -101,13 +101,13 @@ class Blows:
             self._single(action.everyone[0], "")
             return
         self.area, fighters = True, self.field.fighters
-        blows = [(blow, name, self._ruling(blow)) for blow, name in enumerate(action.everyone, 1)]
+        blows = [(blow, aimed_at, self._ruling(blow)) for blow, aimed_at in enumerate(action.everyone, 1)]
         reached = []
-        for blow, name, ruling in blows:
-            if why := self._obstacle(name, ruling):
-                self._drop(why, name, blow)
+        for blow, aimed_at, ruling in blows:
+            if why := self._obstacle(aimed_at, ruling):
+                self._drop(why, aimed_at, blow)
             else:
-                reached.append((blow, fighters[name], ruling))
+                reached.append((blow, fighters[aimed_at], ruling))
         if not reached:
             return
         # One hit test and one draw serve all, so what is ruled about them counts wherever it was ruled.
@@ -156,13 +156,13 @@ class Blows:
         return figures, test
 
     def _draw(self, figures: Figures, test: Outcome) -> None:
-        power, name = figures["power"], self.who.name
+        power, by = figures["power"], self.who.id
         if figures["by_margin"]:
-            (figures["damage_roll"],) = self.cup.roll("damage", name, tables.SIDES)
+            (figures["damage_roll"],) = self.cup.roll("damage", by, tables.SIDES)
             figures["drawn"] = max(0, min(tables.SIDES, power) - figures["damage_roll"])
         else:
             figures["least"] = least = least_damage(test.success, power)
-            figures["drawn"] = self.cup.draw("damage", name, least, max(least, power))
+            figures["drawn"] = self.cup.draw("damage", by, least, max(least, power))
 
     def _land(
         self,
@@ -187,7 +187,7 @@ class Blows:
             facts["passed"], facts["critical"] = {"hit": test.passed}, test.critical
             self._judge(target, facts, figures, test, ruling)
         field.events.append(
-            Event("attack", who.name, target.name, facts, figures, self.cup.take(), self.number, blow)
+            Event("attack", who.id, target.id, facts, figures, self.cup.take(), self.number, blow)
         )
         if facts["result"] == "stray" or (facts["result"] == "hit" and action.at_mount):
             harm.wound_mount(field, target, facts["harm"], self.cup)

@@ -9,6 +9,7 @@ from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Sentence, Title, Whole
 from rules.engine.declarations import Modifiers
 from rules.engine.dice import Cup, Dice
+from rules.engine.references import COMBATANTS
 from rules.engine.state import Event
 from rules.engine.steps import About
 from rules.fallathan.condition import FallathanState, criticals_of, mount_score
@@ -38,7 +39,7 @@ class CalledTest(About):
         Ask(_("It concerns"), _("A skill eases penalties, and a mount has its bonuses."), choices=MATTERS),
     ] = None
     modifiers: Annotated[Modifiers, Ask(_("Modifiers"))] = ()
-    against: Annotated[Title | None, Ask(_("Opponent"), pick="combatants", group=CONTEST)] = None
+    against: Annotated[Title | None, Ask(_("Opponent"), pick=COMBATANTS, group=CONTEST)] = None
     against_attribute: Annotated[
         Attribute | None,
         Ask(_("Opponent's attribute"), choices=ATTRIBUTE_NAMES, blank=_("the same"), group=CONTEST),
@@ -76,14 +77,14 @@ def take(state: FallathanState, step: CalledTest, number: int, dice: Dice) -> Ev
             "against_mount",
         )
     humanoid = any(not (side[1] or state.combatants[side[0]].sheet.monster) for side in sides.values())
-    for purpose, (name, mount, attribute, modifiers, field) in sides.items():
-        sheet = state.combatants[name].sheet
+    for purpose, (who, mount, attribute, modifiers, field) in sides.items():
+        sheet = state.combatants[who].sheet
         if mount and sheet.mount is None:
-            raise Refusal(_("{name} has no mount.", name=name), field)
+            raise Refusal(_("{name} has no mount.", name=state.combatants[who].name), field)
         terms: list[Term] = [["ruled", each.name, each.value] for each in modifiers]
-        terms += _bonuses(state, name, mount, attribute, step.concerns, humanoid, terms)
+        terms += _bonuses(state, who, mount, attribute, step.concerns, humanoid, terms)
         score = mount_score(state, sheet, attribute) if mount else getattr(sheet, attribute)
-        outcome = judge(cup.roll(purpose, name, SIDES)[0], threshold_of(score, terms), criticals_of(state))
+        outcome = judge(cup.roll(purpose, who, SIDES)[0], threshold_of(score, terms), criticals_of(state))
         outcomes.append(outcome)
         figures[purpose] = {"of": attribute, "score": score, "terms": terms, "outcome": list(outcome)}
         facts["passed"][purpose], facts["mounts"][purpose] = outcome.passed, mount
@@ -95,19 +96,19 @@ def take(state: FallathanState, step: CalledTest, number: int, dice: Dice) -> Ev
 
 def _bonuses(
     state: FallathanState,
-    name: str,
+    who: str,
     mount: bool,
     attribute: str,
     concerns: str | None,
     humanoid: bool,
     given: list[Term],
 ) -> list[Term]:
-    sheet, terms = state.combatants[name].sheet, []
+    sheet, terms = state.combatants[who].sheet, []
     if concerns in ("riding", "animal_care"):
         penalty = -sum(term[2] for term in given if term[2] < 0)
         terms.append([concerns, "", min(penalty, SKILL_STEP * getattr(sheet, concerns))])
     if not (mount and sheet.mount):
-        terms += effect_terms(state.house, state.effects.get(name, ()), "tests")
+        terms += effect_terms(state.house, state.effects.get(who, ()), "tests")
     elif attribute == "strength" and (humanoid or concerns == "might"):
         terms.append(["might", "", sheet.mount.kind(state.house).might])
     elif attribute == "endurance" and concerns == "hardiness":

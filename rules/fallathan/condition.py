@@ -165,6 +165,6 @@ def by_initiative(state: FallathanState) -> list[str]:
     """Ties go to the higher attribute, then to whoever joined first."""
     conditions, tie = state.conditions, state.house.initiative
     ranked = sorted(
-        state.present(), key=lambda one: (-conditions[one.name].initiative, -getattr(one.sheet, tie))
+        state.present(), key=lambda one: (-conditions[one.id].initiative, -getattr(one.sheet, tie))
     )
-    return [combatant.name for combatant in ranked]
+    return [combatant.id for combatant in ranked]

@@ -16,12 +16,12 @@ from rules.fallathan.tables import SIDES
 class Fighter:
     __slots__ = (
         "aimed", "ammunition", "dodges", "effects", "healed", "hp", "id", "knows_magic",
-        "last_chances", "loaded", "lost_turn", "mount_hp", "mounted", "name", "npc", "panicked", "sheet",
+        "last_chances", "loaded", "lost_turn", "mount_hp", "mounted", "npc", "panicked", "sheet",
         "shielded", "status", "stunned", "was",
     )  # fmt: skip
 
     def __init__(self, who: Combatant[FallathanSheet], was: Condition, effects: tuple[Effect, ...]) -> None:
-        self.id, self.name, self.npc, self.sheet = who.id, who.name, who.npc, who.sheet
+        self.id, self.npc, self.sheet = who.id, who.npc, who.sheet
         self.was, self.effects = was, effects
         self.status, self.hp = was.status, was.hp
         self.ammunition, self.loaded, self.aimed = was.ammunition, was.loaded, was.aimed
@@ -75,13 +75,13 @@ class Field:
         self.full, self.endurance = state.options.full, state.options.who_endures
         self.criticals = criticals_of(state)
         self.fighters = {
-            name: Fighter(state.combatants[name], state.conditions[name], state.effects.get(name, ()))
-            for name in order
+            key: Fighter(state.combatants[key], state.conditions[key], state.effects.get(key, ()))
+            for key in order
         }
         self.events: list[Event] = []
 
     def roll(self, cup: Cup, purpose: str, by: Fighter, threshold: int) -> Outcome:
-        return judge(cup.roll(purpose, by.name, SIDES)[0], threshold, self.criticals)
+        return judge(cup.roll(purpose, by.id, SIDES)[0], threshold, self.criticals)
 
     def stated(
         self, who: Fighter, attribute: str, terms: list[Term], figure: str = "tests"
@@ -96,7 +96,7 @@ class Field:
         self, who: Fighter, number: int, do: str, why: str, target: str | None = None, blow: int = 1
     ) -> None:
         known = target if target in self.state.combatants else None
-        self.events.append(Event("dropped", who.name, known, {"do": do, "why": why}, None, (), number, blow))
+        self.events.append(Event("dropped", who.id, known, {"do": do, "why": why}, None, (), number, blow))
 
     def follows(self, kind: str, who: Fighter, **facts: Any) -> None:
-        self.events.append(Event(kind, who.name, None, facts, aside=True))
+        self.events.append(Event(kind, who.id, None, facts, aside=True))

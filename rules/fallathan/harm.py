@@ -16,7 +16,7 @@ def save(field: Field, who: Fighter, purpose: str, test: dict[str, Any], cup: Cu
     outcome = field.roll(cup, purpose, who, test["threshold"])
     facts = {"purpose": purpose, "passed": {purpose: outcome.passed}}
     figures = {purpose: {**test, "outcome": list(outcome)}}
-    field.events.append(Event("save", who.name, None, facts, figures, cup.take(), aside=True))
+    field.events.append(Event("save", who.id, None, facts, figures, cup.take(), aside=True))
     return outcome
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
+from rules.engine.references import references
 from rules.fallathan import arms
 from rules.fallathan.actions import Aim, Deed, FallathanDeclaration, Offence, Reload, Shoot
 from rules.fallathan.condition import FallathanState
@@ -22,7 +23,7 @@ def check(state: FallathanState, declaration: FallathanDeclaration) -> None:
     sheet = state.combatants[declaration.who].sheet
     for index, action in enumerate(declaration.actions):
         with within("actions", index):
-            _check_sense(state.house, sheet, declaration, action)
+            _check_sense(state, declaration, action)
     if not declaration.waived:
         _check_limits(state.house, sheet, declaration)
 
@@ -31,20 +32,19 @@ def is_long(house: FallathanHouse, sheet: FallathanSheet, weapon: str | None = N
     return any(getattr(house, arms.kind_of(gun)).long for gun in arms.guns(sheet, weapon))
 
 
-def _check_sense(
-    house: FallathanHouse, sheet: FallathanSheet, declaration: FallathanDeclaration, action: Deed
-) -> None:
+def _check_sense(state: FallathanState, declaration: FallathanDeclaration, action: Deed) -> None:
     """What no waiver can make possible."""
-    who, actions = declaration.who, declaration.actions
+    who, actions, house = state.combatants[declaration.who], declaration.actions, state.house
+    sheet = who.sheet
     if isinstance(action, Offence):
-        for where, name in action.named():
-            if name == who:
+        for where, target in references(action):
+            if target == who.id:
                 raise Refusal(_("Nobody can attack themselves."), *where)
         if action.manoeuvre and house.manoeuvre(action.manoeuvre) is None:
             why = _('The house rules have no manoeuvre called "{name}".', name=action.manoeuvre)
             raise Refusal(why, "manoeuvre")
     if isinstance(action, Shoot | Reload) and not arms.guns(sheet, arms.meant(sheet, action, actions)):
-        raise Refusal(_("{name} has no bow, crossbow or firearm.", name=who), "weapon")
+        raise Refusal(_("{name} has no bow, crossbow or firearm.", name=who.name), "weapon")
     if isinstance(action, Shoot) and action.both and len(arms.guns(sheet, action.weapon)) < 2:
         raise Refusal(_("Firing both needs a pistol in each hand."), "both")
 

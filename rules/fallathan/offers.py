@@ -13,9 +13,9 @@ from rules.fallathan.turn import WHILE_DISABLED
 from rules.fallathan.words import ACTION_NAMES
 
 
-def offers(state: FallathanState, name: str) -> list[Offer]:
-    everything = [*_attacks(state, name), *_others(state, name)]
-    if state.conditions[name].status != "disabled":
+def offers(state: FallathanState, who: str) -> list[Offer]:
+    everything = [*_attacks(state, who), *_others(state, who)]
+    if state.conditions[who].status != "disabled":
         return everything
     return [offer._replace(common=True) for offer in everything if offer.action["do"] in WHILE_DISABLED]
 
@@ -29,8 +29,8 @@ def _with_weapon(do: str, weapon: str, common: bool, usual: bool) -> Offer:
     return Offer(label, {"do": do} if usual else {"do": do, "weapon": weapon}, common=common)
 
 
-def _attacks(state: FallathanState, name: str) -> Iterator[Offer]:
-    sheet, now = state.combatants[name].sheet, state.conditions[name]
+def _attacks(state: FallathanState, who: str) -> Iterator[Offer]:
+    sheet, now = state.combatants[who].sheet, state.conditions[who]
     if sheet.magical:
         yield Offer(MISSILE_NAMES[sheet.main], {"do": "cast"}, common=True)
     in_hand = arms.guns(sheet)
@@ -55,8 +55,8 @@ def _attacks(state: FallathanState, name: str) -> Iterator[Offer]:
         yield _plain("kick", now.mounted)
 
 
-def _others(state: FallathanState, name: str) -> Iterator[Offer]:
-    now = state.conditions[name]
+def _others(state: FallathanState, who: str) -> Iterator[Offer]:
+    now = state.conditions[who]
     yield _plain("dodge", common=True)
     yield _plain("move", common=True)
     if now.mount_hp:

@@ -60,9 +60,9 @@ class Fallathan(Ruleset):
         initiative = start.initiative
         if initiative is None:
             cup, bonus = Cup(dice, f"{combatant.id}/join"), getattr(sheet, house.initiative)
-            initiative = cup.roll("initiative", combatant.name, SIDES)[0] + bonus
+            initiative = cup.roll("initiative", combatant.id, SIDES)[0] + bonus
             figures = {"bonus": bonus, "total": initiative}
-            events.append(Event("initiative", combatant.name, None, {}, figures, cup.take()))
+            events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
         loaded: tuple[Gun, ...] = ()
         if house.starts_loaded if start.loaded is None else start.loaded:
             loaded = get_args(Gun if sheet.off_hand == "pistol" else Shooting)
@@ -90,8 +90,8 @@ class Fallathan(Ruleset):
     ) -> tuple[list[Event], FallathanState]:
         return Turn(state, declarations, rulings, dice).play()
 
-    def settle(self, state: FallathanState, name: str) -> Condition:
-        sheet, now = state.combatants[name].sheet, state.conditions[name]
+    def settle(self, state: FallathanState, who: str) -> Condition:
+        sheet, now = state.combatants[who].sheet, state.conditions[who]
         hp, most = min(now.hp, sheet.hp), mount_score(state, sheet, "hp")
         mount_hp, brought = min(now.mount_hp, most), now.brought
         if sheet.mount is None:
@@ -140,7 +140,7 @@ class Fallathan(Ruleset):
     def standings(
         self, state: FallathanState, declarations: Sequence[FallathanDeclaration]
     ) -> dict[str, Standing]:
-        return {combatant.name: standing.of(state, combatant.name) for combatant in state.present()}
+        return {combatant.id: standing.of(state, combatant.id) for combatant in state.present()}
 
     def describe(self, event: Event, who: object, target: object) -> Wording:
         return words.describe(event, who, target)
@@ -154,15 +154,15 @@ class Fallathan(Ruleset):
     def odds(self, event: Event) -> Odds:
         return odds.of_blow(event.facts, event.figures or {})
 
-    def outlook(self, before: FallathanState, after: FallathanState, name: str) -> list[Message]:
-        return list(standing.outlook(before, after, name))
+    def outlook(self, before: FallathanState, after: FallathanState, who: str) -> list[Message]:
+        return list(standing.outlook(before, after, who))
 
-    def report(self, state: FallathanState, name: str) -> dict[str, Any]:
-        now = state.conditions[name]
-        effects = {effect.name for effect in state.effects.get(name, ())}
+    def report(self, state: FallathanState, who: str) -> dict[str, Any]:
+        now = state.conditions[who]
+        effects = {effect.name for effect in state.effects.get(who, ())}
         effects.update(effect for effect in LOST_TURNS if getattr(now, effect))
         report = {"status": now.status, "hp": now.hp, "effects": sorted(effects), "mounted": now.mounted}
-        if state.combatants[name].sheet.mount:
+        if state.combatants[who].sheet.mount:
             report["mount_hp"] = now.mount_hp
         return {**report, "ammunition": now.ammunition}
 
@@ -172,15 +172,15 @@ class Fallathan(Ruleset):
     def reference(self, house: FallathanHouse) -> list[RuleSection]:
         return sections(house)
 
-    def offers(self, state: FallathanState, name: str) -> list[Offer]:
-        return offers.offers(state, name)
+    def offers(self, state: FallathanState, who: str) -> list[Offer]:
+        return offers.offers(state, who)
 
-    def usual_attack(self, state: FallathanState, name: str, target: str) -> list[dict[str, Any]]:
+    def usual_attack(self, state: FallathanState, who: str, target: str) -> list[dict[str, Any]]:
         return tactics.actions(
-            tactics.attack_plan(state.combatants[name].sheet, state.conditions[name]), target
+            tactics.attack_plan(state.combatants[who].sheet, state.conditions[who]), target
         )
 
-    def picks(self, state: FallathanState, name: str) -> Picks:
+    def picks(self, state: FallathanState, who: str) -> Picks:
         hindrances = (_("wind"), _("fog"), _("cover"), _("darkness"), _("rough ground"))
         return {**state.house.picks(), "modifiers": {str(hindrance): hindrance for hindrance in hindrances}}
 
@@ -199,8 +199,8 @@ class Fallathan(Ruleset):
         """`enter` reads kept losses from the sheet itself, so a start need not repeat them."""
         return {}
 
-    def losses(self, state: FallathanState, name: str) -> list[Loss]:
-        return list(standing.losses(state, name))
+    def losses(self, state: FallathanState, who: str) -> list[Loss]:
+        return list(standing.losses(state, who))
 
     def keep(self, sheet: FallathanSheet, loss: Loss) -> FallathanSheet:
         return standing.keep(sheet, loss)

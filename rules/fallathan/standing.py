@@ -22,8 +22,8 @@ from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.terms import ARMOUR_NAMES, ATTRIBUTE_NAMES, HIT_POINTS, WEAPON_NAMES
 
 
-def of(state: FallathanState, name: str) -> Standing:
-    sheet, now = state.combatants[name].sheet, state.conditions[name]
+def of(state: FallathanState, who: str) -> Standing:
+    sheet, now = state.combatants[who].sheet, state.conditions[who]
     lost = [EFFECT_NAMES[effect] for effect in LOST_TURNS if getattr(now, effect)]
     return Standing(
         status=now.status,
@@ -83,8 +83,8 @@ def _mount(state: FallathanState, sheet: FallathanSheet, now: Condition) -> tupl
     )
 
 
-def outlook(before: FallathanState, after: FallathanState, name: str) -> Iterator[Message]:
-    sheet, was, now = after.combatants[name].sheet, before.conditions[name], after.conditions[name]
+def outlook(before: FallathanState, after: FallathanState, who: str) -> Iterator[Message]:
+    sheet, was, now = after.combatants[who].sheet, before.conditions[who], after.conditions[who]
     if (was.ammunition, was.loaded, was.aimed) != (now.ammunition, now.loaded, now.aimed):
         yield _("After this turn: {state}.", state=joined(list(_details(sheet, now))[1:] or ["–"]))
 
@@ -143,9 +143,9 @@ def _pair(name: Message, first: int, second: int) -> Message:
     return verbatim("{name} {one} / {other}", name=name, one=one, other=other)
 
 
-def losses(state: FallathanState, name: str) -> Iterator[Loss]:
+def losses(state: FallathanState, who: str) -> Iterator[Loss]:
     """Healing beyond what this fight took is a loss below zero."""
-    sheet, now = state.combatants[name].sheet, state.conditions[name]
+    sheet, now = state.combatants[who].sheet, state.conditions[who]
     brought = now.brought
     if lost := brought.hp - now.hp:
         yield Loss(_("{hp} HP", hp=signed(-lost)), {"hp": lost})

@@ -26,7 +26,7 @@ Plan = tuple[str, ...]  # each action's `do`, with "both" for a shot from two pi
 
 def declarations(state: FallathanState, dice: Dice) -> list[FallathanDeclaration]:
     conditions = state.conditions
-    fighting = [each for each in state.present() if conditions[each.name].status == "fighting"]
+    fighting = [each for each in state.present() if conditions[each.id].status == "fighting"]
     enemies: dict[tuple[str, bool], list[str]] = {}
     posts = []
     for each in fighting:
@@ -38,14 +38,14 @@ def declarations(state: FallathanState, dice: Dice) -> list[FallathanDeclaration
             first, second = divmod(dice.face(f"{each.id}/tactics", len(foes) ** 2) - 1, len(foes))
             one, other = foes[first], foes[second]
             target = other if conditions[other].hp < conditions[one].hp else one
-            posts.append(_post(each.name, _plan(state, each.sheet, conditions[each.name]), target))
+            posts.append(_post(each.id, _plan(state, each.sheet, conditions[each.id]), target))
     return posts
 
 
 def _enemies(of: Combatant, fighting: list[Combatant]) -> list[str]:
     """Those in sight. Where both sides lie in wait, the hidden find each other."""
     foes = [each for each in fighting if each.side != of.side]
-    return [each.name for each in foes if not each.hidden] or [each.name for each in foes if of.hidden]
+    return [each.id for each in foes if not each.hidden] or [each.id for each in foes if of.hidden]
 
 
 def attack_plan(sheet: FallathanSheet, now: Condition) -> Plan:

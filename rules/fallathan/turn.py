@@ -34,25 +34,25 @@ class Turn:
 
     def play(self) -> tuple[list[Event], FallathanState]:
         field, state = self.field, self.field.state
-        for name, plan in self.plans.items():
-            self._take_guard(field.fighters[name], plan)
-        for name, who in field.fighters.items():
-            if name in self.plans or who.stunned or who.panicked:
-                self._act(who, self.plans.get(name, []))
+        for key, plan in self.plans.items():
+            self._take_guard(field.fighters[key], plan)
+        for key, who in field.fighters.items():
+            if key in self.plans or who.stunned or who.panicked:
+                self._act(who, self.plans.get(key, []))
         for who in field.fighters.values():
             if who.effects:
                 self._bear_effects(who)
         for who, number, action in self.leaving:
             self._leave(who, number, action)
         conditions, effects = dict(state.conditions), dict(state.effects)
-        for name, who in field.fighters.items():
-            now = conditions[name] = who.close()
+        for key, who in field.fighters.items():
+            now = conditions[key] = who.close()
             if now.status != who.status:
-                field.events.append(Event("recovered", name, None, {}))
+                field.events.append(Event("recovered", key, None, {}))
             if who.effects:
-                effects[name] = who.effects
+                effects[key] = who.effects
                 if now.status in ("dead", "fled"):
-                    del effects[name]
+                    del effects[key]
         return field.events, State(
             state.round, state.options, state.house, self.combatants, conditions, effects
         )
@@ -61,7 +61,7 @@ class Turn:
         """A dodge is ready from the turn's start, and a shield is put by for a two-handed weapon."""
         for number, action in plan:
             if action.do == "dodge":
-                ruling = self.field.rulings.on(who.name, number)
+                ruling = self.field.rulings.on(who.id, number)
                 if not ruling.dropped:
                     modifiers = action.modifiers + ruling.modifiers
                     who.dodges[number] = (
@@ -77,7 +77,7 @@ class Turn:
         field, attacks = self.field, 0
         if (who.stunned or who.panicked) and who.status in CONSCIOUS:
             effect = "stunned" if who.stunned else "panicked"
-            field.events.append(Event("lost_turn", who.name, None, {"effect": effect}))
+            field.events.append(Event("lost_turn", who.id, None, {"effect": effect}))
             who.stunned, who.panicked, who.lost_turn = False, False, True
         for number, action in plan:
             do = action.do
@@ -89,9 +89,7 @@ class Turn:
             elif do in OFFENCES:
                 Blows(field, who, number, action, attacks).play()
             elif (
-                why := "ruled"
-                if field.rulings.on(who.name, number).dropped
-                else self._do(who, number, action)
+                why := "ruled" if field.rulings.on(who.id, number).dropped else self._do(who, number, action)
             ):
                 field.drop(who, number, do, why, getattr(action, "target", None))
 
@@ -115,11 +113,11 @@ class Turn:
                 if not who.mounted:
                     return "on_foot"
                 who.mounted = False
-        self.field.events.append(Event("deed", who.name, None, {"do": action.do}, None, (), number))
+        self.field.events.append(Event("deed", who.id, None, {"do": action.do}, None, (), number))
         return None
 
     def _reload(self, who: Fighter, number: int, action: Reload) -> str | None:
-        weapon = arms.meant(who.sheet, action, (each for _number, each in self.plans[who.name]))
+        weapon = arms.meant(who.sheet, action, (each for _number, each in self.plans[who.id]))
         empty = [gun for gun in arms.guns(who.sheet, weapon) if gun not in who.loaded]
         if who.was.soaked:
             return "soaked"
@@ -129,18 +127,18 @@ class Turn:
             return "no_ammunition"
         who.loaded, who.ammunition = (*who.loaded, empty[0]), who.ammunition - 1
         facts, figures = {"do": "reload", "gun": empty[0]}, {"ammunition": who.ammunition}
-        self.field.events.append(Event("deed", who.name, None, facts, figures, (), number))
+        self.field.events.append(Event("deed", who.id, None, facts, figures, (), number))
         return None
 
     def _heal(self, who: Fighter, number: int, action: Heal) -> str | None:
         field = self.field
-        patient = field.fighters.get(action.target or who.name)
+        patient = field.fighters.get(action.target or who.id)
         if patient is None or patient.status == "fled":
             return "target_fled" if patient else "target_gone"
         if not patient.mount_hp if action.at_mount else patient.status == "dead":
             return "no_mount" if action.at_mount else "target_dead"
         usual = str(field.house.healing if action.amount is None else action.amount)
-        question = field.rulings.ask((who.name, number, 1), "amount", None, usual)
+        question = field.rulings.ask((who.id, number, 1), "amount", None, usual)
         if not (question.value.isdecimal() and len(question.value) < 8):
             question = Question("amount", None, usual, answered=False)
         elif action.amount is not None:
@@ -153,7 +151,7 @@ class Turn:
             harm.heal(patient, amount)
         facts = {"amount": amount, "at_mount": action.at_mount, "own": patient is who}
         figures = {"hp": patient.mount_hp if action.at_mount else patient.hp}
-        field.events.append(Event("heal", who.name, patient.name, facts, figures, (), number, 1, (question,)))
+        field.events.append(Event("heal", who.id, patient.id, facts, figures, (), number, 1, (question,)))
         if slept and patient.status != "unconscious":
             field.follows("woke", patient)
         return None
@@ -166,7 +164,7 @@ class Turn:
                 continue
             loss = rule.damage - rule.healing
             facts = {"name": effect.name, "harm": max(0, loss), "amount": max(0, -loss)}
-            field.events.append(Event("lingers", who.name, None, facts))
+            field.events.append(Event("lingers", who.id, None, facts))
             if loss > 0:
                 harm.wound(field, who, loss, Cup(field.dice, f"{who.id}/effect{place}"))
             else:
@@ -178,19 +176,19 @@ class Turn:
             field.drop(who, number, action.do, "not_fighting")
         elif isinstance(action, Move):
             if action.to:
-                moved = replace(self.combatants[who.name], position=action.to)
-                self.combatants = {**self.combatants, who.name: moved}
+                moved = replace(self.combatants[who.id], position=action.to)
+                self.combatants = {**self.combatants, who.id: moved}
             field.events.append(
-                Event("deed", who.name, None, {"do": "move", "to": action.to}, None, (), number)
+                Event("deed", who.id, None, {"do": "move", "to": action.to}, None, (), number)
             )
         else:
             usual = "no" if action.succeeds is False else "yes"
-            question = field.rulings.ask((who.name, number, 1), "flight", None, usual, ("yes", "no"))
+            question = field.rulings.ask((who.id, number, 1), "flight", None, usual, ("yes", "no"))
             question = question._replace(answered=question.answered or action.succeeds is not None)
             if away := question.value == "yes":
                 who.status = "fled"
             field.events.append(
-                Event("flight", who.name, None, {"away": away}, None, (), number, 1, (question,))
+                Event("flight", who.id, None, {"away": away}, None, (), number, 1, (question,))
             )
 
 

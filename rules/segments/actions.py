@@ -1,6 +1,5 @@
 """What can be declared in the segment system."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, Strict, model_validator
@@ -11,6 +10,7 @@ from core.messages import pgettext_lazy, verbatim
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, Words
 from rules.engine import declarations
 from rules.engine.declarations import ENTERED_DICE, Action, EnteredDice, Modifiers, Target
+from rules.engine.references import COMBATANTS
 from rules.engine.state import MAX_ACTIONS
 from rules.segments.sheet import POWER_EFFECTS
 from rules.segments.tables import PLACES, SEVERITIES, Place
@@ -146,7 +146,7 @@ class Spell(Lasts):
     label = _("Spell")
 
     do: Literal["spell"]
-    target: Annotated[Title | None, Ask(_("Target"), pick="combatants", blank=_("nobody"))] = None
+    target: Annotated[Title | None, Ask(_("Target"), pick=COMBATANTS, blank=_("nobody"))] = None
     segments: Annotated[Whole | None, Field(ge=1, le=20), Ask(_("Spell's segments"), rare=True)] = None
 
 
@@ -213,16 +213,11 @@ class SegmentsDeclaration(declarations.Declaration):
         Ask(
             _("Facing"),
             _("Only needed without an attack."),
-            pick="combatants",
+            pick=COMBATANTS,
             blank=_("as before"),
             rare=True,
         ),
     ] = None
-
-    def named(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
-        yield from super().named()
-        if self.facing:
-            yield ("facing",), self.facing
 
 
 class SegmentsRuling(declarations.Ruling):

@@ -109,7 +109,7 @@ def _try_saves(defender: Fighter, saves: list[str], cup: Cup, passed: dict[str, 
     for save in saves:
         setattr(defender, f"{save}_tried", True)
         sides = tables.SAVE_DICE[save]
-        passed[save] = cup.roll(save, defender.name, sides) == (sides,)
+        passed[save] = cup.roll(save, defender.id, sides) == (sides,)
         if passed[save]:
             defender.pay(tables.SAVE_COST, tables.SAVE_COST)
             return save
@@ -149,15 +149,13 @@ class Blows:
         questions: list[Question] = []
         if not defender.dancing or ruling.forces_a_hit:
             figures = self._set_up(ruling, facts)
-            about = (attacker.name, number, blow)
+            about = (attacker.id, number, blow)
             landing = self._roll(about, ruling, facts, figures, questions)
             facts["result"] = "miss"
             if landing != "miss":
                 self._land(about, landing, ruling, facts, figures, questions)
         rolls = self.cup.take()
-        return Event(
-            "attack", attacker.name, defender.name, facts, figures, rolls, number, blow, (*questions,)
-        )
+        return Event("attack", attacker.id, defender.id, facts, figures, rolls, number, blow, (*questions,))
 
     def _set_up(self, ruling: SegmentsRuling, facts: dict[str, Any]) -> dict[str, Any]:
         """Everything that is known before the dice fall, from which the odds follow too."""
@@ -195,14 +193,14 @@ class Blows:
     ) -> str:
         """Whether the blow is a miss, glancing or clean."""
         cup = self.cup
-        first, second = cup.roll("attack", self.attacker.name, 10, 2)
-        guard_dice = cup.roll("defence", self.defender.name, 6, 2)
+        first, second = cup.roll("attack", self.attacker.id, 10, 2)
+        guard_dice = cup.roll("defence", self.defender.id, 6, 2)
         attack = figures["attack"] + (first + second) / 2
         defence = figures["guard"] + figures["extra"] + odds.defence_dice(guard_dice, figures["missile"])
         landing = odds.landing(attack - defence)
         facts["passed"] = {"attack": landing != "miss", "defence": landing == "miss"}
         if self.options.hits == "honour":
-            question = self.rulings.ask(about, "hit", self.defender.name, landing, HIT_ANSWERS)
+            question = self.rulings.ask(about, "hit", self.defender.id, landing, HIT_ANSWERS)
             questions.append(question)
             if question.answered:
                 # The dice were only the default, and the answer sets them aside.
@@ -229,7 +227,7 @@ class Blows:
             facts.update(result="blocked", save=save)
             return
         if self.options.wounds == "honour" and ruling.harm is None:
-            question = self.rulings.ask(about, "wound", self.defender.name, str(harm), WOUND_ANSWERS)
+            question = self.rulings.ask(about, "wound", self.defender.id, str(harm), WOUND_ANSWERS)
             questions.append(question)
             harm = int(question.value)
         facts.update(result="hit", harm=harm, note=ruling.note)

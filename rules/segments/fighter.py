@@ -24,7 +24,7 @@ class Fighter:
 
     def __init__(self, combatant: Combatant[SegmentsSheet], was: Condition, limited: bool) -> None:
         self.combatant = combatant
-        self.name = combatant.name
+        self.id = combatant.id
         self.sheet = combatant.sheet
         self.was = was
         self.limited = limited
@@ -142,11 +142,11 @@ def tire(stamina: int, fatigue: int, effort: int, rested: bool) -> tuple[int, in
 def muster(state: SegmentsState, declarations: Sequence[SegmentsDeclaration]) -> dict[str, Fighter]:
     """Everyone present, with their orders in force and their budgets for the round."""
     limited = state.options.segments
-    fighters = {each.name: Fighter(each, state.conditions[each.name], limited) for each in state.present()}
+    fighters = {each.id: Fighter(each, state.conditions[each.id], limited) for each in state.present()}
     for declaration in declarations:
         if declaration.who in fighters:
             fighters[declaration.who].declare(declaration)
-    fighting = {name: fighter for name, fighter in fighters.items() if fighter.began_fighting}
+    fighting = {who: fighter for who, fighter in fighters.items() if fighter.began_fighting}
     if state.options.crowding:
         crowd = [each for each in fighting.values() if each.facing in fighting and not each.combatant.hidden]
         if len({each.facing for each in crowd}) < len(crowd):

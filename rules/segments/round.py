@@ -28,9 +28,9 @@ from rules.segments.sheet import Power
 def by_initiative(state: SegmentsState) -> list[str]:
     """Ties go to the faster, then to whoever joined first."""
     ranked = sorted(
-        state.present(), key=lambda one: (-state.conditions[one.name].initiative, -one.sheet.segments)
+        state.present(), key=lambda one: (-state.conditions[one.id].initiative, -one.sheet.segments)
     )
-    return [combatant.name for combatant in ranked]
+    return [combatant.id for combatant in ranked]
 
 
 def attack_cost(action: Attack, fighter: Fighter) -> int:
@@ -76,17 +76,17 @@ class Round:
         if state.options.order == "initiative":
             order = by_initiative(state)
         else:
-            order = [*self.posts, *(name for name in self.fighters if name not in self.posts)]
-        for name in order:
-            self._post(self.fighters[name], self.posts.get(name))
+            order = [*self.posts, *(who for who in self.fighters if who not in self.posts)]
+        for who in order:
+            self._post(self.fighters[who], self.posts.get(who))
         conditions = dict(state.conditions)
-        for name, fighter in self.fighters.items():
+        for who, fighter in self.fighters.items():
             status = fighter.status
-            now = conditions[name] = fighter.close(state.options.fatigue)
+            now = conditions[who] = fighter.close(state.options.fatigue)
             if now.status != status:
-                self.events.append(Event("down", name, None, {"status": now.status}))
+                self.events.append(Event("down", who, None, {"status": now.status}))
             elif fighter.was.fatigue < tables.WEARY <= now.fatigue and status == "fighting":
-                self.events.append(Event("weary", name, None, {}))
+                self.events.append(Event("weary", who, None, {}))
         return self.events, State(
             state.round, state.options, state.house, state.combatants, conditions, self.effects
         )
@@ -121,7 +121,7 @@ class Round:
         target = getattr(action, "target", None)
         known = target if target in self.state.combatants else None
         figures = {"cost": cost, "left": fighter.left}
-        self.events.append(Event("dropped", fighter.name, known, facts, figures, (), number, blow, questions))
+        self.events.append(Event("dropped", fighter.id, known, facts, figures, (), number, blow, questions))
 
     def _obstacle(self, fighter: Fighter, target: str | None, ruling: SegmentsRuling) -> str | None:
         if ruling.dropped:
@@ -138,7 +138,7 @@ class Round:
         return "target_down" if other.began_fighting and other.status != "fighting" else None
 
     def _attack(self, fighter: Fighter, number: int, action: Attack, ordinal: int) -> None:
-        ruling = self.rulings.on(fighter.name, number)
+        ruling = self.rulings.on(fighter.id, number)
         cost = attack_cost(action, fighter)
         why = self._obstacle(fighter, action.target, ruling)
         if why or not fighter.can_act(cost):
@@ -147,12 +147,12 @@ class Round:
         fighter.shots += action.do == "shoot"
         fighter.throws += action.do == "throw"
         defender = self.fighters[action.target]
-        cup = Cup(self.dice, f"{fighter.combatant.id}/attack{ordinal}", faces_of(action.dice))
-        effects = self.effects.get(fighter.name, ())
+        cup = Cup(self.dice, f"{fighter.id}/attack{ordinal}", faces_of(action.dice))
+        effects = self.effects.get(fighter.id, ())
         blows = Blows(fighter, defender, action, cup, effects, self.state.options, self.rulings)
         for blow in (1, 2) if action.paired else (1,):
             if blow == 2:
-                ruling, cost = self.rulings.on(fighter.name, number, blow), 0
+                ruling, cost = self.rulings.on(fighter.id, number, blow), 0
                 if why := self._obstacle(fighter, action.target, ruling):
                     return self._drop(fighter, number, action, why, cost, blow)
             cup.blow(blow, ruling.reroll, faces_of(ruling.dice))
@@ -163,11 +163,11 @@ class Round:
     def _hurt(self, fighter: Fighter, severity: int, note: str) -> None:
         if severity and fighter.hurt(severity, note):
             fighter.dancing = False
-            self.events.append(Event("down", fighter.name, None, {"status": "out"}, aside=True))
+            self.events.append(Event("down", fighter.id, None, {"status": "out"}, aside=True))
 
     def _deed(self, fighter: Fighter, number: int, action: Deed) -> None:
-        ruling = self.rulings.on(fighter.name, number)
-        about = (fighter.name, number, 1)
+        ruling = self.rulings.on(fighter.id, number)
+        about = (fighter.id, number, 1)
         questions: tuple[Question, ...] = ()
         if isinstance(action, Flee):
             questions = (self.rulings.ask(about, "range", None, action.range, tables.FLEE_COSTS),)
@@ -185,7 +185,7 @@ class Round:
         if paid is None:
             return self._drop(fighter, number, action, "no_time", cost, questions=questions)
         if paid < cost:
-            begun = Event("begun", fighter.name, None, facts, {"paid": paid}, (), number, 1, questions)
+            begun = Event("begun", fighter.id, None, facts, {"paid": paid}, (), number, 1, questions)
             return self.events.append(begun)
         self._take_effect(fighter, action, facts)
         if isinstance(action, Spell):
@@ -194,7 +194,7 @@ class Round:
             hostile = other is not None and other.combatant.side != fighter.combatant.side
             harm = (ruling.harm or 0) if other else 0
             facts.update(outcome=questions[0].value, harm=harm, hostile=hostile or bool(harm))
-        self.events.append(Event("deed", fighter.name, target, facts, None, (), number, 1, questions))
+        self.events.append(Event("deed", fighter.id, target, facts, None, (), number, 1, questions))
         if target:
             self._hurt(self.fighters[target], facts["harm"], ruling.note)
 
@@ -223,7 +223,7 @@ class Round:
         elif is_dance(action):
             fighter.dancing = facts["dance"] = True
         elif isinstance(action, Lasts) and action.lasting and action.name:
-            bearer = getattr(action, "target", None) or fighter.name
+            bearer = getattr(action, "target", None) or fighter.id
             facts["until"] = self.state.round + action.rounds
             kept = (effect for effect in self.effects.get(bearer, ()) if effect.name != action.name)
             self.effects[bearer] = (*kept, Effect(action.name, facts["until"]))

@@ -49,9 +49,9 @@ class Segments(Ruleset):
         sheet, events, initiative = combatant.sheet, [], start.initiative or 0
         if state.options.order == "initiative" and start.initiative is None:
             cup = Cup(dice, f"{combatant.id}/join")
-            initiative = cup.roll("initiative", combatant.name, 10)[0] + sheet.segments
+            initiative = cup.roll("initiative", combatant.id, 10)[0] + sheet.segments
             figures = {"bonus": sheet.segments, "total": initiative}
-            events.append(Event("initiative", combatant.name, None, {}, figures, cup.take()))
+            events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
         return events, Condition(
             status=status_for(sheet, start.wounds, start.fatigue),
             wounds=start.wounds,
@@ -75,13 +75,13 @@ class Segments(Ruleset):
     ) -> tuple[list[Event], SegmentsState]:
         return Round(state, declarations, rulings, dice).play()
 
-    def settle(self, state: SegmentsState, name: str) -> Condition:
-        now = state.conditions[name]
+    def settle(self, state: SegmentsState, who: str) -> Condition:
+        now = state.conditions[who]
         if now.status == "fled":
             return now
         # Whatever first ended their fight stays their status, so wounds count for nothing once tired out.
         tired_out = now.status in ("exhausted", "fainted") and now.fatigue >= EXHAUSTED
-        status = status_for(state.combatants[name].sheet, () if tired_out else now.wounds, now.fatigue)
+        status = status_for(state.combatants[who].sheet, () if tired_out else now.wounds, now.fatigue)
         return replace(now, status=status, dancing=now.dancing and status == "fighting")
 
     def is_fighting(self, condition: Condition) -> bool:
@@ -99,7 +99,7 @@ class Segments(Ruleset):
     def standings(
         self, state: SegmentsState, declarations: Sequence[SegmentsDeclaration]
     ) -> dict[str, Standing]:
-        return {name: standing.of(state, fighter) for name, fighter in muster(state, declarations).items()}
+        return {who: standing.of(state, fighter) for who, fighter in muster(state, declarations).items()}
 
     def describe(self, event: Event, who: object, target: object) -> Wording:
         return words.describe(event, who, target)
@@ -113,11 +113,11 @@ class Segments(Ruleset):
     def odds(self, event: Event) -> Odds:
         return odds.of_blow(event.facts, event.figures or {})
 
-    def outlook(self, before: SegmentsState, after: SegmentsState, name: str) -> list[Message]:
-        return list(standing.outlook(before, after, name))
+    def outlook(self, before: SegmentsState, after: SegmentsState, who: str) -> list[Message]:
+        return list(standing.outlook(before, after, who))
 
-    def report(self, state: SegmentsState, name: str) -> dict[str, Any]:
-        now = state.conditions[name]
+    def report(self, state: SegmentsState, who: str) -> dict[str, Any]:
+        now = state.conditions[who]
         return {
             "status": now.status,
             "budget": now.budget,
@@ -131,13 +131,13 @@ class Segments(Ruleset):
     def reference(self, house: House) -> list[RuleSection]:
         return reference.sections()
 
-    def offers(self, state: SegmentsState, name: str) -> list[Offer]:
-        return list(offers.offers(state.combatants[name].sheet))
+    def offers(self, state: SegmentsState, who: str) -> list[Offer]:
+        return list(offers.offers(state.combatants[who].sheet))
 
-    def picks(self, state: SegmentsState, name: str) -> Picks:
+    def picks(self, state: SegmentsState, who: str) -> Picks:
         hindrances = (_("wind"), _("fog"), _("cramped place"), _("unfamiliar weapon"), _("cover"))
         return {
-            "weapons": {weapon.name: weapon.name for weapon in state.combatants[name].sheet.weapons},
+            "weapons": {weapon.name: weapon.name for weapon in state.combatants[who].sheet.weapons},
             "modifiers": {str(hindrance): hindrance for hindrance in hindrances},
         }
 
@@ -152,8 +152,8 @@ class Segments(Ruleset):
     def start_for(self, sheet: SegmentsSheet) -> dict[str, Any]:
         return {"wounds": [wound.dump() for wound in sheet.wounds]}
 
-    def losses(self, state: SegmentsState, name: str) -> list[Loss]:
-        now = state.conditions[name]
+    def losses(self, state: SegmentsState, who: str) -> list[Loss]:
+        now = state.conditions[who]
         taken = list(now.wounds)
         for wound in now.carried:
             if wound in taken:

@@ -78,8 +78,8 @@ def _details(state: SegmentsState, fighter: Fighter) -> Iterator[Message]:
             yield verbatim("{note} ({severity})", note=wound.note, severity=wound.severity)
 
 
-def outlook(before: SegmentsState, after: SegmentsState, name: str) -> Iterator[Message]:
-    was, now, sheet = before.conditions[name], after.conditions[name], after.combatants[name].sheet
+def outlook(before: SegmentsState, after: SegmentsState, who: str) -> Iterator[Message]:
+    was, now, sheet = before.conditions[who], after.conditions[who], after.combatants[who].sheet
     if was.status != "fighting":
         return
     if before.options.segments:
@@ -88,13 +88,13 @@ def outlook(before: SegmentsState, after: SegmentsState, name: str) -> Iterator[
             "Segments: {spent} of {budget} spent, {left} left.", spent=now.spent, budget=now.budget, left=left
         )
         if now.status == "fighting":
-            yield _("Next round: {budget}.", budget=_budget(muster(after, ())[name]))
+            yield _("Next round: {budget}.", budget=_budget(muster(after, ())[who]))
     if not before.options.fatigue or now.status == "fled":
         return
     points = now.fatigue - was.fatigue
     pace = now.effort - was.effort + (points + (was.rested and points > 0)) * sheet.stamina
     if pace > 0:
-        tired, exhausted = _tiring(before, name, pace)
+        tired, exhausted = _tiring(before, who, pace)
         yield _(
             "At this pace: the next fatigue point at the end of round {tired}, "
             "exhaustion at the end of round {exhausted}.",
@@ -103,9 +103,9 @@ def outlook(before: SegmentsState, after: SegmentsState, name: str) -> Iterator[
         )
 
 
-def _tiring(state: SegmentsState, name: str, pace: int) -> tuple[int, int]:
+def _tiring(state: SegmentsState, who: str, pace: int) -> tuple[int, int]:
     """The rounds that bring the next fatigue point and exhaustion. Fatigue itself slows the pace."""
-    was, sheet = state.conditions[name], state.combatants[name].sheet
+    was, sheet = state.conditions[who], state.combatants[who].sheet
     fatigue, effort, rested = tire(sheet.stamina, was.fatigue, was.effort + pace, was.rested)
     number, tired = state.round, None
     while True:

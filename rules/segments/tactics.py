@@ -26,9 +26,9 @@ Member = Combatant[SegmentsSheet]
 
 
 def declarations(state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
-    fighting = [each for each in state.present() if state.conditions[each.name].status == "fighting"]
+    fighting = [each for each in state.present() if state.conditions[each.id].status == "fighting"]
     weakest_first = sorted(fighting, key=lambda each: _bears(state, each, dice))
-    crowds = {each.name: 0 for each in fighting}
+    crowds = {each.id: 0 for each in fighting}
     enemies: dict[tuple[str, bool], list[str]] = {}
     chosen, waiting = [], []
     for each in fighting:
@@ -44,32 +44,32 @@ def declarations(state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
             chosen.append((each, do, blunt, target, crowds[target], budget))
             crowds[target] += 1
         else:
-            waiting.append((each.name, enemies[view]))
+            waiting.append((each.id, enemies[view]))
     posts = []
     for each, do, blunt, target, others, budget in chosen:
         if crowds[target] - 1 > others:  # more have joined since
             budget = _budget(state, each, crowds[target] - 1)
-        spare = budget - KEPT_FOR_DEFENCE[state.conditions[each.name].defence.how]
-        posts.append(_post(each.name, do, blunt, target, _blows(do, spare)))
+        spare = budget - KEPT_FOR_DEFENCE[state.conditions[each.id].defence.how]
+        posts.append(_post(each.id, do, blunt, target, _blows(do, spare)))
     # Those who wait spread out as well, or the tired would crowd each other out of ever saving up.
-    for name, options in waiting:
+    for who, options in waiting:
         target = min(options, key=crowds.__getitem__)
         crowds[target] += 1
-        if target != state.conditions[name].facing:
-            posts.append(_turn(name, target))
+        if target != state.conditions[who].facing:
+            posts.append(_turn(who, target))
     return posts
 
 
 def _bears(state: SegmentsState, each: Member, dice: Dice) -> tuple[int, int]:
     """How much more pain they can take, and a die to part equals."""
-    left = each.sheet.pain_limit - pain(state.conditions[each.name].wounds)
+    left = each.sheet.pain_limit - pain(state.conditions[each.id].wounds)
     return left, dice.face(each.id, 1000)
 
 
 def _enemies(of: Member, fighting: list[Member]) -> list[str]:
     """Those in sight. Where both sides lie in wait, the hidden find each other."""
-    seen = [each.name for each in fighting if each.side != of.side and not each.hidden]
-    return seen if seen or not of.hidden else [each.name for each in fighting if each.side != of.side]
+    seen = [each.id for each in fighting if each.side != of.side and not each.hidden]
+    return seen if seen or not of.hidden else [each.id for each in fighting if each.side != of.side]
 
 
 def _usual_attack(sheet: SegmentsSheet) -> tuple[str, bool]:
@@ -78,7 +78,7 @@ def _usual_attack(sheet: SegmentsSheet) -> tuple[str, bool]:
 
 def _budget(state: SegmentsState, each: Member, others: int) -> int:
     """With segments switched off they keep to the same pace, as the honour system asks."""
-    was = state.conditions[each.name]
+    was = state.conditions[each.id]
     _allowance, fresh, _owed = grant(each.sheet, was, others if state.options.crowding else 0)
     return fresh + was.reserve - was.startled
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from characters.models import Role
 from characters.services.links import create_link, revoke_link
-from combat.services import fights
+from combat.services import fights, lineups
 from rules.segments.condition import SegmentsOptions
 from tests.browser.driving import (
     add_action,
@@ -28,7 +28,7 @@ def visit(page, thing):
 
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 def test_a_gm_two_players_and_a_spectator_play_two_rounds(new_page, gm, fight, player, bor):
-    fights.add(gm, fight, ["Lurker"], "Bandits", hidden=True)
+    lineups.add(gm, fight, ["Lurker"], "Bandits", hidden=True)
     tracker = visit(sign_in(new_page()), fight)
     ada = visit(new_page(375), player.link)
     other = visit(new_page(375), create_link(gm.campaign, Role.PLAYER, "Bence", [bor]))
@@ -104,9 +104,9 @@ def test_a_revoked_link_stops_updating(new_page, fight, player):
 
 def test_the_defender_answers_honour_questions_one_at_a_time(new_page, gm, ada, player):
     fight = fights.create(gm, "A matter of honour")
-    fights.set_options(gm, fight, SegmentsOptions(hits="honour", wounds="honour"))
-    fights.add(gm, fight, [ada], "Guards")
-    fights.add(gm, fight, ["Rival"], "Rivals")
+    lineups.set_options(gm, fight, SegmentsOptions(hits="honour", wounds="honour"))
+    lineups.add(gm, fight, [ada], "Guards")
+    lineups.add(gm, fight, ["Rival"], "Rivals")
     fights.start(gm, fight)
     declare(gm, fight, "Rival", {"do": "melee", "target": "Ada"})
     tracker, phone = visit(sign_in(new_page()), fight), visit(new_page(375), player.link)

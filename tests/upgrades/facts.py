@@ -37,6 +37,14 @@ def content_of(reply):
     return reply.content
 
 
+def corrected(reply):
+    """A release's reply, with what it got wrong put right."""
+    if "waiting" in reply:  # Version 1 told GMs that a round waited for the hidden, which it never did.
+        hidden = {one["name"] for one in reply["combatants"] if one["hidden"]}
+        return reply | {"waiting": [name for name in reply["waiting"] if name not in hidden]}
+    return reply
+
+
 class Comparison:
     """`names` holds every combatant's name and id, so that an id which turns up in a text is noticed."""
 
@@ -48,7 +56,7 @@ class Comparison:
         if old in (new, ANYTHING) or key in self.ignored:
             return
         if isinstance(old, dict) and isinstance(new, dict):
-            for name, value in old.items():
+            for name, value in corrected(old).items():
                 if name not in new:
                     yield f"{where}: {name} is gone"
                 else:

@@ -11,6 +11,8 @@ from core.messages import gettext_lazy as _
 from core.shapes import Ask, Picks, unwrap
 from web.translation import lazy_text
 
+GONE = _("That choice is no longer open. Choose another.")
+
 
 class FacesField(forms.CharField):
     """Dice as people type them: `5 6`, `5, 6` or `5+6`."""
@@ -47,6 +49,7 @@ def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> for
         # A stored choice that is no longer offered stays on the list, or the browser would pick another.
         stored = start if isinstance(start, list) else [start]
         options = {**options, **{each: each for each in stored if each and each not in options}}
+        common["error_messages"] = {"invalid_choice": lazy_text(GONE)}  # Django's would quote an id.
         values = {str(value): value for value in options}
         choices = [(str(value), str(label)) for value, label in options.items()]
         if several:

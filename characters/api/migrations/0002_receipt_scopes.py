@@ -8,7 +8,7 @@ from django.db.models.functions import Cast, Concat
 
 def name_scopes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     scope = Concat(models.Value("token:"), Cast("token_id", models.CharField()))
-    apps.get_model("api", "Receipt").objects.using(schema_editor.connection.alias).update(scope=scope)
+    apps.get_model("api", "Receipt").objects.using(schema_editor.connection.alias).update(scope=scope)  # type: ignore[misc]
 
 
 class Migration(migrations.Migration):

@@ -6,9 +6,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files import locks
+from django.core.management import CommandError
 from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from config import backups
 
@@ -21,6 +23,10 @@ class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         only_looking = options["plan"] or options["check_unapplied"]
         with one_at_a_time():
+            if backups.is_newer(MigrationLoader(connection).applied_migrations):
+                raise CommandError(
+                    "This database comes from a newer Roundpost. Upgrade first. Nothing was changed."
+                )
             if connection.vendor == "sqlite" and not only_looking and is_behind():
                 copy = backups.keep_copy("before-upgrade")
                 print(f"Upgrading the database. A copy of it is at {copy}", file=sys.stderr)

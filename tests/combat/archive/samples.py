@@ -9,7 +9,7 @@ from pathlib import Path
 
 from combat import archive
 from combat.archive import packing
-from combat.services import ending, fights, rounds
+from combat.services import ending, fights, lineups, rounds
 from tests.combat.archive.chaos import chaotic_fight
 
 RELEASED = Path(__file__).with_name("released")
@@ -24,7 +24,7 @@ def full_campaign(ruleset, seed=1):
     del party.campaign.house
     party.correct("Ada", **({"hp": 1500} if ruleset == "fallathan" else {"wounds": [2]}))
     ending.end(party.gm, party.fight, [each.key for each in ending.keepable(party.open_round)], "They part.")
-    saved = fights.save_setup(party.gm, party.fight, "Wolves")
+    saved = lineups.save_setup(party.gm, party.fight, "Wolves")
     fights.create(party.gm, "The mill", saved.setup)
     party.fight = fights.create(party.gm, "The bridge", saved.setup)
     party.start()

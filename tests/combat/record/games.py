@@ -13,7 +13,7 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, rounds, ruling, undoing
+from combat.services import declaring, fights, lineups, rounds, ruling, undoing
 from core.shapes import parse
 
 HIT = {"attack": [10, 10], "defence": [1, 1]}
@@ -86,9 +86,9 @@ def begin(ruleset="segments", heroes=("Ada", "Bor"), hidden=(), veiled=(), name=
     fight = fights.create(gm, name)
     for index, hero in enumerate(heroes):
         character = save_character(Character(campaign=campaign, name=hero), campaign.sheet_shape())
-        fights.add(gm, fight, [character], ("Guards", "Thieves")[index % 2])
+        lineups.add(gm, fight, [character], ("Guards", "Thieves")[index % 2])
     for npc in (*hidden, *veiled):
-        fights.add(gm, fight, [npc], "Thieves", hidden=npc in hidden, veiled=npc in veiled)
+        lineups.add(gm, fight, [npc], "Thieves", hidden=npc in hidden, veiled=npc in veiled)
     if start:
         fights.start(gm, fight, "Mist lies on the *water*.")
     return Game(gm, fight, client)

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from combat.record import statistics
 from combat.record.statistics import Luck
-from combat.services import declaring, fights
+from combat.services import declaring, fights, lineups
 from combat.state.open_round import OpenRound
 from core.shapes import parse
 from rules.engine.audience import GM, PUBLIC
@@ -71,7 +71,7 @@ def test_overridden_and_unpublished_attacks_are_left_out():
 
 def test_a_hit_answered_on_honour_is_left_out():
     game = begin(start=False)
-    fights.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"hits": "honour"}))
+    lineups.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"hits": "honour"}))
     fights.start(game.gm, game.fight)
     strike(game, MISS)
     game.attack("Ada", "Bor")
@@ -106,7 +106,7 @@ def test_turning_odds_off_takes_the_expectation_from_the_public(client):
 def test_a_long_run_of_misses_is_called_unusual_and_charted_at_intervals(client, monkeypatch):
     monkeypatch.setattr(statistics, "MOST_POINTS", 11)
     game = begin(start=False)
-    fights.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"fatigue": False}))
+    lineups.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"fatigue": False}))
     fights.start(game.gm, game.fight)
     for _round in range(20):
         strike(game, MISS)

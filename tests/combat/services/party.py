@@ -7,7 +7,7 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, rounds, ruling, undoing
+from combat.services import declaring, fights, lineups, rounds, ruling, undoing
 from combat.state.open_round import OpenRound
 from core.shapes import parse
 from rules.engine.audience import GM
@@ -31,7 +31,7 @@ class Party:
         self.players = {}
         self.fight = fights.create(self.gm, "The ford")
         self.ruleset = self.fight.ruleset
-        fights.set_options(self.gm, self.fight, parse(self.ruleset.options_shape, options))
+        lineups.set_options(self.gm, self.fight, parse(self.ruleset.options_shape, options))
         for name in players:
             self.add(self.character(name), side="Guards")
         for name in npcs:
@@ -52,7 +52,7 @@ class Party:
         return self.campaign.characters.get(name=name).read_sheet()
 
     def add(self, who, count=1, side="Bandits", **details):
-        fights.add(self.gm, self.fight, [who], side, count, **details)
+        lineups.add(self.gm, self.fight, [who], side, count, **details)
 
     def start(self):
         fights.start(self.gm, self.fight)

@@ -4,7 +4,7 @@ import pytest
 
 from characters.services.sheets import save_character
 from combat.services import ending, fights
-from combat.state.open_round import DRAFT
+from combat.state.payloads import DRAFT
 from core.errors import Stale
 from tests.combat.services.party import Party
 

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from characters.models import Link
 from characters.services.sheets import save_character
-from combat.services import fights
+from combat.services import fights, lineups
 from combat.state import lineup
 from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
@@ -19,13 +19,13 @@ def preparing():
 
 
 def seats(party):
-    return {seat.name: seat for seat in parse(lineup.Setup, party.stored().setup).seats}
+    return {seat.name: seat for seat in parse(lineup.Lineup, party.stored().setup).seats}
 
 
 def test_labels_are_never_reused_in_the_setup(preparing):
     preparing.add("Bandit", 3)
     for name in ("Bandit 2", "Bandit 4"):
-        fights.remove_seat(preparing.gm, preparing.fight, seats(preparing)[name].id)
+        lineups.remove_seat(preparing.gm, preparing.fight, seats(preparing)[name].id)
         preparing.add("Bandit")
     assert list(seats(preparing)) == ["Ada", "Bandit 1", "Bandit 3", "Bandit 5"]
 
@@ -42,7 +42,7 @@ def test_a_players_character_is_in_a_fight_once_and_gets_their_name_back(prepari
     ada = preparing.campaign.characters.get()
     with pytest.raises(Refusal, match="already in this fight"):
         preparing.add(ada)
-    fights.remove_seat(preparing.gm, preparing.fight, seats(preparing)["Ada"].id)
+    lineups.remove_seat(preparing.gm, preparing.fight, seats(preparing)["Ada"].id)
     preparing.add(ada, 5)
     assert list(seats(preparing)) == ["Ada"]
 
@@ -51,7 +51,7 @@ def test_a_players_character_is_in_a_fight_once_and_gets_their_name_back(prepari
 def test_an_addition_sent_twice_adds_once(preparing, running):
     if running:
         preparing.start()
-    seen = fights.roster_revision(preparing.fight, preparing.open_round if running else None)
+    seen = lineups.roster_revision(preparing.fight, preparing.open_round if running else None)
     for _click in range(2):
         preparing.add("Wolf", 2, seen=seen)
     preparing.start()
@@ -73,16 +73,16 @@ def test_starting_twice_starts_once_and_closes_the_setup(party):
     party.start()
     assert (party.count("start"), party.fight.rounds.count()) == (1, 2)
     with pytest.raises(Stale, match="already started"):
-        fights.remove_seat(party.gm, party.fight, seats(party)["Ada"].id)
+        lineups.remove_seat(party.gm, party.fight, seats(party)["Ada"].id)
 
 
 def test_a_seat_keeps_the_gms_changes_and_follows_the_rest_of_the_sheet(preparing):
     seat = seats(preparing)["Ada"]
     (entrant,) = lineup.entrants(preparing.campaign, [seat])
     edited = entrant.model_copy(update={"sheet": entrant.sheet.model_copy(update={"shield": True})})
-    fights.change_seat(preparing.gm, preparing.fight, seat.id, edited, seat.revision)
+    lineups.change_seat(preparing.gm, preparing.fight, seat.id, edited, seat.revision)
     with pytest.raises(Stale):
-        fights.change_seat(preparing.gm, preparing.fight, seat.id, entrant, seat.revision)
+        lineups.change_seat(preparing.gm, preparing.fight, seat.id, entrant, seat.revision)
     ada = preparing.campaign.characters.get()
     save_character(ada, ada.read_sheet().model_copy(update={"bracer": True}))
     preparing.start()
@@ -91,7 +91,7 @@ def test_a_seat_keeps_the_gms_changes_and_follows_the_rest_of_the_sheet(preparin
 
 
 def test_a_saved_setup_starts_a_fight_with_new_ids_even_once_a_character_is_deleted(party):
-    saved, old = fights.save_setup(party.gm, party.fight, "Ford"), seats(party)
+    saved, old = lineups.save_setup(party.gm, party.fight, "Ford"), seats(party)
     party.campaign.characters.filter(name="Bor").delete()
     party.fight = fights.create(party.gm, "Again", saved.setup)
     party.start()
@@ -108,9 +108,9 @@ def test_players_do_not_manage_fights(party):
     ada, fight = party.players["Ada"], party.fight
     for attempt in (
         lambda: fights.create(ada, "Mine"),
-        lambda: fights.add(ada, fight, ["Wolf"], "Guards"),
+        lambda: lineups.add(ada, fight, ["Wolf"], "Guards"),
         lambda: fights.configure(ada, fight, name="Mine"),
-        lambda: fights.save_setup(ada, fight, "Mine"),
+        lambda: lineups.save_setup(ada, fight, "Mine"),
         lambda: fights.delete(ada, fight),
     ):
         with pytest.raises(PermissionDenied):
@@ -125,6 +125,6 @@ def test_deleting_a_fight_removes_its_watch_link(party):
 
 
 def test_hidden_npcs_leave_no_gap_in_the_numbers(gm, fight):
-    fights.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
-    fights.add(gm, fight, ["Bandit"], "Bandits")
+    lineups.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
+    lineups.add(gm, fight, ["Bandit"], "Bandits")
     assert list(OpenRound(fight).state.combatants)[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]

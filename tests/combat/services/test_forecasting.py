@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from characters.access import Viewer
 from combat.models import Fight, ForecastTurn
-from combat.services import ending, fights
+from combat.services import ending, fights, lineups
 from combat.services.forecasting import Forecast, WhatIf
 from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale
@@ -46,7 +46,7 @@ def test_a_changed_sheet_reaches_its_copies_and_nobody_else(gm, either):
 
 
 def test_hidden_combatants_can_be_left_out(gm, either):
-    fights.add(gm, either, ["Sniper"], "Bandits", hidden=True)
+    lineups.add(gm, either, ["Sniper"], "Bandits", hidden=True)
     assert "Sniper" in Forecast(gm, either).play(runs=1).down
     assert "Sniper" not in Forecast(gm, either, WhatIf(hidden=False)).play(runs=1).down
 

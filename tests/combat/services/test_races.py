@@ -12,7 +12,8 @@ from django.utils import timezone
 from characters.access import Viewer
 from combat import jobs
 from combat.services import declaring, ending, fights, rounds
-from combat.state.open_round import DRAFT, OpenRound
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT
 from core.errors import Stale
 from tests.combat.services.party import Party, account, melee
 

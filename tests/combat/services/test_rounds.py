@@ -7,7 +7,7 @@ from django.utils import timezone
 from characters.services.sheets import save_character
 from combat import jobs
 from combat.services import declaring, rounds
-from combat.state.open_round import DRAFT
+from combat.state.payloads import DRAFT
 from core.errors import Refusal, Stale
 from tests.combat.services.party import melee
 

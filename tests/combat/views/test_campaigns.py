@@ -12,7 +12,7 @@ from characters.services.campaigns import update_campaign
 from characters.services.links import replace_link, revoke_link
 from characters.services.proposals import propose
 from combat.models import Entry, Fight, Publication
-from combat.services import ending, fights, rounds
+from combat.services import ending, fights, lineups, rounds
 from combat.state.open_round import OpenRound
 from combat.tracker import feeds
 from core.shapes import parse
@@ -157,8 +157,8 @@ def test_users_text_stays_text_on_every_page(ruleset):
     update_campaign(world.campaign, name=bad)
     world.campaign.characters.update(notes=bad)
     world.configure(name=bad, notes=bad)
-    fights.add(world.gm, world.planned, [hero], bad)
-    fights.save_setup(world.gm, world.fight, bad)
+    lineups.add(world.gm, world.planned, [hero], bad)
+    lineups.save_setup(world.gm, world.fight, bad)
     link, sheet = world.players[bad].link, parse(world.campaign.sheet_shape, sheets[ruleset])
     proposal = propose(link, None, bad, sheet, bad)
     for number in (2, 3):
@@ -209,7 +209,7 @@ def test_sides_are_offered_in_the_language_of_the_posts(gm, gm_client, ada):
     Campaign.objects.update(language="hu")
     fight = fights.create(gm, "Ambush")
     assert 'value="Kalandorok"' in gm_client.get(reverse("add", args=[fight.pk])).text
-    fights.add(gm, fight, [ada], "Guards")
+    lineups.add(gm, fight, [ada], "Guards")
     page = gm_client.get(reverse("add", args=[fight.pk]))
     assert 'value="Ellenfelek"' in page.text
     assert says(page, "Add combatants")

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from combat.state.lineup import Setup, entrants
+from combat.state.lineup import Lineup, entrants
 from core.shapes import parse
 from tests.combat.views.forms import add_offer, form_in, open_form, says
 from tests.combat.views.world import RULESETS, World, and_back
@@ -61,7 +61,7 @@ def test_seats_and_options(ruleset):
 
     def as_it_would_start():
         world.planned.refresh_from_db()
-        setup = parse(Setup, world.planned.setup)
+        setup = parse(Lineup, world.planned.setup)
         assert not any(seat.sheet or seat.start for seat in setup.seats)
         return entrants(world.campaign, setup.seats), parse(world.ruleset.options_shape, setup.options)
 

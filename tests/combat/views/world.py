@@ -10,7 +10,7 @@ from django.urls import reverse
 from characters.models import Role
 from characters.services import proposals
 from characters.services.links import create_link
-from combat.services import declaring, fights
+from combat.services import declaring, fights, lineups
 from core.shapes import parse
 from tests.cast import client_of
 from tests.combat.services.party import Party
@@ -69,7 +69,7 @@ class World(Party):
         self.add(self.bor, side="Guards")
         self.add("Bandit")
         self.add("Lurker", hidden=True)
-        self.saved = fights.save_setup(self.gm, self.fight, "Usual")
+        self.saved = lineups.save_setup(self.gm, self.fight, "Usual")
         self.planned = fights.create(self.gm, "Next week", self.saved.setup)
         self.start()
         self.publish()

@@ -1,0 +1,84 @@
+"""Finding the entry behind a published event, which says who made it happen and when."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from combat.models import Entry
+from combat.state.agenda import in_force
+from combat.state.payloads import Change, Started
+from rules.engine.declarations import Ruling
+from rules.engine.state import Event
+from rules.engine.steps import Correction, Join
+
+Written = tuple[Entry, Any]  # a step or an action, and the entry that wrote it
+
+
+class Authors:
+    """Ask in the events' order."""
+
+    def __init__(self, history: Sequence[Change]) -> None:
+        self._history = in_force(history)
+        self._steps = [(change.entry, step) for change in self._history for step in change.steps]
+        self._asked: Counter[tuple[str, str]] = Counter()
+
+    def of_correction(self, event: Event) -> Entry | None:
+        return self._next("correction", event.who, self._of_kind(Correction))
+
+    def of_ruling(self, event: Event, fields: Sequence[str]) -> Entry | None:
+        return _setter(self._rulings(event), fields)
+
+    def rerolls(self, event: Event) -> int:
+        return next((step.reroll for _entry, step in reversed(self._rulings(event))), 0)
+
+    def of_dice(self, events: Sequence[Event], index: int) -> Entry | None:
+        lead = next((at for at in range(index, -1, -1) if not events[at].aside), index)
+        event = events[lead]
+        if event.action is not None:
+            declared = [
+                (change.entry, action)
+                for change in self._history
+                for each in change.declarations
+                for action in each.actions
+                if (each.who, action.id) == (event.who, event.action)
+            ]
+            with_dice = (each for each in (self._rulings(event), declared) if each and _has_dice(each[-1]))
+            return _setter(next(with_dice, []), ["dice"])
+        if self._history and isinstance(self._history[0].payload, Started):
+            return self._history[0].entry
+        if any(
+            each.kind == "joined" and each.who == event.who for each in events[max(lead - 1, 0) : lead + 1]
+        ):
+            return self._next("join", event.who, self._of_kind(Join))
+        called = [each for each in self._steps if _has_dice(each) and not isinstance(each[1], Ruling)]
+        return self._next("dice", event.who, called)
+
+    def _of_kind(self, kind: type) -> list[Written]:
+        return [(entry, step) for entry, step in self._steps if isinstance(step, kind)]
+
+    def _rulings(self, event: Event) -> list[Written]:
+        about = (event.who, event.action, event.blow)
+        return [
+            (entry, step)
+            for entry, step in self._of_kind(Ruling)
+            if (step.who, step.action, step.blow) == about
+        ]
+
+    def _next(self, kind: str, who: str, steps: Sequence[Written]) -> Entry | None:
+        theirs = [entry for entry, step in steps if step.about == who][self._asked[kind, who] :]
+        self._asked[kind, who] += 1
+        return theirs[0] if theirs else None
+
+
+def _has_dice(written: Written) -> bool:
+    return bool(getattr(written[1], "dice", None))
+
+
+def _setter(edits: Sequence[Written], fields: Sequence[str]) -> Entry | None:
+    """Who gave these fields their last values. A later edit of other fields carries them along."""
+    setter = None
+    for entry, written in reversed(edits):
+        if any(getattr(written, name, None) != getattr(edits[-1][1], name, None) for name in fields):
+            break
+        setter = entry
+    return setter

@@ -1,0 +1,190 @@
+"""Who is in a fight: its line-up before the start, and arrivals once it runs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from characters.access import Viewer
+from characters.models import Character, new_key
+from combat.models import Fight, SavedSetup
+from combat.services import journal, ruling
+from combat.state import lineup
+from combat.state.lineup import Lineup, Seat
+from combat.state.open_round import OpenRound
+from combat.state.payloads import JOIN
+from core.errors import Refusal, Stale, within
+from core.messages import gettext_lazy as _
+from core.shapes import clean_name, parse
+from rules.engine import stepping, steps
+from rules.engine.state import MAX_COMBATANTS, Combatant
+from web.revisions import check_seen, revision_of
+
+
+@contextmanager
+def _setting_up(viewer: Viewer, fight: Fight) -> Iterator[Lineup]:
+    journal.require_gm(viewer)
+    with journal.locked(fight):
+        if fight.status != Fight.Status.SETUP:
+            raise Stale(_("This fight has already started."))
+        yield parse(Lineup, fight.setup)
+
+
+def _store(fight: Fight, setup: Lineup, **changes: Any) -> None:
+    setup = setup.model_copy(update=changes)
+    labels = tuple(dict.fromkeys((*setup.labels, *sorted(setup.names))))
+    fight.setup = setup.model_copy(update={"labels": labels}).dump()
+    fight.version += 1
+
+
+def options_revision(fight: Fight) -> str:
+    return revision_of(fight.setup.get("options", {}))
+
+
+def set_options(viewer: Viewer, fight: Fight, changes: dict[str, Any], seen: str | None = None) -> None:
+    """Change some of the options, and keep the rest."""
+    with _setting_up(viewer, fight) as setup:
+        check_seen(seen, options_revision(fight))
+        with within("options"):
+            options = parse(fight.ruleset.options_shape, setup.options | changes)
+        _store(fight, setup, options=options.dump())
+
+
+def roster_revision(fight: Fight, open_round: OpenRound | None) -> str:
+    """What a form that adds combatants sends back as `seen`, so that sending it twice adds once."""
+    return open_round.revision(JOIN) if open_round else f"0.{len(fight.setup.get('labels', ()))}"
+
+
+def add(
+    viewer: Viewer,
+    fight: Fight,
+    who: Sequence[Character | str],
+    side: str,
+    count: int = 1,
+    seen: str | None = None,
+    **details: Any,
+) -> None:
+    """Bring in stored characters, or NPCs by a bare name: to the line-up, or to the running fight.
+
+    Each NPC comes `count` times. `details` are a seat's `hidden`, `veiled`, `mask`, `start` and `sheet`.
+    """
+    journal.require_gm(viewer)
+    with journal.locked(fight):
+        if fight.finished:
+            raise Stale(_("This fight is over."))
+        if journal.is_repeat(viewer, fight, seen, [str(each) for each in who], side, count, details):
+            return
+        if not who:
+            raise Refusal(_("Choose someone to add, or name a new NPC."))
+        setup, details = parse(Lineup, fight.setup), {"side": side, **details}
+        if fight.running:
+            _join(viewer, OpenRound(fight), who, count, setup.labels, details, seen)
+            return
+        seats = list(_seats(who, count, setup.seats, setup.names, setup.labels, details))
+        lineup.entrants(fight.campaign, seats)  # which refuses a sheet or a start that the rules do not allow
+        _store(fight, setup, seats=(*setup.seats, *seats))
+
+
+def _join(
+    viewer: Viewer,
+    open_round: OpenRound,
+    who: Sequence[Character | str],
+    count: int,
+    labels: Sequence[str],
+    details: dict[str, Any],
+    seen: str | None,
+) -> None:
+    """A player's character who was removed from this fight comes back as they were, and not as a copy."""
+    everyone = list(open_round.state.combatants.values())
+    present = {one.character for one in everyone if not one.left}
+    absent = {one.character: one for one in everyone if not one.npc and one.character not in present}
+    newcomers = []
+    for each in who:
+        if isinstance(each, Character) and not each.npc and (one := absent.get(each.key)):
+            seat = parse(Seat, {**details, "name": one.name})
+            back = (steps.Hide if seat.hidden else steps.Reveal, steps.Return)
+            for step in (
+                steps.ChangeSide(who=one.id, side=seat.side),
+                *(shape(who=one.id) for shape in back),
+            ):
+                ruling.add_steps(viewer, open_round, [step], None)
+        else:
+            newcomers.append(each)
+    journal.check_round(open_round, seen)
+    if seats := list(_seats(newcomers, count, everyone, set(open_round.state.ids()), labels, details)):
+        entrants = lineup.entrants(open_round.fight.campaign, seats)
+        ruling.add_steps(viewer, open_round, [open_round.ruleset.join(one) for one in entrants], None)
+
+
+def _seats(
+    who: Sequence[Character | str],
+    count: int,
+    there: Sequence[Seat | Combatant],
+    taken: set[str],
+    labels: Sequence[str],
+    details: dict[str, Any],
+) -> Iterator[Seat]:
+    """`taken` are the names in the fight, and `labels` all that its line-up has ever given."""
+    if len(there) + sum(count if isinstance(each, str) or each.npc else 1 for each in who) > MAX_COMBATANTS:
+        raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS), "count")
+
+    def numbered(name: str, copies: int, npc: bool) -> list[str]:
+        # Someone who was only taken out of the line-up gets their own name back.
+        spent = taken | {label for label in labels if npc and label != name}
+        names = list(lineup.labels(name, copies, spent, bool(details.get("hidden"))))
+        taken.update(names)
+        return names
+
+    for each in who:
+        known: dict[str, Any] = {"npc": True}
+        if isinstance(each, Character):
+            known = {"npc": each.npc, "character": each.key, "base": each.read_sheet().dump()}
+        name, npc = clean_name(str(each)), known["npc"]
+        if not npc and any(
+            one.character == known["character"] and not getattr(one, "left", 0) for one in there
+        ):
+            raise Refusal(_("{name} is already in this fight.", name=name))
+        names = numbered(name, count if npc else 1, npc)
+        masks = numbered(details["mask"], count, npc) if npc and details.get("mask") else [""] * len(names)
+        for label, mask in zip(names, masks, strict=True):
+            own = {
+                "name": label,
+                "mask": mask,
+                "id": new_key(),
+                "veiled": bool(details.get("veiled")) and npc,
+            }
+            yield parse(Seat, details | known | own)
+
+
+def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str | None = None) -> None:
+    """Make a seat of the set-up into `entrant`. `seen` is the seat's `revision`."""
+    with _setting_up(viewer, fight) as setup:
+        seat = setup.seat(key)
+        if seat is None or seen not in (None, seat.revision):
+            raise Stale(_("Someone changed this since you saw it. Check it and send it again."))
+        stepping.check_names(entrant.name, entrant.mask, seat.npc, setup.names - {seat.name, seat.mask})
+        with within("sheet"):
+            entrant.sheet.check(fight.campaign.house)
+        (plain,) = lineup.entrants(fight.campaign, [seat.model_copy(update={"sheet": {}, "start": {}})])
+        edited = {name: getattr(entrant, name) for name in ("name", "side", "hidden", "veiled", "mask")}
+        edited["base"] = plain.sheet.dump()
+        edited["sheet"] = lineup.changed(plain.sheet.dump(), entrant.sheet.dump())
+        edited["start"] = lineup.changed(plain.start.dump(), entrant.start.dump())
+        seats = tuple(other.model_copy(update=edited) if other is seat else other for other in setup.seats)
+        _store(fight, setup, seats=seats)
+
+
+def remove_seat(viewer: Viewer, fight: Fight, key: str) -> None:
+    with _setting_up(viewer, fight) as setup:
+        _store(fight, setup, seats=tuple(seat for seat in setup.seats if seat.id != key))
+        journal.forget_requests(fight)
+
+
+def save_setup(viewer: Viewer, fight: Fight, name: str) -> SavedSetup:
+    """Keep how the fight began, to use again. One of the same name is replaced."""
+    journal.require_gm(viewer)
+    return fight.campaign.setups.update_or_create(name=clean_name(name), defaults={"setup": fight.setup})[0]
+
+
+def delete_saved(viewer: Viewer, saved: SavedSetup) -> None:
+    journal.require_gm(viewer)
+    saved.delete()

@@ -1,0 +1,195 @@
+"""What each kind of entry holds. Combatants appear in them by id."""
+
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
+
+from combat.models import Entry
+from core.messages import gettext_lazy as _
+from core.shapes import Ask, Shape, Title, Whole, parse
+from rules.engine.declarations import AboutABlow, Declaration
+from rules.engine.references import COMBATANTS
+from rules.engine.ruleset import Ruleset
+from rules.engine.script import Narration
+from rules.engine.state import MAX_ROUNDS
+from rules.engine.steps import Join, Key, Step
+
+Kind = Entry.Kind
+Json = dict[str, Any]
+
+# An entry lists the subjects that it changes. Two edits clash only when they share one.
+DRAFT = "draft"  # whatever changes what the round would publish
+ORDER = "order"
+JOIN = "join"
+
+
+def declaration_subject(who: str) -> str:
+    return f"declaration:{who}"
+
+
+def step_subject(kind: str, who: str) -> str:
+    return f"{kind}:{who}"
+
+
+def blow_subject(kind: str, who: str, action: int | None, blow: int, question: str = "") -> str:
+    return f"{kind}:{action}:{blow}:{question}:{who}"
+
+
+def subject_of(step: Step) -> str:
+    if isinstance(step, AboutABlow):
+        return blow_subject(step.gm, step.who, step.action, step.blow, getattr(step, "question", ""))
+    return JOIN if isinstance(step, Join) else step_subject(step.gm, step.about)
+
+
+def _declaration(value: object, info: ValidationInfo) -> object:
+    return parse(info.context.declaration_shape, value) if info.context else value
+
+
+def _step(value: object, info: ValidationInfo) -> object:
+    return info.context.parse_step(value) if info.context else value
+
+
+# Their shapes are the ruleset's, which is the context when a payload is read.
+AnyDeclaration = Annotated[SerializeAsAny[Declaration], BeforeValidator(_declaration)]
+AnyStep = Annotated[SerializeAsAny[Step], BeforeValidator(_step)]
+
+
+class Payload(Shape):
+    kind: ClassVar[Kind]
+
+    @property
+    def subjects(self) -> list[str]:
+        return []
+
+
+class Started(Payload):
+    kind = Kind.START
+
+
+class Declared(Payload):
+    kind = Kind.DECLARE
+
+    declarations: tuple[AnyDeclaration, ...]
+
+    @property
+    def subjects(self) -> list[str]:
+        return [*(declaration_subject(each.who) for each in self.declarations), DRAFT]
+
+
+class Withdrawn(Payload):
+    kind = Kind.WITHDRAW
+
+    who: Title
+
+    @property
+    def subjects(self) -> list[str]:
+        return [declaration_subject(self.who), DRAFT]
+
+
+class Ordered(Payload):
+    kind = Kind.ORDER
+
+    first: Annotated[tuple[Title, ...], Ask(_("Order of posts"), pick=COMBATANTS)]
+
+    @property
+    def subjects(self) -> list[str]:
+        return [ORDER, DRAFT]
+
+
+class Stepped(Payload):
+    """Steps of one kind, which are undone together."""
+
+    kind = Kind.STEPS
+
+    steps: Annotated[tuple[AnyStep, ...], Field(min_length=1)]
+
+    @property
+    def subjects(self) -> list[str]:
+        return [subject_of(self.steps[0]), DRAFT]
+
+
+class _Stage(Payload):
+    @property
+    def subjects(self) -> list[str]:
+        return [DRAFT]
+
+
+class Locked(_Stage):
+    kind = Kind.LOCK
+
+
+class Unlocked(_Stage):
+    kind = Kind.UNLOCK
+
+
+class Published(_Stage):
+    kind = Kind.PUBLISH
+
+
+class Admitted(Payload):
+    kind = Kind.ADMIT
+
+    who: Title
+
+
+class Narrated(Payload):
+    kind = Kind.NARRATE
+
+    number: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS + 1)] | None  # None for the closing post
+    text: Narration
+
+
+class Configured(Payload):
+    kind = Kind.SETTINGS
+
+    changed: tuple[Title, ...]
+
+
+class Paused(Payload):
+    kind = Kind.PAUSE
+
+
+class Ended(Payload):
+    kind = Kind.END
+
+    sheets: dict[Key, tuple[Json, Json]]  # by a character's key: before and after their losses were kept
+
+
+class Undone(Payload):
+    """Its entry names the one that it reverts, and takes that one's subjects."""
+
+    kind = Kind.UNDO
+
+    reason: str
+
+
+SHAPES: dict[str, type[Payload]] = {
+    shape.kind: shape
+    for shape in (
+        *(Started, Declared, Withdrawn, Ordered, Stepped, Locked, Unlocked),
+        *(Published, Admitted, Narrated, Configured, Paused, Ended, Undone),
+    )
+}
+
+
+def read(ruleset: Ruleset, kind: str, data: object) -> Payload:
+    return parse(SHAPES[kind], data, context=ruleset)
+
+
+class Change(NamedTuple):
+    """An entry together with its payload."""
+
+    entry: Entry
+    payload: Payload
+
+    @classmethod
+    def of(cls, ruleset: Ruleset, entry: Entry) -> "Change":
+        return cls(entry, read(ruleset, entry.kind, entry.data))
+
+    @property
+    def declarations(self) -> tuple[Declaration, ...]:
+        return self.payload.declarations if isinstance(self.payload, Declared) else ()
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.payload.steps if isinstance(self.payload, Stepped) else ()

@@ -1,0 +1,21 @@
+"""The one chain of upgrades, for rows and campaign files alike.
+
+Each link is a module that takes stored JSON from the format before it to its own, in place. It works on
+plain dicts laid out as in a campaign file, and imports no shape, because shapes go on changing.
+"""
+
+from types import ModuleType
+from typing import Any
+
+from combat.upgrades import format_2
+from core.formats import FORMAT_VERSION
+
+CHAIN: dict[int, ModuleType] = {2: format_2}
+
+
+def upgrade_file(campaign: dict[str, Any], version: int) -> None:
+    """Bring the campaign of a file up from `version` to today's format."""
+    for number in range(version + 1, FORMAT_VERSION + 1):
+        CHAIN[number].upgrade_campaign(campaign)
+        for fight in campaign["fights"]:
+            CHAIN[number].upgrade_fight(fight)
