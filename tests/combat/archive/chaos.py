@@ -77,7 +77,7 @@ def rule(party, chance, who):
 def answer(party, chance, _who):
     for asked in party.open_round.questions(GM)[:2]:
         value = chance.choice([*asked.choice.options] or ["It fizzles"])
-        viewer = party.players.get(asked.question.of, party.gm)
+        viewer = party.players.get(asked.of, party.gm)
         ruling.answer(viewer, party.fight, ruling.handle(party.open_round, asked), value)
 
 
@@ -106,9 +106,9 @@ def join(party, chance, _who):
 
 
 def rearrange(party, chance, who):
-    declaring.withdraw(party.gm, party.fight, who)
-    declaring.reorder(party.gm, party.fight, chance.sample(party.names(), 3))
-    rounds.admit(party.gm, party.fight, who)
+    declaring.withdraw(party.gm, party.fight, party.id(who))
+    declaring.reorder(party.gm, party.fight, party.ids(*chance.sample(party.names(), 3)))
+    rounds.admit(party.gm, party.fight, party.id(who))
 
 
 def undo(party, chance, _who):

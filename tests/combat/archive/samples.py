@@ -8,8 +8,8 @@ A released file is never made again. For a new format version, add its own:
 from pathlib import Path
 
 from combat import archive
-from combat.archive import packing
 from combat.services import ending, fights, lineups, rounds
+from core.formats import FORMAT_VERSION
 from tests.combat.archive.chaos import chaotic_fight
 
 RELEASED = Path(__file__).with_name("released")
@@ -43,4 +43,4 @@ def test_write_the_files(db):
         party = full_campaign(ruleset)
         content = archive.export_campaign(party.campaign)
         assert archive.restore_campaign(party.user, content).fights.count() == 3
-        (RELEASED / f"{ruleset}-{packing.VERSION}.roundpost").write_bytes(content)
+        (RELEASED / f"{ruleset}-{FORMAT_VERSION}.roundpost").write_bytes(content)

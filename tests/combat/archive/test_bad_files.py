@@ -8,6 +8,7 @@ from characters.models import Campaign
 from combat import archive
 from combat.archive import packing
 from core.errors import Refusal
+from core.formats import FORMAT_VERSION
 from tests.combat.archive.samples import RELEASED
 from tests.combat.archive.visiting import visit_everything
 from tests.combat.services.party import account
@@ -33,7 +34,10 @@ BAD = {
     "cut short unpacked": (TEXT[:-40], "damaged"),
     "a flipped bit": (FILE[:900] + bytes([FILE[900] ^ 1]) + FILE[901:], "damaged"),
     "edited": (TEXT.replace(b"The bridge", b"The fridge"), "damaged"),
-    "newer": (b'{"format": "roundpost-campaign", "version": 2, "other": 1}', "newer Roundpost"),
+    "newer": (
+        b'{"format": "roundpost-campaign", "version": %d, "other": 1}' % (FORMAT_VERSION + 1),
+        "newer Roundpost",
+    ),
     "deep": (b"[" * 100_000, "nested too deeply"),
     "infinite": (TEXT.replace(b'"round_hours":48', b'"round_hours":1e999'), "damaged"),
     "a NUL": (packing.pack({"name": "\0"}), "damaged"),
@@ -74,12 +78,13 @@ def test_a_file_that_was_unpacked_and_laid_out_again_still_restores():
         ("fights.2.rounds.1.secret", None, "fights[2].rounds[1].secret"),
         ("fights.2.rounds.3.secret", "a" * 32, "fights[2].rounds[3].secret"),
         ("fights.2.rounds.0.publications.0.events.0.who", "Nobody", "publications[0].events"),
-        ("fights.2.rounds.0.publications.0.state.conditions.Ada.hp", 10**30, "publications[0].state"),
+        ("fights.2.rounds.0.publications.0.state.conditions.{Ada}.hp", 10**30, "publications[0].state"),
     ],
 )
 def test_a_file_that_contradicts_itself_is_refused_with_the_place(path, value, why):
     data = holder = packing.unpack(FILE)
-    *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+    ids = {one["name"]: one["id"] for one in data["fights"][2]["setup"]["seats"]}
+    *steps, last = (int(step) if step.isdigit() else step for step in path.format(**ids).split("."))
     for step in steps:
         holder = holder[step]
     holder[last] = value

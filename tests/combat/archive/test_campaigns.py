@@ -57,7 +57,7 @@ def test_a_restored_campaign_writes_the_same_file(ruleset):
         (Fight, layout.FiledFight, {"campaign", "version", "watch", "paused"}),
         (Round, layout.FiledRound, {"fight", "number", "publication"}),
         (Publication, layout.FiledPublication, {"round", "imported"}),
-        (Entry, layout.FiledEntry, {"fight", "request", "imported"}),
+        (Entry, layout.FiledEntry, {"fight", "imported"}),
     ],
 )
 def test_no_column_is_left_out_of_the_file_by_accident(model, shape, left_behind):

@@ -29,7 +29,7 @@ def replayed(content):
     read = script.read(content, RULESETS)
     rounds = [
         ([e.dump() for e in events], read.ruleset.dump_state(state))
-        for _n, events, state in script.play(read)
+        for _number, events, state, _items in script.play(read)
     ]
     return [tuple(each) for each in json.loads(json.dumps(rounds))]
 

@@ -13,8 +13,8 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, lineups, rounds, ruling, undoing
-from core.shapes import parse
+from combat.services import fights, lineups, rounds, ruling, undoing
+from tests import cast
 
 HIT = {"attack": [10, 10], "defence": [1, 1]}
 MISS = {"attack": [1, 1], "defence": [6, 6]}
@@ -39,8 +39,11 @@ class Game:
     def public(self, name, *args):
         return reverse(name, args=[self.fight.address, *args])
 
+    def id(self, name):
+        return cast.ids(self.fight)[name]
+
     def attack(self, who, target, by=None, **more):
-        action = self.fight.ruleset.usual_attack(self.state, who, target)[0] | more
+        action = self.fight.ruleset.usual_attack(self.state, self.id(who), self.id(target))[0] | more
         self.declare(who, action, by=by)
 
     @property
@@ -50,19 +53,18 @@ class Game:
         )
 
     def declare(self, who, *actions, by=None):
-        declaration = parse(self.fight.ruleset.declaration_shape, {"who": who, "actions": actions})
-        declaring.declare(by or self.gm, self.fight, declaration)
+        cast.declare(by or self.gm, self.fight, who, *actions)
 
     def resolve(self):
         rounds.resolve(self.gm, self.fight)
 
     def step(self, kind, who, by=None, **more):
-        step = self.fight.ruleset.parse_step({"gm": kind, "who": who, **more})
-        ruling.take_step(by or self.gm, self.fight, step)
+        cast.take_step(by or self.gm, self.fight, kind, who, **more)
 
     def rule(self, who, by=None, **changes):
         self.resolve()
-        ruling.adjust(by or self.gm, self.fight, {"who": who, "action": 1, "blow": 1}, changes, None)
+        about = {"who": self.id(who), "action": 1, "blow": 1}
+        ruling.adjust(by or self.gm, self.fight, about, changes, None)
 
     def publish(self, narration=None):
         self.resolve()

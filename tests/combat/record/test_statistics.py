@@ -8,7 +8,6 @@ from combat.record import statistics
 from combat.record.statistics import Luck
 from combat.services import declaring, fights, lineups
 from combat.state.open_round import OpenRound
-from core.shapes import parse
 from rules.engine.audience import GM, PUBLIC
 from rules.engine.dice import KeyedDice
 from tests.combat.record.games import HIT, MISS, Page, begin
@@ -46,7 +45,7 @@ def test_it_counts_the_hit_test_and_charts_what_the_tracker_showed(ruleset):
             declaring.declare(game.gm, game.fight, declaration)
         game.publish()
         scene = OpenRound(game.fight).last_scene(GM)
-        lines += [line for line in scene.lines if line.event.kind == "attack" and line.event.who == "Ada"]
+        lines += [line for line in scene.lines if line.event.kind == "attack" and line.who == "Ada"]
         meters[number] = next(card for card in scene.cards if card.name == "Ada").standing.meters[-1]
     ada, purpose = course(game, "Ada"), {"segments": "attack", "fallathan": "hit"}[ruleset]
     assert ada.luck.attacks == len(lines)
@@ -71,7 +70,7 @@ def test_overridden_and_unpublished_attacks_are_left_out():
 
 def test_a_hit_answered_on_honour_is_left_out():
     game = begin(start=False)
-    lineups.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"hits": "honour"}))
+    lineups.set_options(game.gm, game.fight, {"hits": "honour"})
     fights.start(game.gm, game.fight)
     strike(game, MISS)
     game.attack("Ada", "Bor")
@@ -106,7 +105,7 @@ def test_turning_odds_off_takes_the_expectation_from_the_public(client):
 def test_a_long_run_of_misses_is_called_unusual_and_charted_at_intervals(client, monkeypatch):
     monkeypatch.setattr(statistics, "MOST_POINTS", 11)
     game = begin(start=False)
-    lineups.set_options(game.gm, game.fight, parse(game.fight.ruleset.options_shape, {"fatigue": False}))
+    lineups.set_options(game.gm, game.fight, {"fatigue": False})
     fights.start(game.gm, game.fight)
     for _round in range(20):
         strike(game, MISS)

@@ -1,4 +1,7 @@
-"""A campaign and a fight, driven through the services in few words. Ada and Bor face a Bandit."""
+"""A campaign and a fight, driven through the services in few words. Ada and Bor face a Bandit.
+
+The services know combatants by id. A `Party` takes and gives names, and swaps the two.
+"""
 
 from accounts.models import User
 from characters.access import Viewer
@@ -7,10 +10,12 @@ from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, lineups, rounds, ruling, undoing
-from combat.state.open_round import OpenRound
+from combat.services import declaring, fights, lineups, rounds, undoing
+from combat.state.open_round import OpenRound, audience_of
 from core.shapes import parse
 from rules.engine.audience import GM
+from rules.engine.references import swapped
+from tests import cast
 
 CLEAN = {"attack": [10, 10], "defence": [1, 1]}
 
@@ -31,7 +36,7 @@ class Party:
         self.players = {}
         self.fight = fights.create(self.gm, "The ford")
         self.ruleset = self.fight.ruleset
-        lineups.set_options(self.gm, self.fight, parse(self.ruleset.options_shape, options))
+        lineups.set_options(self.gm, self.fight, options)
         for name in players:
             self.add(self.character(name), side="Guards")
         for name in npcs:
@@ -67,16 +72,31 @@ class Party:
     def open_round(self):
         return OpenRound(self.stored())
 
-    def declaration(self, who, *actions, **more):
-        return parse(self.ruleset.declaration_shape, {"who": who, "actions": list(actions), **more})
+    def id(self, name):
+        return cast.ids(self.fight)[name]
+
+    def ids(self, *names):
+        known = cast.ids(self.fight)
+        return [known[name] for name in names]
+
+    def declaration(self, who, *actions, by=None, **more):
+        """With ids in place of the names that its maker knows."""
+        written = parse(self.ruleset.declaration_shape, {"who": who, "actions": list(actions), **more})
+        return swapped(written, self.open_round.ids(audience_of(by or self.gm, self.fight)))
+
+    def declared(self):
+        """The open round's declarations in posting order, by name and with names."""
+        open_round = self.open_round
+        named = (swapped(each, open_round.names) for each in open_round.agenda.declarations.values())
+        return {each.who: each for each in named}
 
     def declare(self, who, *actions, by=None, seen=None, **more):
         """By their player, if they have one."""
         viewer = by or self.players.get(who, self.gm)
-        declaring.declare(viewer, self.fight, self.declaration(who, *actions, **more), seen)
+        declaring.declare(viewer, self.fight, self.declaration(who, *actions, by=viewer, **more), seen)
 
-    def step(self, gm, who, seen=None, **fields):
-        ruling.take_step(self.gm, self.fight, self.ruleset.parse_step({"gm": gm, "who": who, **fields}), seen)
+    def step(self, gm, who, seen=None, by=None, **fields):
+        cast.take_step(by or self.gm, self.fight, gm, who, seen, **fields)
 
     def correct(self, who, seen=None, **figures):
         self.step("correction", who, seen, figures=figures, reason="A slip")
@@ -97,14 +117,20 @@ class Party:
     def count(self, kind):
         return Entry.objects.filter(fight=self.fight, kind=kind).count()
 
+    def combatant(self, name):
+        return self.open_round.state.combatants[self.id(name)]
+
     def condition(self, name):
-        return self.open_round.state.conditions[name]
+        return self.open_round.state.conditions[self.id(name)]
 
     def names(self, audience=GM):
         return [card.name for card in self.open_round.scene(audience).cards]
 
     def drafted(self, kind="attack"):
-        return [event for event in self.open_round.draft[0] if event.kind == kind]
+        """The draft's events of one kind, with names in `who` and `target`."""
+        open_round = self.open_round
+        names, events = open_round.names, [event for event in open_round.draft[0] if event.kind == kind]
+        return [each._replace(who=names[each.who], target=names.get(each.target)) for each in events]
 
     def faces(self):
         return {roll.label: roll.faces for event in self.open_round.draft[0] for roll in event.rolls}

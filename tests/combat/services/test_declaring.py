@@ -15,11 +15,11 @@ pytestmark = pytest.mark.django_db
 
 
 def actions(party, who="Ada"):
-    return party.open_round.agenda.declarations[who]["actions"]
+    return party.declared()[who].dump()["actions"]
 
 
 def order(party):
-    return list(party.open_round.agenda.declarations)
+    return list(party.declared())
 
 
 @pytest.mark.parametrize("other", ["Bor", "Bandit"])
@@ -28,9 +28,9 @@ def test_a_player_declares_only_for_their_own_character(party, other):
     with pytest.raises(PermissionDenied):
         party.declare(other, {"do": "think"}, by=party.players["Ada"])
     with pytest.raises(PermissionDenied):
-        declaring.withdraw(party.players["Ada"], party.fight, other)
+        declaring.withdraw(party.players["Ada"], party.fight, party.id(other))
     with pytest.raises(PermissionDenied):
-        declaring.declare(party.players["Ada"], party.fight, party.declaration("Ada"), also=[other])
+        declaring.declare(party.players["Ada"], party.fight, party.declaration("Ada"), also=party.ids(other))
     assert order(party) == [other]
 
 
@@ -65,10 +65,10 @@ def test_a_players_edit_keeps_the_gms_waiver():
 
 def test_a_hidden_target_is_refused_like_one_that_does_not_exist(party):
     party.add("Archer", hidden=True)
-    for name in ("Archer", "Nobody"):
+    for target in ("Archer", party.id("Archer"), "Nobody"):
         with pytest.raises(Refusal) as caught:
-            party.declare("Ada", melee(name))
-        assert str(caught.value) == f'actions[0].target: no combatant is called "{name}"'
+            party.declare("Ada", melee(target))
+        assert str(caught.value) == f'actions[0].target: no combatant is called "{target}"'
 
 
 def test_an_action_keeps_its_id_while_it_is_the_same_deed(party):
@@ -79,7 +79,7 @@ def test_an_action_keeps_its_id_while_it_is_the_same_deed(party):
 
 def test_an_id_is_never_given_to_another_deed(party):
     party.declare("Ada", melee())
-    declaring.withdraw(party.players["Ada"], party.fight, "Ada")
+    declaring.withdraw(party.players["Ada"], party.fight, party.id("Ada"))
     party.declare("Ada", melee("Bor", id=1))
     assert actions(party)[0]["id"] == 2
 
@@ -94,17 +94,17 @@ def test_an_edited_declaration_keeps_its_place(party):
 def test_the_gm_reorders_in_one_step(party):
     for name in ("Ada", "Bor", "Bandit"):
         party.declare(name)
-    declaring.reorder(party.gm, party.fight, ["Bandit", "Bor"])
+    declaring.reorder(party.gm, party.fight, party.ids("Bandit", "Bor"))
     assert order(party) == ["Bandit", "Bor", "Ada"]
     with pytest.raises(PermissionDenied):
-        declaring.reorder(party.players["Ada"], party.fight, ["Ada"])
+        declaring.reorder(party.players["Ada"], party.fight, party.ids("Ada"))
 
 
 def test_a_late_player_declares_only_once_admitted(party):
     party.resolve()
     with pytest.raises(Stale, match="let you in late"):
         party.declare("Ada", melee())
-    rounds.admit(party.gm, party.fight, "Ada")
+    rounds.admit(party.gm, party.fight, party.id("Ada"))
     party.declare("Ada", melee())
     with pytest.raises(Stale):
         party.declare("Bor", melee())
@@ -134,7 +134,7 @@ def test_a_declaration_meant_for_the_last_round_does_not_land_in_this_one(party)
 def test_a_group_attacks_in_one_entry_that_one_undo_takes_back(party):
     party.add("Wolf", 3)
     wolves = ["Wolf 1", "Wolf 2", "Wolf 3"]
-    declaring.attack(party.gm, party.fight, wolves, "Ada")
+    declaring.attack(party.gm, party.fight, party.ids(*wolves), party.id("Ada"))
     assert {(event.who, event.target) for event in party.drafted()} == {(wolf, "Ada") for wolf in wolves}
     party.undo()
     assert order(party) == []
@@ -148,7 +148,7 @@ def test_repeating_drops_entered_dice_and_leaves_out_those_whose_target_is_gone(
     party.publish()
     party.step("leave", "Wolf")
     party.correct("Bandit", status="fighting")
-    assert declaring.repeat(party.gm, party.fight, ["Ada", "Bor", "Bandit"]) == ["Bor"]
+    assert declaring.repeat(party.gm, party.fight, party.ids("Ada", "Bor", "Bandit")) == ["Bor"]
     assert actions(party, "Bandit")[0]["dice"] is None
 
 
@@ -162,7 +162,7 @@ def test_secret_declarations_show_only_that_they_were_made(party):
 def test_the_round_does_not_wait_for_someone_who_is_down(party):
     party.correct("Bor", status="out")
     party.publish()
-    assert party.open_round.waiting(GM) == ["Ada", "Bandit"]
+    assert [card.name for card in party.open_round.scene(GM).awaited] == ["Ada", "Bandit"]
 
 
 def test_similar_names_are_five_combatants_who_can_each_be_targeted():
@@ -191,8 +191,9 @@ def test_a_round_that_is_full_of_changes_can_still_be_published(party, monkeypat
 
 def test_a_group_order_leaves_a_players_own_declaration(gm, player, fight):
     cast.declare(player, fight, "Ada", {"do": "think"})
-    declaring.attack(gm, fight, ["Ada", "Bor"], "Bandit 1")
+    ids = cast.ids(fight)
+    declaring.attack(gm, fight, [ids["Ada"], ids["Bor"]], ids["Bandit 1"])
     assert [(each.who, each.actions[0].do) for each in OpenRound(fight).declarations] == [
-        ("Ada", "think"),
-        ("Bor", "melee"),
+        (ids["Ada"], "think"),
+        (ids["Bor"], "melee"),
     ]

@@ -86,7 +86,7 @@ def test_a_seat_keeps_the_gms_changes_and_follows_the_rest_of_the_sheet(preparin
     ada = preparing.campaign.characters.get()
     save_character(ada, ada.read_sheet().model_copy(update={"bracer": True}))
     preparing.start()
-    sheet = preparing.open_round.state.combatants["Ada"].sheet
+    sheet = preparing.combatant("Ada").sheet
     assert (sheet.shield, sheet.bracer) == (True, True)
 
 
@@ -127,4 +127,4 @@ def test_deleting_a_fight_removes_its_watch_link(party):
 def test_hidden_npcs_leave_no_gap_in_the_numbers(gm, fight):
     lineups.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
     lineups.add(gm, fight, ["Bandit"], "Bandits")
-    assert list(OpenRound(fight).state.combatants)[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]
+    assert list(OpenRound(fight).names.values())[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]

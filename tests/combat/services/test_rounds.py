@@ -15,7 +15,8 @@ pytestmark = pytest.mark.django_db
 
 
 def marks(publication):
-    return {mark["kind"]: mark["names"] for mark in publication.marks}
+    names = {one["id"]: one["name"] for one in publication.state["combatants"]}
+    return {mark["kind"]: [names[who] for who in mark["about"]] for mark in publication.marks}
 
 
 def test_publishing_stores_the_draft_and_opens_a_round_with_new_dice(party):
@@ -56,7 +57,7 @@ def test_a_later_change_of_sheet_does_not_reach_the_fight(party):
     ada = party.campaign.characters.get(name="Ada")
     save_character(ada, ada.read_sheet().model_copy(update={"shield": True}))
     party.publish()
-    assert not party.open_round.state.combatants["Ada"].sheet.shield
+    assert not party.combatant("Ada").sheet.shield
 
 
 def test_narration_is_amended_later_and_the_first_wording_is_kept(party):
@@ -107,7 +108,7 @@ def test_reordering_after_the_draft_was_seen_is_marked(party):
     party.declare("Ada", melee())
     party.declare("Bor", melee())
     party.resolve()
-    declaring.reorder(party.gm, party.fight, ["Bor", "Ada"])
+    declaring.reorder(party.gm, party.fight, party.ids("Bor", "Ada"))
     assert marks(party.publish()) == {"draft_seen": ["Ada", "Bor"]}
 
 

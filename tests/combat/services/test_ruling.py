@@ -43,7 +43,7 @@ def test_resolving_again_after_an_undo_rolls_the_same_dice(drafted):
 
 def test_a_ruling_survives_a_late_edit_that_moves_its_action(drafted):
     drafted.step("ruling", "Ada", action=1, harm=2, reason="A deep cut")
-    rounds.admit(drafted.gm, drafted.fight, "Ada")
+    rounds.admit(drafted.gm, drafted.fight, drafted.id("Ada"))
     drafted.declare("Ada", {"do": "think"}, melee())
     assert drafted.drafted()[0].facts["harm"] == 2
 
@@ -56,8 +56,9 @@ def test_a_ruling_does_not_pass_to_a_different_action(drafted):
 
 def test_adjusting_one_field_keeps_the_rest_of_the_ruling(drafted):
     drafted.step("ruling", "Ada", action=1, modifiers=FOG)
-    ruling.adjust(drafted.gm, drafted.fight, {"who": "Ada", "action": 1, "blow": 1}, {"place": "arm"}, None)
-    kept = drafted.open_round.rulings.on("Ada", 1)
+    ada = drafted.id("Ada")
+    ruling.adjust(drafted.gm, drafted.fight, {"who": ada, "action": 1, "blow": 1}, {"place": "arm"}, None)
+    kept = drafted.open_round.rulings.on(ada, 1)
     assert (kept.place, kept.modifiers[0].name) == ("arm", "fog")
 
 
@@ -79,9 +80,8 @@ def test_a_ruling_needs_a_draft_and_an_action_in_it(party):
 
 
 def test_players_take_no_steps(party):
-    step = party.ruleset.parse_step({"gm": "leave", "who": "Bandit"})
     with pytest.raises(PermissionDenied):
-        ruling.take_step(party.players["Ada"], party.fight, step)
+        party.step("leave", "Bandit", by=party.players["Ada"])
 
 
 def test_a_refused_step_leaves_no_trace(party):
@@ -164,7 +164,7 @@ def test_an_npc_who_joins_in_round_two_rolls_their_own_initiative(ruleset, optio
     party.publish()
     before = party.open_round.state.conditions
     party.add("Wolf")
-    assert party.open_round.state.conditions == {**before, "Wolf": party.condition("Wolf")}
+    assert party.open_round.state.conditions == {**before, party.id("Wolf"): party.condition("Wolf")}
     assert [(event.who, event.figures["total"]) for event in party.drafted("initiative")] == [
         ("Wolf", party.condition("Wolf").initiative)
     ]

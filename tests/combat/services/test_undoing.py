@@ -21,7 +21,7 @@ def test_undoing_the_wrong_kill_gives_everything_back_and_stays_on_record():
     party.step("ruling", "Ada", action=2, result="hit", harm=5000, reason="Point blank")
     party.publish()
     assert party.condition("Bandit").status != "fighting"
-    assert party.condition("Ada").ammunition == before.conditions["Ada"].ammunition - 1
+    assert party.condition("Ada").ammunition == before.conditions[party.id("Ada")].ammunition - 1
     party.undo()
     assert party.open_round.state == before
     assert party.fight.entries.last().reverts.kind == "publish"
@@ -47,7 +47,7 @@ def test_undo_takes_back_an_npcs_orders_but_not_those_typed_for_a_player(party):
     party.declare("Bandit", melee("Ada"))
     party.declare("Ada", melee(), by=party.gm)
     party.undo()
-    assert list(party.open_round.agenda.declarations) == ["Ada"]
+    assert list(party.declared()) == ["Ada"]
     assert not undoing.undoable(party.fight)
 
 
