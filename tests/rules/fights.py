@@ -5,7 +5,9 @@ import json
 import pytest
 
 from core.errors import Refusal
+from core.shapes import parse
 from rules.engine import audience, script
+from rules.engine.references import swapped
 from rules.registry import RULESETS
 
 MISS = {"attack": [1, 1] * 2, "defence": [6, 6] * 2}
@@ -44,23 +46,46 @@ def document(*rounds, ada=None, bor=None, others=(), **top):
     return {"ruleset": "segments", "combatants": combatants, "rounds": list(rounds), **top}
 
 
-class Fight:
+class ByName:
+    """Reads a played fight, whose `state` and `events` hold ids, by name."""
+
+    def id(self, name):
+        return self.state.ids()[name]
+
+    def names(self, ids):
+        return [self.state.combatants[who].name for who in ids]
+
+    def combatant(self, name):
+        return self.state.combatants[self.id(name)]
+
+    def condition(self, name):
+        return self.state.conditions[self.id(name)]
+
+    def declaration(self, data):
+        return swapped(parse(self.ruleset.declaration_shape, data), self.state.ids())
+
+    def __getitem__(self, name):
+        return self.ruleset.report(self.state, self.id(name))
+
+    def of_kind(self, kind):
+        return [event for event in self.events if event.kind == kind]
+
+    @property
+    def actors(self):
+        return self.names(event.who for event in self.events)
+
+
+class Fight(ByName):
     """A played script. What takes no round's number is about the last round."""
 
     def __init__(self, data, seed=0):
         self.script = script.read(json.dumps(data).encode(), RULESETS)
         self.ruleset = self.script.ruleset
         self.rounds = list(script.play(self.script, seed))
-        self.events, self.state = self.rounds[-1][1:]
-
-    def __getitem__(self, name):
-        return self.ruleset.report(self.state, name)
+        self.events, self.state = self.rounds[-1].events, self.rounds[-1].state
 
     def each_round(self, name, key):
-        return [self.ruleset.report(played.state, name)[key] for played in self.rounds[1:]]
-
-    def of_kind(self, kind):
-        return [event for event in self.events if event.kind == kind]
+        return [self.ruleset.report(played.state, self.id(name))[key] for played in self.rounds[1:]]
 
     def blows(self, key):
         return [{**event.facts, **event.figures}[key] for event in self.of_kind("attack")]

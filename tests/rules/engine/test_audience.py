@@ -5,6 +5,7 @@ import pytest
 from core.errors import Refusal
 from rules.engine import audience, resolving
 from rules.engine.audience import GM, PUBLIC, Audience
+from rules.engine.references import swapped
 from tests.rules.fights import (
     CLEAN,
     Fight,
@@ -68,11 +69,13 @@ def test_an_attacker_can_stay_unseen():
 def test_a_hidden_target_draws_the_same_error_as_a_stranger():
     def error(played):
         declaration = played.ruleset.declaration_shape(**post("Ada", attack("Lurker")))
+        known = audience.known_state(PUBLIC, played.state)
         with pytest.raises(Refusal) as caught:
-            resolving.check(played.ruleset, audience.known_state(PUBLIC, played.state), declaration)
+            resolving.check(played.ruleset, known, swapped(declaration, known.ids()))
         return str(caught.value)
 
-    assert error(fight(others=[LURKER])) == error(fight())
+    stranger = 'actions[0].target: no combatant is called "Lurker"'
+    assert error(fight(others=[LURKER])) == error(fight()) == stranger
 
 
 def test_npcs_plans_are_secret_and_players_plans_can_be():
@@ -81,7 +84,7 @@ def test_npcs_plans_are_secret_and_players_plans_can_be():
     played = Fight(data)
 
     def planning(reader):
-        scene = audience.show(played.ruleset, reader, played.rounds[0].state, (), played.script.rounds[0])
+        scene = audience.show(played.ruleset, reader, played.rounds[0].state, (), played.rounds[1].items)
         return [card.name for card in scene.cards if card.plan]
 
     secret = Audience(open_declarations=False)

@@ -82,7 +82,7 @@ def test_a_ruling_follows_its_actions_id_and_the_last_one_counts():
 def test_removing_someone_drops_actions_at_them_and_keeps_them_in_old_rounds():
     posts = [post("Ada", attack()), post("Bor", attack("Ada"))]
     played = fight(posts, [*posts, *[{"gm": "leave", "who": "Bor"}] * 2])
-    assert [(event.kind, event.who) for event in played.events] == [("left", "Bor"), ("dropped", "Ada")]
+    assert ([event.kind for event in played.events], played.actors) == (["left", "dropped"], ["Bor", "Ada"])
     assert played.dropped == ["target_gone"]
     assert [card.name for card in played.scene().cards] == ["Ada"]
     assert str(played.scene(number=1).lines[1].wording.text) == "Bor strikes at Ada"
@@ -93,15 +93,17 @@ def test_a_step_ticks_no_effect_and_changes_nobodys_dice(step):
     opening = [effect("Ada", rounds=3)]
     plain, changed = (fight(opening, [ROLLED, *more], options=BY_INITIATIVE) for more in ([], [step]))
     assert changed.state.effects == plain.state.effects != {}
-    assert [roll for roll in changed.rolls if roll.by != "Cid"] == plain.rolls
+    assert [roll for roll in changed.rolls if changed.names([roll.by]) != ["Cid"]] == plain.rolls
 
 
 def test_a_latecomer_gets_their_own_initiative_and_budget():
     played = fight([], [join("Cid", speed="legendary")], options=BY_INITIATIVE)
-    assert [roll.by for roll in played.rolls] == ["Cid"]
+    assert played.names(roll.by for roll in played.rolls) == ["Cid"]
     assert [played[name]["budget"] for name in ("Ada", "Bor", "Cid")] == [8, 8, 7]
     for name in ("Ada", "Bor"):
-        assert played.state.conditions[name].initiative == played.rounds[0].state.conditions[name].initiative
+        assert (
+            played.condition(name).initiative == played.rounds[0].state.conditions[played.id(name)].initiative
+        )
 
 
 def test_tied_initiative_has_one_order_however_people_post_and_after_storing():
@@ -110,9 +112,7 @@ def test_tied_initiative_has_one_order_however_people_post_and_after_storing():
         posts = [post(name, "think") for name in names]
         played = fight(posts, ada=tied, bor=tied, others=[person("Cid", **tied)], options=BY_INITIATIVE)
         stored = played.ruleset.load_state(played.ruleset.dump_state(played.state))
-        assert (
-            [event.who for event in played.events] == played.ruleset.in_order(stored) == ["Ada", "Bor", "Cid"]
-        )
+        assert played.actors == played.names(played.ruleset.in_order(stored)) == ["Ada", "Bor", "Cid"]
 
 
 def test_a_round_does_not_wait_for_the_fallen():
@@ -124,7 +124,7 @@ def test_an_effect_ends_when_stated_for_a_character_and_an_npc_alike():
     played = fight([effect("Ada", rounds=2), effect("Bor", rounds=2)], [], bor={"npc": True})
     stated = [str(said) for card in played.scene(number=1).cards for said in card.effects]
     assert stated == ["Dazzled, to the end of round 2"] * 2
-    assert ([event.who for event in played.of_kind("effect_ended")], played.state.effects) == (
+    assert (played.names(event.who for event in played.of_kind("effect_ended")), played.state.effects) == (
         ["Ada", "Bor"],
         {},
     )

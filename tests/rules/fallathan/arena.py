@@ -2,6 +2,7 @@
 
 from rules.engine import audience, script
 from rules.registry import RULESETS
+from tests.rules.fights import ByName
 
 RULES = RULESETS["fallathan"]
 FULL = {"mode": "full", "endurance": "off"}
@@ -47,8 +48,10 @@ def ruling(who, action=1, **keys):
     return {"gm": "ruling", "who": who, "action": action, **keys}
 
 
-class Fight:
+class Fight(ByName):
     """Attributes are about the last round."""
+
+    ruleset = RULES
 
     def __init__(self, combatants, *rounds, options=None, house=None, seed=0):
         data = {"ruleset": "fallathan", "combatants": combatants, "rounds": list(rounds)}
@@ -58,12 +61,6 @@ class Fight:
         self.attacks = self.of_kind("attack")
         self.results = [(event.facts["result"], event.facts["harm"]) for event in self.attacks]
         self.dropped = [event.facts["why"] for event in self.of_kind("dropped")]
-
-    def __getitem__(self, name):
-        return RULES.report(self.state, name)
-
-    def of_kind(self, kind):
-        return [event for event in self.events if event.kind == kind]
 
     @property
     def thresholds(self):

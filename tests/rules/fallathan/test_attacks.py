@@ -261,7 +261,7 @@ def test_pistols_load_and_fire_main_hand_first():
 def test_the_second_pistol_is_held_if_the_first_ends_the_fight():
     fight = strike(jan(LOADED, **PISTOLS), orc({"hp": 400}), do="shoot", both=True, hit=[500, 1], damage=5)
     assert (fight.results, fight.dropped) == ([("hit", 5)], ["target_down"])
-    assert fight.state.conditions["Jan"].loaded[-1] == "off_hand"
+    assert fight.condition("Jan").loaded[-1] == "off_hand"
 
 
 def test_a_forgotten_modifier_keeps_the_dice():

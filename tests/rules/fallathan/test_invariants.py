@@ -91,7 +91,7 @@ def stored(data):
 def test_a_fight_is_repeatable_and_survives_storage(seed):
     fight = random_fight(seed)
     assert fight.played == random_fight(seed).played
-    for _number, events, state in fight.played:
+    for _number, events, state, _items in fight.played:
         assert RULES.load_state(stored(RULES.dump_state(state))) == state
         assert [Event.load(stored(event.dump())) for event in events] == events
 
@@ -99,11 +99,11 @@ def test_a_fight_is_repeatable_and_survives_storage(seed):
 @seeded
 @given(st.integers(0, 10**6))
 def test_figures_stay_sound(seed):
-    for _number, events, state in random_fight(seed).played:
-        for name, now in state.conditions.items():
-            assert 0 <= now.hp <= state.combatants[name].sheet.hp
+    for _number, events, state, _items in random_fight(seed).played:
+        for who, now in state.conditions.items():
+            assert 0 <= now.hp <= state.combatants[who].sheet.hp
             assert (now.hp == 0) == (now.status == "dead")
-            assert now.status != "fighting" or now.hp * 5 >= state.combatants[name].sheet.hp
+            assert now.status != "fighting" or now.hp * 5 >= state.combatants[who].sheet.hp
             assert not now.mounted or (now.mount_hp > 0 and now.status not in ("dead", "unconscious"))
         labels = [roll.label for event in events for roll in event.rolls]
         assert len(set(labels)) == len(labels)
@@ -116,7 +116,7 @@ def test_figures_stay_sound(seed):
 @seeded
 @given(st.integers(0, 10**6))
 def test_every_reader_gets_words_that_link_to_rules_and_name_nobody_hidden(seed):
-    for _number, events, state in random_fight(seed).played:
+    for _number, events, state, _items in random_fight(seed).played:
         for reader in (audience.GM, audience.PUBLIC):
             scene = audience.show(
                 RULES, reader, state, [Event.load(stored(event.dump())) for event in events]
@@ -130,24 +130,26 @@ def test_every_reader_gets_words_that_link_to_rules_and_name_nobody_hidden(seed)
             for card in scene.cards:
                 said += [card.standing.summary, *card.effects, *card.standing.details]
             told = " ".join(map(str, said))
-            assert not any(name in told for name, each in state.combatants.items() if not reader.sees(each))
+            assert not any(each.name in told for each in state.combatants.values() if not reader.sees(each))
 
 
 @seeded
 @given(st.integers(0, 10**6))
 def test_tactics_offers_and_usual_attacks_are_legal_and_a_rehearsal_is_harmless(seed):
-    for _number, _events, state in random_fight(seed).played[:3]:
+    fight = random_fight(seed)
+    ala, dana = fight.id("Ala"), fight.id("Dana")
+    for _number, _events, state, _items in fight.played[:3]:
         posts = RULES.tactics(state, KeyedDice("tactics"))
         assert not any(
             event.facts.get("harm")
             for event in resolving.rehearse(RULES, state, posts)[0]
             if event.kind == "attack"
         )
-        plans = [RULES.usual_attack(state, "Ala", "Dana")]
-        for offer in RULES.offers(state, "Ala"):
+        plans = [RULES.usual_attack(state, ala, dana)]
+        for offer in RULES.offers(state, ala):
             aimed = "target" in RULES.action_shapes[offer.action["do"]].model_fields
-            plans.append([{**offer.action, "target": "Dana"} if aimed else offer.action])
-        for declaration in (*posts, *(parse(RULES.declaration_shape, post("Ala", *plan)) for plan in plans)):
+            plans.append([{**offer.action, "target": dana} if aimed else offer.action])
+        for declaration in (*posts, *(parse(RULES.declaration_shape, post(ala, *plan)) for plan in plans)):
             resolving.check(RULES, state, declaration)
             assert len(list(map(str, RULES.describe_plan(declaration)))) == len(declaration.actions)
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import pytest
 
-from core.shapes import parse
 from rules.engine import resolving
 from rules.engine.declarations import Rulings
 from tests.rules.fallathan.arena import FULL, MAGE, RIDER, RULES, Fight, blow, jan, orc, post
@@ -56,9 +55,8 @@ def every_way(state, posts):
             waiting += [({**faces, die.args[0]: face}, share * part) for face, part in throws(*die.args)]
 
 
-def outcomes(events, state):
+def outcomes(events, now):
     attack, kinds = events[0].facts, {(event.kind, event.facts.get("effect")) for event in events}
-    now = state.conditions["Orc"]
     return {
         "A knock-out": now.status != "fighting",
         "No hit points left": now.status in ("dead", "unconscious"),
@@ -134,16 +132,16 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_odds_are_those_of_the_engine(case):
     attacker, target, options, keys, dodges = CASES[case]
-    state = Fight([attacker, target], options=options, house=HOUSE).state
+    fight = Fight([attacker, target], options=options, house=HOUSE)
     posts = [post("Jan", blow("Orc", **keys)), post("Orc", *["dodge"] * dodges)]
-    posts = [parse(RULES.declaration_shape, one) for one in posts]
-    odds = RULES.odds(resolving.rehearse(RULES, state, posts)[0][0])
+    posts = [fight.declaration(one) for one in posts]
+    odds = RULES.odds(resolving.rehearse(RULES, fight.state, posts)[0][0])
     hit, harms, happened = Fraction(0), Counter(), Counter()
-    for share, events, after in every_way(state, posts):
+    for share, events, after in every_way(fight.state, posts):
         facts = events[0].facts
         hit += share * (facts["result"] in ("hit", "dodged"))
         harms[facts["harm"] if facts["result"] == "hit" else 0] += share
-        for name, so in outcomes(events, after).items():
+        for name, so in outcomes(events, after.conditions[fight.id("Orc")]).items():
             if so:
                 happened[name] += share
     assert odds.hit == hit

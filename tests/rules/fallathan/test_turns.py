@@ -36,12 +36,13 @@ def test_initiative_is_a_d1000_plus_speed_and_a_latecomer_rolls_on_joining():
     join = {"gm": "join", "combatant": orc({"initiative": None}, speed=640)}
     fight = Fight([jan()], [join])
     (rolled,) = fight.of_kind("initiative")
-    assert fight.state.conditions["Orc"].initiative == rolled.rolls[0].faces[0] + 640
+    assert fight.condition("Orc").initiative == rolled.rolls[0].faces[0] + 640
 
 
 def test_ties_go_to_speed_and_then_to_who_joined_first():
     tied = {"initiative": 5}
-    assert RULES.in_order(Fight([orc(tied), jan(tied), imp(tied, speed=501)]).state) == ["Imp", "Orc", "Jan"]
+    fight = Fight([orc(tied), jan(tied), imp(tied, speed=501)])
+    assert fight.names(RULES.in_order(fight.state)) == ["Imp", "Orc", "Jan"]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_a_senseless_action_is_refused(action, why):
 def test_a_move_takes_effect_as_the_turn_ends():
     fight = Fight([jan(), orc()], [post("Jan", {"do": "move", "to": "on the bridge"}), hits("Orc", "Jan", 5)])
     assert [event.kind for event in fight.events] == ["attack", "deed"]
-    assert fight.state.combatants["Jan"].position == "on the bridge"
+    assert fight.combatant("Jan").position == "on the bridge"
 
 
 @pytest.mark.parametrize(("damage", "status"), [(100, "fled"), (450, "unconscious")])
@@ -117,7 +118,7 @@ def test_the_disabled_can_move_but_not_fight():
         "fled",
         "fighting",
     )
-    assert {offer.action["do"] for offer in RULES.offers(fight.played[0].state, "Jan")} == {
+    assert {offer.action["do"] for offer in RULES.offers(fight.played[0].state, fight.id("Jan"))} == {
         "move",
         "heal",
         "flee",
@@ -248,7 +249,7 @@ def test_losses_are_added_to_the_sheet_as_it_is_today():
     ]
     fight = Fight([jan(**CROSSBOW, hp_lost=100, mount={}), orc(dexterity=600), imp()], posts)
     sheet = FallathanSheet.model_validate({**CROSSBOW, "hp_lost": 150, "mount": {"hp_lost": 10}})
-    for loss in RULES.losses(fight.state, "Jan"):
+    for loss in RULES.losses(fight.state, fight.id("Jan")):
         sheet = RULES.keep(sheet, loss)
     again = Fight([jan(RULES.start_for(sheet), **sheet.dump())])["Jan"]
     assert (again["hp"], again["ammunition"], again["mount_hp"]) == (1550, 19, 2790)

@@ -59,7 +59,7 @@ def test_only_someone_whose_post_is_past_borrows_and_only_up_to_the_allowance():
     posts = [post("Bor", "potion", defence=PARRY), post("Ada", *[attack()] * 3)]
     played = fight(posts, ada=FAST)
     assert (played.blows("defence"), played["Bor"]["borrowed"]) == (["parry", "parry", "none"], 4)
-    assert played.state.conditions["Bor"].effort == 4
+    assert played.condition("Bor").effort == 4
     silent = fight(posts[1:], ada=FAST, bor={"start": {"surprise": 3}})
     assert (silent.blows("defence"), silent["Bor"]["borrowed"]) == (["dodge", "none", "none"], 0)
 
@@ -255,7 +255,7 @@ def test_only_the_armour_where_the_blow_lands_counts():
 
 def test_the_gm_changes_a_glancing_blow_and_notes_its_effect():
     played = struck(ruling(severity=1, figure=1, note="drops the sword"), dice=GLANCING)
-    (wound,) = played.state.conditions["Bor"].wounds
+    (wound,) = played.condition("Bor").wounds
     assert (wound.severity, wound.note) == (2, "drops the sword")
 
 
@@ -266,8 +266,9 @@ def test_reaching_the_pain_limit_ends_a_fight(earlier, status):
 
 def test_on_honour_the_defender_says_whether_and_how_badly():
     honour = {"hits": "honour", "wounds": "honour"}
-    unanswered = struck(options=honour, dice=CLEAN).events[0].questions
-    assert unanswered == (("hit", "Bor", "clean", False), ("wound", "Bor", "4", False))
+    unanswered = struck(options=honour, dice=CLEAN)
+    bor = unanswered.id("Bor")
+    assert unanswered.events[0].questions == (("hit", bor, "clean", False), ("wound", bor, "4", False))
     played = struck(answer("hit", "glancing"), answer("wound", "1"), options=honour)
     assert (played.blows("harm"), played.rolls) == ([1], [])
     assert struck(answer("hit", "miss"), options=honour, dice=CLEAN).blows("result") == ["miss"]
@@ -276,4 +277,4 @@ def test_on_honour_the_defender_says_whether_and_how_badly():
 def test_someone_struck_without_end_can_still_be_corrected():
     blows = post("Ada", attack(dice=CLEAN), attack(dice=CLEAN))
     played = fight([blows], [correct("Bor", fatigue=1)], bor={"start": {"wounds": [1] * 199}})
-    assert (len(played.state.conditions["Bor"].wounds), played["Bor"]["fatigue"]) == (200, 1)
+    assert (len(played.condition("Bor").wounds), played["Bor"]["fatigue"]) == (200, 1)

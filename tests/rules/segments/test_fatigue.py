@@ -67,9 +67,9 @@ def test_without_fatigue_nobody_tires():
 def test_the_outlook_foretells_what_keeping_the_pace_brings(ada):
     played = fight(*[WORK] * 30, ada=ada)
     before = played.rounds[0].state
-    after = resolving.rehearse(played.ruleset, before, played.script.rounds[0])[1]
+    after = resolving.rehearse(played.ruleset, before, played.rounds[1].items)[1]
     fatigue = played.each_round("Ada", "fatigue")
-    _spent, following, pace = map(str, played.ruleset.outlook(before, after, "Ada"))
+    _spent, following, pace = map(str, played.ruleset.outlook(before, after, played.id("Ada")))
     assert following == f"Next round: {played.each_round('Ada', 'budget')[1]} segments."
     assert f"point at the end of round {fatigue.index(1) + 1}," in pace
     assert pace.endswith(f"exhaustion at the end of round {fatigue.index(4) + 1}.")
@@ -80,6 +80,6 @@ def test_only_this_fights_wounds_are_offered_for_keeping():
         [post("Ada", attack()), {"gm": "ruling", "who": "Ada", "action": 1, "harm": 2}],
         bor={"wounds": [2], "start": {"wounds": [2]}},
     )
-    (loss,) = played.ruleset.losses(played.state, "Bor")
-    sheet = played.ruleset.keep(played.state.combatants["Bor"].sheet, loss)
+    (loss,) = played.ruleset.losses(played.state, played.id("Bor"))
+    sheet = played.ruleset.keep(played.combatant("Bor").sheet, loss)
     assert [wound["severity"] for wound in played.ruleset.start_for(sheet)["wounds"]] == [2, 2]

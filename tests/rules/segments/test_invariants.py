@@ -88,9 +88,9 @@ def test_nobody_spends_what_they_lack(data):
     played = Fight(data | {"options": data["options"] | {"segments": True}})
     for before, after in zip(played.rounds, played.rounds[1:], strict=False):
         for each in after.state.present():
-            was, now = before.state.conditions[each.name], after.state.conditions[each.name]
+            was, now = before.state.conditions[each.id], after.state.conditions[each.id]
             allowance = max(1, each.sheet.segments - was.fatigue)
-            own = [event for event in after.events if event.who == each.name]
+            own = [event for event in after.events if event.who == each.id]
             assert sum(event.facts["cost"] for event in own if event.kind == "attack") <= now.budget
             assert 0 <= now.budget <= allowance + was.reserve
             assert now.spent - now.budget <= now.owed <= max(allowance, was.owed)
@@ -102,8 +102,8 @@ def test_wounds_are_the_harm_done_and_the_fallen_stay_as_they_fell(data):
     played = Fight(data)
     for before, after in zip(played.rounds, played.rounds[1:], strict=False):
         for each in after.state.present():
-            was, now = (played.ruleset.report(one.state, each.name) for one in (before, after))
-            harm = sum(event.facts.get("harm", 0) for event in after.events if event.target == each.name)
+            was, now = (played.ruleset.report(one.state, each.id) for one in (before, after))
+            harm = sum(event.facts.get("harm", 0) for event in after.events if event.target == each.id)
             assert now["wounds"] == was["wounds"] + harm
             assert now["fatigue"] >= was["fatigue"]
             if was["status"] != "fighting":
@@ -118,7 +118,7 @@ def test_the_same_input_gives_the_same_result_and_is_left_as_it_was(data):
     played = Fight(data)
     assert played.rounds == Fight(data).rounds
     ruleset, state = played.ruleset, played.rounds[2].state
-    posts = [item for item in played.script.rounds[2] if isinstance(item, Declaration)]
+    posts = [item for item in played.rounds[3].items if isinstance(item, Declaration)]
     stored = ruleset.dump_state(state)
     once = resolving.resolve(ruleset, state, posts, Rulings(ruleset.no_ruling), KeyedDice("k"))
     assert ruleset.dump_state(state) == stored
@@ -128,7 +128,7 @@ def test_the_same_input_gives_the_same_result_and_is_left_as_it_was(data):
 @in_any_fight
 def test_states_and_events_survive_json(data):
     played = Fight(data)
-    for _number, events, state in played.rounds:
+    for _number, events, state, _items in played.rounds:
         stored = json.loads(json.dumps(played.ruleset.dump_state(state), sort_keys=True))
         loaded = played.ruleset.load_state(stored)
         assert (loaded, list(loaded.combatants)) == (state, list(state.combatants))
@@ -138,14 +138,14 @@ def test_states_and_events_survive_json(data):
 @in_any_fight
 def test_everything_can_be_worded_and_the_public_learns_no_secret(data):
     played = Fight(data)
-    for number, events, state in played.rounds:
+    for number, events, state, _items in played.rounds:
         whole, public = played.scene(audience.GM, number), played.scene(audience.PUBLIC, number)
         known, shown = everything_shown(whole), everything_shown(public)
         assert len(whole.lines) == len(events)
         for each in state.present():
             assert each.name in known
             assert (each.name in shown) != each.hidden
-        secret = {name for name, each in state.combatants.items() if each.hidden or each.veiled} | {""}
+        secret = {who for who, each in state.combatants.items() if each.hidden or each.veiled} | {""}
         for line in public.lines:
             if {line.event.who, line.event.target} & secret:
                 assert (line.event.figures, line.odds) == (None, None)

@@ -24,14 +24,14 @@ UNLIMITED = {"segments": False, "fatigue": False}
 def test_grades_give_their_figures(grade, segments, stamina, skill, pain_limit):
     sheet = dict.fromkeys(("speed", "endurance", "armed", "pain_tolerance"), grade)
     played = fight([post("Ada", attack())], ada=sheet)
-    ada = played.state.combatants["Ada"].sheet
+    ada = played.combatant("Ada").sheet
     assert (played["Ada"]["budget"], ada.stamina, ada.pain_limit) == (segments, stamina, pain_limit)
     assert played.blows("potential") == [4 + skill]
 
 
 def test_posts_are_played_in_posting_order():
     played = fight([post("Bor", "think"), post("Ada", "think")])
-    assert [event.who for event in played.events] == ["Bor", "Ada"]
+    assert played.actors == ["Bor", "Ada"]
 
 
 def test_lasting_actions_follow_instant_ones_wherever_written():
@@ -57,7 +57,7 @@ def test_surprise_costs_one_round_and_gives_the_ambusher_nothing():
 def test_the_gm_can_surprise_later_and_charge_for_thought():
     played = fight([post("Bor", "potion")], [correct("Bor", surprise=2, startled=1)], [])
     assert played.each_round("Bor", "budget") == [4, 2, 5]
-    assert played.state.conditions["Bor"].effort == 0
+    assert played.condition("Bor").effort == 0
 
 
 def gang(size, **more):
@@ -125,7 +125,7 @@ def test_no_crowd_forms(more):
 )
 def test_actions_cost_segments_and_effort(actions, spent, effort):
     played = fight([post("Ada", *actions)], ada={"speed": "legendary", "endurance": "legendary"})
-    assert (played["Ada"]["spent"], played.state.conditions["Ada"].effort) == (spent, effort)
+    assert (played["Ada"]["spent"], played.condition("Ada").effort) == (spent, effort)
 
 
 def test_what_cannot_be_paid_is_dropped_and_the_rest_is_tried():
@@ -218,5 +218,5 @@ def test_initiative_is_a_d10_and_segments_rolled_once():
     posts = [post("Ada", "think"), post("Bor", "think")]
     played = fight(posts, posts, ada={"start": {"initiative": 1}}, bor=FAST, options={"order": "initiative"})
     ((roll,),) = [event.rolls for event in played.rounds[0].events]
-    assert (roll.sides, played.state.conditions["Bor"].initiative) == (10, roll.faces[0] + 5)
-    assert ([event.who for event in played.events], played.rolls) == (["Bor", "Ada"], [])
+    assert (roll.sides, played.condition("Bor").initiative) == (10, roll.faces[0] + 5)
+    assert (played.actors, played.rolls) == (["Bor", "Ada"], [])

@@ -1,13 +1,13 @@
 from rules.engine.dice import KeyedDice
+from rules.engine.references import swapped
 from tests.rules.fights import fight, person, post
 
 
 def plans(*rounds, **more):
     played = fight(*rounds, **more)
     posts = played.ruleset.tactics(played.state, KeyedDice("plans"))
-    return {
-        each.who: [(action.do, action.target) for action in each.actions] for each in posts if each.actions
-    }
+    named = (swapped(each, played.state.names()) for each in posts if each.actions)
+    return {each.who: [(action.do, action.target) for action in each.actions] for each in named}
 
 
 def test_something_is_kept_for_defence():
