@@ -1,4 +1,4 @@
-"""A fight as neutral documents, and a writer for each forum's markup. No Django."""
+"""Forum posts: each is built once, free of markup, then written in a forum's format. No Django."""
 
 from combat.forums.document import Document, together
 from combat.forums.formats import FORMATS

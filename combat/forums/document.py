@@ -1,6 +1,6 @@
-"""What a post says, before it has a language or a markup.
+"""The content of a post, before it is translated and marked up.
 
-Text is anything that `str` can word. A message may hold names and the three kinds of span below.
+A line is a string or a `Message`, which may hold names and the spans `Strong`, `Soft` and `Link`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -27,11 +27,11 @@ class Link:
 
 
 class Block(NamedTuple):
-    """Lines that belong together. With none, the block is left out."""
+    """A paragraph or list of a post. A block without lines is left out."""
 
     lines: Sequence[object]
     look: Look = "plain"
-    title: object = None  # ours, never a user's; repeated where a split falls inside the block
+    title: object = None  # never a user's text; repeated if the block is split between two posts
 
 
 class Narration(NamedTuple):

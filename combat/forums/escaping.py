@@ -1,9 +1,10 @@
-"""Keeping text from meaning anything to a forum."""
+"""Escapes users' text, so that a forum does not turn it into tags, smilies, mentions or links."""
 
 import re
 from urllib.parse import quote
 
-# Invisible, and the one break that phpBB, SMF and MyBB all respect. SMF spoils it between two letters.
+# An invisible character that breaks up a tag or smiley in phpBB, SMF and MyBB alike.
+# SMF garbles it between two letters.
 JOINER = "\u2060"
 
 _TRIGGERS = re.compile(
@@ -27,6 +28,7 @@ _MARKDOWN_OPENER = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+=])")
 
 
 def defused(text: str) -> str:
+    """The text with `JOINER` inside anything that a forum would take for markup."""
     return _TRIGGERS.sub(lambda found: found[0] + JOINER, text)
 
 

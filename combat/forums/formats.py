@@ -1,4 +1,4 @@
-"""Each forum's markup. Every line is whole in itself, so a post can be split between any two."""
+"""Each forum's markup. A line closes all the tags it opens, so a post can be split between any two."""
 
 import html
 import re
@@ -23,10 +23,10 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Format:
-    """Plain text, and what the other formats build on."""
+    """The plain text format, which is also the base class of the others."""
 
     label: object
-    limit: int | None  # of one post, as the forum comes
+    limit: int | None  # the longest post that the forum accepts by default
     extension: str = "txt"
     counts_bytes: bool = False
 
@@ -43,7 +43,7 @@ class Format:
         return Frame(title and f"{title}:\n")
 
     def _spaced(self, run: Run) -> str:
-        """Spaces stay outside emphasis, where every markup accepts them."""
+        """Mark up a run, keeping its outer spaces outside the emphasis, where every markup accepts them."""
         words = run.text.strip()
         if not words:
             return run.text
@@ -91,7 +91,7 @@ class BBCode(Format):
 
 
 class SMF(BBCode):
-    # What no joiner stops: e-mail addresses, and a smiley made of two word characters.
+    # `JOINER` cannot protect these in SMF: e-mail addresses, and the smiley O0.
     _STUBBORN = re.compile(r"(?<!\S)\S*@\S*|\bO0\b")
 
     def _literal(self, text: str) -> str:

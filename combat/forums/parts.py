@@ -1,4 +1,4 @@
-"""Writing a document out, in as many parts as the forum's limit calls for."""
+"""Writes a document in a forum's markup, split into several posts if it is too long for one."""
 
 import re
 import unicodedata
@@ -20,11 +20,11 @@ _SENTENCE_END = re.compile(r"[.!?…][\"'”’»]? ")
 
 
 class _Passage(NamedTuple):
-    """A block in one language and one markup."""
+    """A block, translated and marked up."""
 
     look: Look
     frame: Frame
-    lines: list[tuple[list[Run], str]]  # each as runs, in case it must be cut, and as written
+    lines: list[tuple[list[Run], str]]  # each line's runs, kept in case it must be cut, and its markup
 
     def __str__(self) -> str:
         opening, between, closing = self.frame
@@ -140,7 +140,7 @@ class _Packer:
 
 
 def _cut(markup: Format, runs: list[Run], room: int) -> tuple[list[Run], list[Run]]:
-    """As much of a line as fits, and the rest. Text is cut before it is marked up, so no markup is."""
+    """As much of a line as fits, and the rest. The cut comes before the markup, so no tag is broken."""
 
     def size(length: int) -> int:
         return markup.size(markup.line(_divide(runs, length)[0]))
@@ -153,7 +153,7 @@ def _cut(markup: Format, runs: list[Run], room: int) -> tuple[list[Run], list[Ru
     length = max(1, bisect_right(lengths, room, key=size))
     if length < len(text):
         length = _pause(text, length)
-    # Escaping depends on what follows, so a shorter text is now and then the larger.
+    # Escaping depends on what follows, so a shorter text can come out longer once escaped.
     while length > 1 and size(length) > room:
         length -= 1
     return _divide(runs, length)

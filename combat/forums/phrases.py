@@ -24,7 +24,7 @@ def bullet(text: object) -> Message:
 
 
 def due(deadline: datetime) -> Message:
-    """In figures, which need no translating, and with the offset, as players live in many zones."""
+    """The deadline in digits, which need no translating, with its UTC offset for players in other zones."""
     offset = f"{deadline:%z}"
     zone = "UTC" if offset in ("", "+0000") else f"UTC{offset[:3]}:{offset[3:5]}"
     return _("Declare by {time}.", time=f"{deadline:%Y-%m-%d %H:%M} {zone}")

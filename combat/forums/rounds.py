@@ -19,11 +19,11 @@ class Recap:
 
     title: str  # the fight's
     number: int  # 0 is the opening
-    scene: Scene  # the public's: the round's lines, and cards as they stand after it
+    scene: Scene  # as the public sees it: the round's lines, and the cards after it
     narration: str = ""
-    secret: str = ""  # this round's; a draft has none to show
+    secret: str = ""  # the secret behind this round's dice; empty in a draft
     next_fingerprint: str = ""
-    deadline: datetime | None = None  # the next round's, in the zone to print
+    deadline: datetime | None = None  # for the next round's declarations, in the time zone to print
     url: str = ""  # the permanent address of the round's working
     amended: bool = False
     imported: bool = False
@@ -174,7 +174,7 @@ def _ahead(recap: Recap) -> Iterator[Block]:
 def _small_print(recap: Recap) -> Iterator[object]:
     if recap.url:
         yield Link(_("Working and dice"), recap.url)
-    # The opening's dice are round 1's, whose secret must wait.
+    # The opening is rolled with round 1's secret, which stays private until that round is published.
     if recap.secret and recap.number:
         yield _("Secret of round {number}: {secret}", number=recap.number, secret=recap.secret)
     if recap.next_fingerprint and not recap.last:

@@ -1,4 +1,4 @@
-"""A document's text in one language, as runs that each have one style."""
+"""Translates a document's text and divides it into runs: stretches of text in one style."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ _EMPHASIS = re.compile(r"\*+|_+")
 
 
 def runs_of(text: object) -> list[Run]:
-    """One line, in the language being spoken. Neighbours are merged, so escaping sees what a forum will."""
+    """One line in the current language. Runs of one style are merged, so no tag slips past escaping."""
     pieces: list[tuple[str, Style]] = []
     _collect(text, PLAIN, pieces)
     runs = (
@@ -61,7 +61,7 @@ def _collect(text: object, style: Style, pieces: list[tuple[str, Style]]) -> Non
 
 
 def paragraphs_of(narration: str) -> Iterator[list[list[Run]]]:
-    """Each paragraph's lines. A blank line parts paragraphs, and emphasis never leaves one."""
+    """Each paragraph's lines. Blank lines separate paragraphs, and emphasis ends with its paragraph."""
     lines = (" ".join(line.split()) for line in _UNSEEN.sub("", narration).splitlines())
     for filled, together in groupby(lines, bool):
         if filled:
@@ -98,7 +98,7 @@ def _paired_marks(text: str) -> list[tuple[int, str]]:
         if len(marks) > 3:
             continue
         before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
-        # Three marks are two and one, which may close apart.
+        # *** is ** and * together, and the two may close in different places.
         for place, mark in [(start, marks[:2]), (start + 2, marks[2:])][: 1 + (len(marks) == 3)]:
             if mark in opened and not before.isspace() and not after.isalnum():
                 paired += [(opened.pop(mark), mark), (place, mark)]

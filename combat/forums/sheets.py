@@ -28,13 +28,13 @@ def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
 
 
 def _derived(title: Message, shape: Derives, house: object) -> Message:
-    """All on one line, where the importer cannot take a figure for a field of the same name."""
+    """The derived figures on one line, so that the importer does not mistake one for a field."""
     figures = (verbatim("{label} {value}", label=label, value=value) for label, value in shape.derived(house))
     return labelled(title, joined(figures, " · "))
 
 
 def _fields(shape: Shape) -> Iterator[tuple[Ask, object]]:
-    """All but those that are empty and would be anyway."""
+    """The fields to print: all but those that are empty and whose default is empty too."""
     for name, ask in asked(type(shape)).items():
         value, default = getattr(shape, name), type(shape).model_fields[name].get_default()
         if value not in (None, "", ()) or value != default:
