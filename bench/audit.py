@@ -24,7 +24,7 @@ def lost_or_doubled(fight: Fight, changes: Iterable[Change]) -> Iterator[str]:
 
 
 def half_published(fight: Fight) -> Iterator[str]:
-    """For fights in which nothing was undone."""
+    """Describes each round that is only partly published. Only for fights in which nothing was undone."""
     fight.refresh_from_db()
     entries = list(fight.entries.all())
     rounds = list(fight.rounds.filter(number__gt=0).prefetch_related("publications"))

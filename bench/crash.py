@@ -13,7 +13,7 @@ from rules.registry import RULESETS
 
 KILLS = 50
 PATIENCE = 10  # seconds
-KILLS_IN_A_FIGHT = 2  # by when few are left standing
+KILLS_IN_A_FIGHT = 2  # then new fights start, since few combatants are left standing
 
 
 def measure() -> Iterator[Row]:
@@ -36,7 +36,7 @@ def measure() -> Iterator[Row]:
 
 
 def _await_a_round(parties: list[Party]) -> None:
-    """A new server's first requests spend most of their time loading code, and not writing."""
+    """Wait for one published round, since a new server's first requests mostly load code and write little."""
 
     def answered() -> int:
         changes = (change for party in parties for change in party.changes)

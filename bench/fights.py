@@ -40,7 +40,7 @@ def script_of(ruleset: str, size: int) -> Script:
 
 
 def opponents(names: list[str]) -> list[tuple[str, str]]:
-    """Each with whoever stands opposite."""
+    """Pairs each name with the one in the same place on the other side."""
     half = len(names) // 2
     return list(zip(names, names[half:] + names[:half], strict=True))
 

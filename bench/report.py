@@ -37,7 +37,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def growth(measure: str, tenfold: Callable[[], object], plain: Callable[[], object]) -> Row:
-    """Ten times the work may take 15 times as long and pass for linear. A square would take 100."""
+    """Checks for linear growth: ten times the work may take 15 times as long. Quadratic would take 100."""
     long, short = map(median, zip(*((timed(tenfold), timed(plain)) for _ in range(3)), strict=True))
     return at_most(measure, long / short, 15, "×", ms(long))
 

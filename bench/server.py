@@ -18,7 +18,7 @@ ROUNDPOST = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 
 
 class Server:
-    """Leaving it is `kill -9`."""
+    """A server process. Leaving the `with` block ends it with `kill -9`."""
 
     def __init__(self) -> None:
         self._log = Path(tempfile.mkdtemp(dir=settings.DATA_DIR), "server.log")

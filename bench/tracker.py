@@ -67,7 +67,7 @@ def _ruleset(server: Server, ruleset: str) -> Iterator[Row]:
 
 
 def _round(server: Server, game: Game, samples: Samples) -> None:
-    """Each request until its reply's last byte. The page is of a change that the server has not seen."""
+    """Time one round's page and clicks, each to its last byte. The page is new, so no cache holds it."""
     game.declare()
     with closing(Visitor(server.port, game.session)) as gm:
         yardstick = reverse("baseline", args=[game.user.pk])
@@ -82,7 +82,7 @@ def _round(server: Server, game: Game, samples: Samples) -> None:
 
 
 def _whole_round(server: Server, game: Game, samples: Samples) -> None:
-    """Until the browser would have all that it asks for: the reply, the stream's message and the post."""
+    """Time one round until a browser would have everything: the reply, the stream's message and the post."""
     game.declare()
     number = game.fight.round
     with closing(Visitor(server.port, game.session)) as gm:

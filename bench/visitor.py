@@ -51,7 +51,7 @@ class Visitor:
         return _accepted(path, self._ask("GET", path, None, {"HX-Request": "true"} if htmx else {}))
 
     def post(self, path: str, fields: Mapping[str, object], htmx: bool = True) -> Reply:
-        """Its status is the caller's to judge."""
+        """Send a form and return the reply, whatever its status."""
         headers = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": CSRF_TOKEN}
         if htmx:
             headers["HX-Request"] = "true"
@@ -61,7 +61,7 @@ class Visitor:
         return _accepted(path, self.post(path, fields))
 
     def click_while_streaming(self, path: str, fields: Mapping[str, object]) -> Reply:
-        """As a page whose stream is open: the reply only acknowledges the click."""
+        """Click as a page with an open stream does, so that the reply is only an acknowledgement."""
         self._headers |= STREAMING
         try:
             return self.click(path, fields)
@@ -92,7 +92,7 @@ class Stream:
         self._unread = b""
 
     def message(self) -> bytes:
-        """The next one that holds HTML."""
+        """The next message that holds HTML."""
         while True:
             while b"\n\n" not in self._unread:
                 if not (more := self._response.read1(1 << 20)):

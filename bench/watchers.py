@@ -59,7 +59,7 @@ def _publish(game: Game, gm: Visitor, crowd: list[socket.socket]) -> float:
 
 
 def _await_all(crowd: list[socket.socket], text: str) -> None:
-    """Until each has been sent a whole message that holds `text`."""
+    """Wait until each watcher has been sent a whole message that holds `text`."""
     wanted, deadline = text.encode(), perf_counter() + PATIENCE
     with selectors.DefaultSelector() as waiting:
         for watcher in crowd:

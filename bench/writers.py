@@ -24,7 +24,7 @@ _serial = count()
 
 @dataclass
 class Change:
-    """Its `mark` travels with it, as a declaration's forum link or as a round's narration."""
+    """One write. Its unique `mark` is sent as the forum link or the narration, so the audit can find it."""
 
     kind: Literal["declare", "publish"]
     mark: str

@@ -1,4 +1,4 @@
-"""Work that falls due with time, not with a request."""
+"""Background work that the poller runs from time to time."""
 
 import logging
 
@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def publish_overdue() -> None:
-    """Every process's poller calls this. The row lock and a second look make it act once."""
+    """Publish rounds past their deadline. Every process calls this, so each is checked again under lock."""
     overdue = Fight.objects.filter(
         self_publishing=True,
         status=Fight.Status.RUNNING,
@@ -22,11 +22,12 @@ def publish_overdue() -> None:
         rounds__number=F("round"),
         rounds__deadline__lte=timezone.now(),
     )
-    for fight in overdue.select_related("campaign"):
+    for pk in overdue.values_list("pk", flat=True):
         try:
+            fight = Fight.objects.select_related("campaign").get(pk=pk)
             with journal.locked(fight):
                 if fight.running:
                     publish_if_due(OpenRound(fight))
         except Exception:
             # One broken fight must not hold up the others.
-            logger.exception("Fight %s could not publish itself", fight.pk)
+            logger.exception("Fight %s could not publish itself", pk)

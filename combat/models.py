@@ -169,7 +169,7 @@ class Entry(Versioned):
     actor = models.CharField(max_length=150, blank=True)  # empty when the fight ran itself
     at = models.DateTimeField(default=timezone.now)
     data = models.JSONField(default=dict)  # typed in `combat.state.payloads`
-    names = models.JSONField(default=dict)  # by id: what GMs then called those whom `data` points at
+    names = models.JSONField(default=dict)  # by id: the names, at the time, of the combatants in `data`
     subjects = models.JSONField(default=list)  # the things that it changed, for telling stale edits
     undoable = models.BooleanField(default=False)
     reverts = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
@@ -185,7 +185,7 @@ class Entry(Versioned):
 
 
 class ForecastTurn(models.Model):
-    """Whose forecast is being played. It is a row, so that every worker process sees it."""
+    """Marks an account as running a forecast. It is a row, so that every worker process sees it."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
     until = models.DateTimeField()  # it lapses, in case its worker dies

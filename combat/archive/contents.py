@@ -1,4 +1,4 @@
-"""The JSON inside a campaign file's rows: each piece is read through its shape, and comes out whole."""
+"""The JSON inside a campaign file's rows: each piece is validated, and its defaults filled in."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -44,7 +44,7 @@ class _Question(Shape):
 
 
 class _Facts(Shape):
-    """Those that are read outside the rulesets."""
+    """The facts of an event that code outside the rulesets reads."""
 
     model_config = ConfigDict(extra="allow")
 

@@ -1,4 +1,4 @@
-"""What a campaign file holds. A change to it is a new format, with a link in `combat.upgrades`."""
+"""What a campaign file holds. A change to it is a new format, and needs an upgrade in `combat.upgrades`."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -61,7 +61,7 @@ class FiledRound(Shape):
     """A round's number is its place in the list."""
 
     secret: Secret | None  # only once it has been revealed
-    replaces: Fingerprint | None  # what was first announced, if that secret stayed behind
+    replaces: Fingerprint | None  # the announced fingerprint of a secret that the file leaves out
     deadline: Moment | None
     narration: Narration
     publications: list[FiledPublication]  # oldest first; the last stands unless the round was reopened

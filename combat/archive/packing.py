@@ -56,7 +56,7 @@ def unpack(content: bytes) -> object:
 
 @contextmanager
 def distrusted(*where: str | int) -> Iterator[None]:
-    """Upgrades and rules trust stored data, so a file that they trip over in any way is damaged."""
+    """Report any crash inside as a damaged file: upgrades and rules assume that their data is sound."""
     with within(*where):
         try:
             yield

@@ -1,4 +1,4 @@
-"""Reading a campaign file, and trying all that pages will ask of it, before anything is stored."""
+"""Checks a campaign file before anything is stored, by replaying and wording its fights as pages would."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -133,7 +133,7 @@ def _payload(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> Payload:
     require((entry.reverts is not None) == (entry.kind == Kind.UNDO), "reverts")
     with within("data"):
         payload = contents.payload(ruleset, entry.kind, entry.data)
-    # Undo peels these off in order, so one that stayed would be left standing on nothing.
+    # These depend on the entries before them, so undo must be able to take them back first.
     builds = isinstance(payload, Stepped) and not all(isinstance(step, AboutABlow) for step in payload.steps)
     require(entry.undoable or not (builds or entry.kind in (Kind.PUBLISH, Kind.END)), "undoable")
     require(not (entry.undoable and entry.kind in (Kind.START, Kind.UNDO)), "undoable")
@@ -141,7 +141,7 @@ def _payload(ruleset: Ruleset, rounds: int, entry: FiledEntry) -> Payload:
 
 
 def _history(fight: FiledFight, read: list[Payload]) -> dict[int, list[Change]]:
-    """Each round's entries, once it is clear that they lead to where the fight stands."""
+    """Each round's entries. Refuses those that do not lead to the fight's round and status."""
     entries = fight.entries
     history: dict[int, list[Change]] = defaultdict(list)
     undoable: dict[int, list[int]] = defaultdict(list)
@@ -162,7 +162,7 @@ def _history(fight: FiledFight, read: list[Payload]) -> dict[int, list[Change]]:
 
 
 def _replay(ruleset: Ruleset, state: State, history: list[Change]) -> None:
-    """The round's draft, as the tracker would make it. Any dice will do."""
+    """Check that the tracker could make this round's draft. Any dice will do."""
     agenda, dice = fold(history), KeyedDice("trial")
     _events, state = stepping.take_steps(ruleset, state, agenda.opening_steps(), dice)
     present = {combatant.id for combatant in state.present()}
@@ -215,7 +215,7 @@ def _word_cards(ruleset: Ruleset, state: State, declared: Sequence[Declaration])
 
 
 def _word(*things: object) -> None:
-    """Messages are worded only when they are shown, and that is when a bad parameter fails."""
+    """Turn lazy messages into text now, so that a bad parameter fails here and not on a page."""
     for thing in things:
         for part in thing if isinstance(thing, tuple) else [thing]:
             str(part)

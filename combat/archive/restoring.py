@@ -15,7 +15,7 @@ BATCH = 500
 
 def restore_campaign(owner: User, content: bytes, form: str = "") -> Campaign:
     """Make a new campaign from a file. Sent twice from one showing of a `form`, it makes one."""
-    # Proved first, so that the slow part holds no lock.
+    # Checked first, so that the slow part holds no lock.
     filed = proving.read(packing.unpack(content))
     return make_once(Campaign.objects.run_by(owner), form, content, lambda: _store(owner, filed))
 
@@ -102,7 +102,7 @@ def _rounds(fights: list[tuple[Fight, FiledFight]]) -> None:
 
 
 def store_rounds(rounds: list[Round], publications: list[Publication], standing: list[Publication]) -> None:
-    """Rounds and publications point at each other, so it takes three steps."""
+    """Save rounds and their publications, then point each round at its current one, from `standing`."""
     Round.objects.bulk_create(rounds, BATCH)
     Publication.objects.bulk_create(publications, BATCH)
     for publication in standing:

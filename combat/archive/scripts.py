@@ -40,7 +40,7 @@ class _Published(NamedTuple):
 
 
 def export_script(viewer: Viewer, fight: Fight) -> bytes:
-    """For GMs alone: it names hidden combatants, and holds every sheet."""
+    """The published rounds as a script. For GMs alone: it names hidden combatants, and holds every sheet."""
     journal.require_gm(viewer)
     rounds = fight.rounds.exclude(publication=None).select_related("publication")
     published = [(played, played.publication) for played in rounds if played.publication]
@@ -71,7 +71,7 @@ def export_script(viewer: Viewer, fight: Fight) -> bytes:
 
 
 def _combatants(opening: Publication, same_dice: bool) -> list[Json]:
-    """Where the script lacks the secret that initiative was rolled with, it gives the totals."""
+    """The opening's entrants. If the script lacks the secret that rolled initiative, each has its total."""
     rolled = {
         event["who"]: {"initiative": event["figures"]["total"]}
         for event in opening.events

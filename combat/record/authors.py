@@ -15,7 +15,7 @@ Written = tuple[Entry, Any]  # a step or an action, and the entry that wrote it
 
 
 class Authors:
-    """Ask in the events' order."""
+    """Matches a round's events to its entries. It counts as it goes, so ask about events in their order."""
 
     def __init__(self, history: Sequence[Change]) -> None:
         self._history = in_force(history)
@@ -75,7 +75,7 @@ def _has_dice(written: Written) -> bool:
 
 
 def _setter(edits: Sequence[Written], fields: Sequence[str]) -> Entry | None:
-    """Who gave these fields their last values. A later edit of other fields carries them along."""
+    """The entry that gave these fields their last values, ignoring later edits that only copied them."""
     setter = None
     for entry, written in reversed(edits):
         if any(getattr(written, name, None) != getattr(edits[-1][1], name, None) for name in fields):

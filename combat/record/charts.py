@@ -10,7 +10,7 @@ from rules.engine.forecast import Share, Tally
 from rules.engine.state import State
 
 MOST_COLUMNS = 12
-NOTABLE, UNUSUAL = 0.2, 0.05  # chances of luck so bad, or so good
+NOTABLE, UNUSUAL = 0.2, 0.05  # luck with a chance below these is called notable, or unusual
 
 
 class Ending(NamedTuple):
@@ -49,7 +49,7 @@ def endings(tally: Tally, before: Tally, sides: list[str]) -> Iterator[Ending]:
 
 
 def risks(tally: Tally, before: Tally, opening: State) -> dict[str, list[Risk]]:
-    """By side."""
+    """Each combatant's chances of going down and of dying, grouped by side."""
     sides: dict[str, list[Risk]] = {}
     for one in opening.present():
         name, known = one.name, one.name in before.down
@@ -65,7 +65,7 @@ def risks(tally: Tally, before: Tally, opening: State) -> dict[str, list[Risk]]:
 
 
 def lengths(tally: Tally) -> list[Column]:
-    """Few enough columns for a phone. The last takes in the rare long fights."""
+    """How long the fights lasted, in few enough columns for a phone. The last holds the rare long ones."""
     if not tally.lengths:
         return []
     low, longest = min(tally.lengths), max(tally.lengths)
@@ -107,7 +107,7 @@ def curve(by_round: Mapping[int, Meter], rounds: int) -> Curve:
 
     across = [f"{100 * number / max(1, rounds):.3g}" for number in by_round]
     points = [f"{x},{height(meter.value)}" for x, meter in zip(across, meters, strict=True)]
-    line = " ".join(points if len(points) > 1 else points * 2)  # twice, a lone point is drawn as a dot
+    line = " ".join(points if len(points) > 1 else points * 2)  # a lone point is doubled, to draw a dot
     area = f"{across[0]},{height(0)} {line} {across[-1]},{height(0)}"
     return Curve(meters[0], meters[-1], top, bottom, line, area, height(meters[-1].maximum))
 

@@ -9,13 +9,14 @@ RENAMINGS = ("renamed", "unmasked")
 
 
 class Identities:
-    """Someone who turns up under a new name that the audience was not told of counts as another person.
+    """Numbers the people whom an audience can tell apart, so that their figures can be added up.
 
+    Someone who turns up under a new name that the audience was not told of counts as another person.
     Otherwise a chart or a tally would show who is behind a mask.
     """
 
     def __init__(self, audience: Audience) -> None:
-        self.names: list[str] = []  # by identity: the latest
+        self.names: list[str] = []  # each identity's latest name
         self._audience = audience
         self._identities: dict[str, int] = {}
 

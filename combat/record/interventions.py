@@ -46,7 +46,7 @@ class Intervention(NamedTuple):
     actor: str  # empty where the history does not say
     what: Message
     reason: str = ""
-    version: int | None = None  # of the round, where only a version that no longer stands has this
+    version: int | None = None  # set if this is only in a version of the round that was since undone
     imported: bool = False
 
     @property
@@ -57,7 +57,7 @@ class Intervention(NamedTuple):
 def in_publication(
     publication: Publication, scene: Scene, entries: Sequence[Change], ordinal: int
 ) -> dict[object, Intervention]:
-    """Those of a round's `ordinal`-th version, under keys that its other versions share."""
+    """The interventions in a round's `ordinal`-th version. One has the same key in every version."""
     number = publication.round.number
     ends = [
         index for index, (entry, _payload) in enumerate(entries) if entry.kind in (Kind.PUBLISH, Kind.START)
@@ -111,7 +111,7 @@ def in_closing(scene: Scene, entries: Sequence[Change]) -> dict[object, Interven
 
 
 def reopenings(entries: Sequence[Change]) -> Iterator[Intervention]:
-    """Undoing a publishing or an ending is public at once. Other undos wait for their round."""
+    """Undos of a publishing or an ending. These are listed at once; others, when their round is published."""
     for undo, reason, undone in _undos(entries, entries):
         if undone.entry.kind in (Kind.PUBLISH, Kind.END):
             what = UNDONE[undone.payload.kind]
@@ -127,7 +127,7 @@ def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple
 
 
 def _undone(scene: Scene, undone: Change, visible: set[str], everyone: set[str]) -> Message | None:
-    """Its kind and whom it was about, never its content. Nothing, if it was only about the unseen."""
+    """Says what kind of change was undone and for whom, but not its content. None if all are hidden."""
     label = _("Declaration")
     match undone.payload:
         case payloads.Declared(declarations=declarations):
@@ -143,12 +143,18 @@ def _undone(scene: Scene, undone: Change, visible: set[str], everyone: set[str])
         case other:
             return UNDONE.get(other.kind)
     # Someone whose joining was undone counts only if they were added again, and so got other dice.
-    then = undone.entry.names | {
-        step.about: step.combatant.name for step in undone.steps if isinstance(step, Join)
-    }
+    entrants = [step.combatant for step in undone.steps if isinstance(step, Join)]
+    then = [
+        *undone.entry.names.items(),
+        *((one.who, name) for one in entrants for name in (one.name, one.mask)),
+    ]
     public = {scene.names[who] for who in visible}
-    again = {who: name for who, name in then.items() if name in public and who not in everyone}
-    known = [Name(again.get(who) or scene.names[who]) for who in about if who in visible or who in again]
+    again = {who: name for who, name in then if name in public and who not in everyone}
+    known = [
+        Name(again.get(who) or scene.names[who])
+        for who in dict.fromkeys(about)
+        if who in visible or who in again
+    ]
     return verbatim("{label}: {names}", label=label, names=joined(known)) if known else None
 
 

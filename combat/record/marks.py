@@ -25,7 +25,7 @@ class Mark(Shape):
 
 
 def marks_of(history: Sequence[Change], after: State) -> list[Mark]:
-    """The marks that a round earns by its history. `after` is the state in which it ends."""
+    """The notices that a round needs, worked out from its entries. `after` is the state in which it ends."""
     visible = {who: one.public_name for who, one in after.combatants.items() if not one.hidden}
     final, found = fold(history), dict[str, Iterable[str]]()
     kinds = [entry.kind for entry, _payload in history]

@@ -26,7 +26,7 @@ def permanent_url(fight: Fight, number: int) -> str:
 
 
 def notices(played: Round, publication: Publication, scene: Scene) -> list[Message]:
-    """What a reader must know of a published round before its lines."""
+    """The notices above a published round's lines: late changes, and new dice after a move."""
     stored = (parse(marks.Mark, mark) for mark in publication.marks)
     return [*marks.notices(stored, scene.names), *new_fingerprint(played)]
 
@@ -73,7 +73,7 @@ def recaps(fight: Fight, first: int, last: int) -> list[Recap]:
 
 
 def draft_recap(open_round: OpenRound) -> Recap:
-    """For the GM's eyes: what would be posted, short of the dice's secret."""
+    """The GM's preview of the draft's post. It leaves out the dice's secret."""
     scene: Scene = open_round.draft_scene(audience_of(None, open_round.fight))
     earned = marks.marks_of(open_round.history, open_round.draft[1])
     return Recap(

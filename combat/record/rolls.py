@@ -58,7 +58,7 @@ def _standing_rolls(published: Sequence[Version]) -> Iterator[PublicRoll]:
 
 
 def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Tally]:
-    """Each visible combatant's passed and failed rolls. `published` saves loading `versions` again."""
+    """Each visible combatant's passed and failed rolls. Pass `published` if it is already loaded."""
     standing = [version for version in published or versions_of(fight) if version.current]
     identities, counts = Identities(PUBLIC), Counter[tuple[int, bool]]()
     for version in standing:
@@ -77,7 +77,7 @@ def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Ta
 
 
 def rolls_csv(fight: Fight) -> str:
-    """It starts with a byte order mark, without which Excel misreads accents."""
+    """Every public roll as CSV. It starts with a byte order mark, or Excel would misread accents."""
     file = io.StringIO()
     file.write("\ufeff")
     writer = csv.writer(file)
@@ -113,5 +113,5 @@ def dice_record(version: Version) -> dict[str, Any] | None:
 
 
 def dice_records(fight: Fight) -> list[dict[str, Any]]:
-    """One for each round that stands published."""
+    """The dice record of each published round, in its current version."""
     return [found for version in versions_of(fight) if version.current and (found := dice_record(version))]

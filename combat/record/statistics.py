@@ -19,7 +19,7 @@ MOST_EXACT = 200  # attacks; beyond this the normal curve is as good
 
 @dataclass
 class Luck:
-    """Hit tests, before any save or dodge."""
+    """How often someone's attack rolls hit, and how often they should have. Saves and dodges do not count."""
 
     attacks: int = 0
     hits: int = 0
@@ -53,7 +53,7 @@ class Luck:
 
 @dataclass
 class Course:
-    """One combatant's fight."""
+    """How the fight went for one combatant."""
 
     name: str
     side: str
@@ -75,8 +75,10 @@ def courses(fight: Fight, audience: Audience) -> list[Course]:
         scene = show(ruleset, audience, state, events)
         identity_of = by_round[number] = identities.meet(scene.names, events)
         for who, name in scene.names.items():
-            course = found.setdefault(identity_of[who], Course(name, ""))
-            course.name, course.side = name, state.combatants[who].side
+            # Players are not told when someone who has left gets another name or side.
+            if not state.combatants[who].left:
+                course = found.setdefault(identity_of[who], Course(name, ""))
+                course.name, course.side = name, state.combatants[who].side
         for line in scene.lines:
             if line.event.who != UNSEEN and (hit := _hit(line)) is not None:
                 chance = line.chance
@@ -87,8 +89,8 @@ def courses(fight: Fight, audience: Audience) -> list[Course]:
         for card in show(ruleset, audience, ruleset.load_state(stored)).cards:
             for meter in card.standing.meters:
                 # An undo may land between the two queries, and bring someone whom the first did not meet.
-                if meter.style != "pips" and card.id in by_round[number]:
-                    found[by_round[number][card.id]].meters.setdefault(str(meter.label), {})[number] = meter
+                if meter.style != "pips" and (identity := by_round[number].get(card.id, -1)) in found:
+                    found[identity].meters.setdefault(str(meter.label), {})[number] = meter
     return list(found.values())
 
 

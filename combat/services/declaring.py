@@ -40,7 +40,7 @@ def declare(
 
 
 def preview(viewer: Viewer, open_round: OpenRound, declaration: Declaration) -> Preview:
-    """What a declaration would cost, and its odds, from nothing but what its maker may know."""
+    """What a declaration would cost, and its odds, using only what its maker may know."""
     ruleset, who = open_round.ruleset, declaration.who
     audience = audience_of(viewer, open_round.fight)
     state = _check_right(viewer, open_round, who)
@@ -71,7 +71,7 @@ def attack(viewer: Viewer, fight: Fight, group: Sequence[str], target: str, seen
 
 
 def repeat(viewer: Viewer, fight: Fight, group: Sequence[str], seen: str | None = None) -> list[str]:
-    """Declare last round's actions for those of a group who have not declared. Names any it left out."""
+    """Repeat last round's actions for those who have not declared. Returns the names of any who cannot."""
     with journal.changing(fight) as open_round:
         journal.check_round(open_round, seen)
         for who in group:
@@ -167,7 +167,7 @@ def _store(viewer: Viewer, open_round: OpenRound, declarations: Sequence[Declara
 
 
 def _with_waivers(new: Declaration, old: Declaration) -> Declaration:
-    """What the GM set on a whole declaration holds for as long as its player keeps the same deeds."""
+    """Keep the GM's waivers through a player's edit, if its kinds of action and targets stay the same."""
     same = [*map(_deed, old.actions)] == [*map(_deed, new.actions)]
     return new.model_copy(update=_gms_part(old)) if same else new
 
@@ -175,7 +175,7 @@ def _with_waivers(new: Declaration, old: Declaration) -> Declaration:
 def _with_action_ids(
     open_round: OpenRound, new: Declaration, old: Declaration | None, keep_gms_part: bool
 ) -> Declaration:
-    """An action that is still the same deed at the same target keeps its id, and so its rulings."""
+    """Number the actions. One of the same kind and target as before keeps its id, and so its rulings."""
     earlier = list(old.actions if old else ())
     theirs = (each for change in open_round.history for each in change.declarations if each.who == new.who)
     newest = max((action.id for each in theirs for action in each.actions), default=0)

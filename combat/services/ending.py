@@ -24,7 +24,7 @@ class Keepable(NamedTuple):
 
 
 def keepable(open_round: OpenRound) -> list[Keepable]:
-    """Every loss of someone with a sheet of their own. Numbered copies of an NPC have none."""
+    """The losses that can be kept on sheets. Numbered copies of an NPC have no sheet of their own."""
     combatants = open_round.state.combatants.values()
     keys = [combatant.character for combatant in combatants]
     stored = {
@@ -43,7 +43,7 @@ def keepable(open_round: OpenRound) -> list[Keepable]:
 def end(
     viewer: Viewer, fight: Fight, keep: Collection[str] = (), narration: str = "", seen: str | None = None
 ) -> None:
-    """`keep` holds keys from `keepable`. `seen` is the revision of the draft when they were listed."""
+    """End the fight. `keep` holds keys from `keepable`; `seen` is the draft's revision at that time."""
     journal.require_gm(viewer)
     with journal.changing(fight, finished_too=True) as open_round:
         if fight.finished:

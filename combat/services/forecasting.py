@@ -62,7 +62,7 @@ class Forecast:
 
     @property
     def cast(self) -> Sequence[Entrant | Combatant]:
-        """Who is really in the fight."""
+        """Who is in the fight, before the what-if is applied."""
         return self._real.present() if isinstance(self._real, State) else self._real.entrants
 
     @property
@@ -99,7 +99,7 @@ class Forecast:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Tallies may be added up only while this stays the same."""
+        """A digest of the starting point. Tallies of two slices may be added up only if it is the same."""
         described = [self.fight.pk, self.fight.status, self.ruleset.dump_state(self.opening)]
         return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
 

@@ -39,7 +39,7 @@ def save(viewer: Viewer, house: House, seen: str | None = None) -> None:
 
 
 def _broken_sheets(campaign: Campaign, house: House) -> Iterator[Problem]:
-    """Each sheet that is sound today and would not be under `house`. A rider answers for their mount."""
+    """Each sheet that is valid today and would not be under `house`. A mount is checked with its rider."""
     stored = [(each.name, each.read_sheet()) for each in campaign.characters.select_related("mount")]
     spare = [(str(each), each.read_sheet()) for each in campaign.mounts.filter(rider=None)]
     for name, sheet in (*stored, *spare):

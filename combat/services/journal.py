@@ -1,4 +1,4 @@
-"""How a change to a fight is made: under its row lock, once, on fresh knowledge, as an entry."""
+"""What every change to a fight goes through: the lock, the checks for repeats and stale edits, the entry."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.
 
 @contextmanager
 def locked(fight: Fight) -> Iterator[Fight]:
-    """One transaction under the fight's row lock. `fight` is read again, and saved if its version rises."""
+    """One transaction under the fight's row lock, kept only if `fight.version` rises. Reloads `fight`."""
     with transaction.atomic():
         row = Fight.objects.select_for_update(no_key=True).filter(pk=fight.pk).values().first()
         if row is None:
@@ -39,6 +39,9 @@ def locked(fight: Fight) -> Iterator[Fight]:
         if fight.version != row["version"]:
             fight.save(update_fields=[name for name, old in row.items() if getattr(fight, name) != old])
             transaction.on_commit(wake)
+        else:
+            # Its receipt must go too, or the same request would be ignored later, when it has work to do.
+            transaction.set_rollback(True)
 
 
 @contextmanager
@@ -56,9 +59,9 @@ def require_gm(viewer: Viewer) -> None:
 
 
 def is_repeat(viewer: Viewer, fight: Fight, seen: str | None, *what: object) -> bool:
-    """Two requests are one when the same person asks the same thing of the same revision.
+    """Whether this person has already sent the same request with the same `seen`.
 
-    A round's number alone is no revision: within a round, the same thing may be meant twice.
+    A `seen` that is only a round's number never marks a repeat: the same thing may be meant twice in a round.
     """
     if seen is None or seen.isdecimal():
         return False
@@ -93,7 +96,7 @@ def check_fresh(open_round: OpenRound, subject: str, seen: str | None) -> None:
 
 
 def write(open_round: OpenRound, viewer: Viewer | None, payload: Payload, **fields: object) -> Entry:
-    """Add an entry to the open round. Without a viewer, the fight is running itself."""
+    """Add an entry to the open round. There is no viewer when the fight publishes itself."""
     if len(open_round.entries) >= MAX_ENTRIES and payload.kind not in WAYS_OUT:
         raise Refusal(_("This round has been changed too many times. Publish it first."))
     names = open_round.names if any(references(payload)) else {}

@@ -31,7 +31,7 @@ def _setting_up(viewer: Viewer, fight: Fight) -> Iterator[Lineup]:
 
 def _store(fight: Fight, setup: Lineup, **changes: Any) -> None:
     setup = setup.model_copy(update=changes)
-    labels = tuple(dict.fromkeys((*setup.labels, *sorted(setup.names))))
+    labels = (*setup.labels, *sorted(setup.names - set(setup.labels)))
     fight.setup = setup.model_copy(update={"labels": labels}).dump()
     fight.version += 1
 
@@ -81,7 +81,9 @@ def add(
             return
         seats = list(_seats(who, count, setup.seats, setup.names, setup.labels, details))
         lineup.entrants(fight.campaign, seats)  # which refuses a sheet or a start that the rules do not allow
-        _store(fight, setup, seats=(*setup.seats, *seats))
+        # A name that is given again is listed again, so that every addition moves `roster_revision`.
+        labels = (*setup.labels, *(seat.name for seat in seats))
+        _store(fight, setup, seats=(*setup.seats, *seats), labels=labels)
 
 
 def _join(
@@ -101,18 +103,22 @@ def _join(
     for each in who:
         if isinstance(each, Character) and not each.npc and (one := absent.get(each.key)):
             seat = parse(Seat, {**details, "name": one.name})
-            back = (steps.Hide if seat.hidden else steps.Reveal, steps.Return)
-            for step in (
-                steps.ChangeSide(who=one.id, side=seat.side),
-                *(shape(who=one.id) for shape in back),
-            ):
-                ruling.add_steps(viewer, open_round, [step], None)
+            ruling.add_steps(viewer, open_round, list(_way_back(one, seat)), None)
         else:
             newcomers.append(each)
     journal.check_round(open_round, seen)
     if seats := list(_seats(newcomers, count, everyone, set(open_round.state.ids()), labels, details)):
         entrants = lineup.entrants(open_round.fight.campaign, seats)
         ruling.add_steps(viewer, open_round, [open_round.ruleset.join(one) for one in entrants], None)
+
+
+def _way_back(one: Combatant, seat: Seat) -> Iterator[steps.Step]:
+    """The steps that bring someone back on the seat's side, and hidden if it says so."""
+    yield steps.Return(who=one.id)
+    if one.side != seat.side:
+        yield steps.ChangeSide(who=one.id, side=seat.side)
+    if one.hidden != seat.hidden:
+        yield (steps.Hide if seat.hidden else steps.Reveal)(who=one.id)
 
 
 def _seats(
@@ -123,7 +129,7 @@ def _seats(
     labels: Sequence[str],
     details: dict[str, Any],
 ) -> Iterator[Seat]:
-    """`taken` are the names in the fight, and `labels` all that its line-up has ever given."""
+    """New seats with unique names. `taken` holds the names in use; `labels`, all the line-up ever gave."""
     if len(there) + sum(count if isinstance(each, str) or each.npc else 1 for each in who) > MAX_COMBATANTS:
         raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS), "count")
 
@@ -144,11 +150,13 @@ def _seats(
         ):
             raise Refusal(_("{name} is already in this fight.", name=name))
         names = numbered(name, count if npc else 1, npc)
-        masks = numbered(details["mask"], count, npc) if npc and details.get("mask") else [""] * len(names)
-        for label, mask in zip(names, masks, strict=True):
+        mask = parse(Seat, {**details, "name": name}).mask if npc else ""
+        stepping.check_names(name, mask, npc, taken=())
+        masks = numbered(mask, count, npc) if mask else [""] * len(names)
+        for label, worn in zip(names, masks, strict=True):
             own = {
                 "name": label,
-                "mask": mask,
+                "mask": worn,
                 "id": new_key(),
                 "veiled": bool(details.get("veiled")) and npc,
             }
@@ -156,7 +164,7 @@ def _seats(
 
 
 def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str | None = None) -> None:
-    """Make a seat of the set-up into `entrant`. `seen` is the seat's `revision`."""
+    """Save the GM's edits to a seat, given as a whole `entrant`. `seen` is the seat's `revision`."""
     with _setting_up(viewer, fight) as setup:
         seat = setup.seat(key)
         if seat is None or seen not in (None, seat.revision):
@@ -180,7 +188,7 @@ def remove_seat(viewer: Viewer, fight: Fight, key: str) -> None:
 
 
 def save_setup(viewer: Viewer, fight: Fight, name: str) -> SavedSetup:
-    """Keep how the fight began, to use again. One of the same name is replaced."""
+    """Save the line-up and options for use in another fight, replacing any saved under this name."""
     journal.require_gm(viewer)
     return fight.campaign.setups.update_or_create(name=clean_name(name), defaults={"setup": fight.setup})[0]
 

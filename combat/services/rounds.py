@@ -61,7 +61,7 @@ def clean_narration(text: str) -> str:
 
 
 def narration_revision(text: str) -> str:
-    """Narration can be amended rounds later, so its revision is its own digest."""
+    """A digest of the text. Narration can be amended rounds later, so a round's revisions would not do."""
     return fingerprint(text)[:12]
 
 
@@ -165,7 +165,7 @@ def publish_if_due(open_round: OpenRound) -> None:
     if not (fight.self_publishing and fight.running) or fight.paused or open_round.number > MAX_ROUNDS:
         return
     if any(entry.kind == Kind.LOCK for entry in open_round.entries):
-        return  # A GM has taken this round in hand, or has undone its publishing.
+        return  # A GM has resolved this round, or has undone its publishing, and will publish it.
     scene = open_round.scene(GM)
     # Hidden combatants count for nothing here, or the timing would give them away.
     if not any(card.declared and not card.hidden for card in scene.cards):

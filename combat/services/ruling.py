@@ -27,7 +27,7 @@ def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None)
 
 
 def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen: str | None) -> None:
-    """Write steps of one kind as one entry. The caller holds the fight's lock."""
+    """Write the steps as one entry. The caller holds the fight's lock."""
     steps = [_checked(open_round, step) for step in steps]
     first = steps[0]
     if first.replaces:
@@ -48,7 +48,7 @@ def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen
 
 
 def _changes_nothing(open_round: OpenRound, steps: Sequence[Step]) -> bool:
-    """Such a step would only be one more for the GM to undo."""
+    """Whether the steps leave the fight as it is. An entry for them would only clutter the undo list."""
     if isinstance(steps[0], AboutABlow):
         return False
     events, state = stepping.take_steps(open_round.ruleset, open_round.state, steps, open_round.dice)
@@ -114,9 +114,9 @@ def adjust(
 
 
 def handle(open_round: OpenRound, asked: Asked) -> str:
-    """A key for a question that gives nothing away, not even who is attacking."""
+    """The key by which a question is answered. It looks random, so it cannot reveal a hidden attacker."""
     event = open_round.draft[0][asked.line.index]
-    # By name, as handles were before there were ids: a program may hold one across an upgrade.
+    # Made from the name and not the id, so that a handle which a program got under format 1 still works.
     name = open_round.state.combatants[event.who].joined_as
     label = blow_subject("answer", name, event.action, event.blow, asked.question.key)
     return f"{open_round.dice.face(f'question/{label}', 16**12):x}"

@@ -1,4 +1,4 @@
-"""Undo: one more entry, which sets an earlier one aside."""
+"""Undo. It deletes nothing: it adds an entry that cancels an earlier one."""
 
 from django.db.models import QuerySet
 

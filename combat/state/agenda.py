@@ -17,7 +17,7 @@ class Agenda:
     admitted: set[str] = field(default_factory=set)
 
     def steps_in_force(self) -> list[Step]:
-        """Without rulings that were replaced, or whose action is no longer declared."""
+        """The steps, without rulings that were replaced or whose action is no longer declared."""
         actions = {(who, action.id) for who, each in self.declarations.items() for action in each.actions}
         kept: dict[object, Step] = {}
         for index, step in enumerate(self.steps):
@@ -28,7 +28,7 @@ class Agenda:
         return list(kept.values())
 
     def opening_steps(self) -> list[Step]:
-        """Those that are taken before any declaration is played."""
+        """The steps that are taken before any declaration is played."""
         return [step for step in self.steps if not isinstance(step, AboutABlow)]
 
 

@@ -11,7 +11,7 @@ from rules.engine.steps import Join
 
 
 def entry_for(payload: payloads.Payload, names: dict[str, str], **fields: object) -> Entry:
-    """An unsaved entry. Of `names`, it keeps those of the combatants whom it points at."""
+    """An unsaved entry, which records the current names of the combatants in its payload."""
     named = {who: names[who] for _where, who in references(payload) if who in names}
     return Entry(
         **{"subjects": payload.subjects, **fields}, kind=payload.kind, data=payload.dump(), names=named
@@ -23,7 +23,7 @@ def with_names(ruleset: Ruleset, entry: Entry) -> Change:
 
 
 def describe(ruleset: Ruleset, entry: Entry) -> Message:
-    """What an entry that can be undone did."""
+    """A short label for an entry in the list of things to undo."""
     match with_names(ruleset, entry).payload:
         case payloads.Declared(declarations=declarations):
             return _("Orders: {names}", names=joined(each.who for each in declarations))
@@ -33,7 +33,7 @@ def describe(ruleset: Ruleset, entry: Entry) -> Message:
             return _("Order of posts changed")
         case payloads.Stepped(steps=steps):
             names = (step.combatant.name if isinstance(step, Join) else step.about for step in steps)
-            return verbatim("{label}: {names}", label=steps[0].label, names=joined(names))
+            return verbatim("{label}: {names}", label=steps[0].label, names=joined(dict.fromkeys(names)))
         case payloads.Locked():
             return _("Round resolved")
         case payloads.Unlocked():

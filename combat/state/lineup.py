@@ -32,7 +32,7 @@ class Seat(Entrant):
 
 
 class Lineup(Shape):
-    """What a fight's `setup` holds, and a saved set-up's."""
+    """The options and seats that a fight or a saved set-up stores in its `setup`."""
 
     options: dict[str, Any] = Field(default_factory=dict)
     seats: tuple[Seat, ...] = ()

@@ -24,7 +24,7 @@ from rules.engine.steps import Step
 
 
 def audience_of(viewer: Viewer | None, fight: Fight) -> Audience:
-    """Without a viewer: the public."""
+    """What this viewer may see of the fight. With no viewer, it is what the public may see."""
     if viewer and viewer.is_gm:
         return Audience(is_gm=True)
     characters = viewer.character_keys if viewer else frozenset()
@@ -104,18 +104,18 @@ class OpenRound:
         return [each for who, each in self.agenda.declarations.items() if who in present]
 
     def last_declaration(self, who: str) -> Declaration | None:
-        """Theirs in the round before."""
+        """What this combatant declared in the previous round."""
         stored = next((each for each in self.last.declarations if each["who"] == who), None)
         return parse(self.ruleset.declaration_shape, stored) if stored else None
 
     @property
     def names(self) -> dict[str, str]:
-        """By id, as GMs know them. That includes a target whose joining has been undone."""
+        """Everyone's real name by id, including targets whose joining has been undone."""
         earlier = {who: name for entry in self.entries for who, name in entry.names.items()}
         return earlier | self.state.names()
 
     def ids(self, audience: Audience) -> dict[str, str]:
-        """By each name that this audience can call someone."""
+        """Combatants' ids, by each name that this audience knows them by."""
         return known_state(audience, self.state).ids()
 
     @cached_property
@@ -138,14 +138,14 @@ class OpenRound:
         return self.round.deadline is not None and self.round.deadline <= timezone.now()
 
     def add(self, change: Change) -> None:
-        """Take in a new entry, and forget all that followed from the old ones."""
+        """Take in a new entry, and clear the cached values that it may change."""
         self.history.append(change)
         self.entries.append(change.entry)
         for name in ("agenda", "steps", "_stepped", "declarations", "rulings", "draft"):
             self.__dict__.pop(name, None)
 
     def revision(self, subject: str) -> str:
-        """Names one version of one thing. A form sends it back as `seen`. It counts nothing secret."""
+        """The round's number and how often `subject` has changed in it. A form sends it back as `seen`."""
         return f"{self.number}.{sum(subject in entry.subjects for entry in self.entries)}"
 
     def open_to(self, who: str) -> bool:
@@ -160,7 +160,7 @@ class OpenRound:
         return published_scene(self.fight, self.last, audience, self.opening_state)
 
     def draft_scene(self, audience: Audience) -> Scene:
-        """For GMs only, whichever audience they ask for."""
+        """The draft as `audience` would see it once published. Show it only to GMs."""
         events, state = self.draft
         return show(self.ruleset, audience, state, events)
 

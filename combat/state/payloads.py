@@ -12,7 +12,7 @@ from rules.engine.references import COMBATANTS
 from rules.engine.ruleset import Ruleset
 from rules.engine.script import Narration
 from rules.engine.state import MAX_ROUNDS
-from rules.engine.steps import Join, Key, Step
+from rules.engine.steps import Join, Key, Return, Step
 
 Kind = Entry.Kind
 Json = dict[str, Any]
@@ -49,7 +49,7 @@ def _step(value: object, info: ValidationInfo) -> object:
     return info.context.parse_step(value) if info.context else value
 
 
-# Their shapes are the ruleset's, which is the context when a payload is read.
+# Each ruleset has its own shapes for these, so `read` passes the ruleset as pydantic's context.
 AnyDeclaration = Annotated[SerializeAsAny[Declaration], BeforeValidator(_declaration)]
 AnyStep = Annotated[SerializeAsAny[Step], BeforeValidator(_step)]
 
@@ -97,7 +97,7 @@ class Ordered(Payload):
 
 
 class Stepped(Payload):
-    """Steps of one kind, which are undone together."""
+    """The steps of one click by a GM, which are undone together. The first gives the entry its label."""
 
     kind = Kind.STEPS
 
@@ -105,7 +105,9 @@ class Stepped(Payload):
 
     @property
     def subjects(self) -> list[str]:
-        return [subject_of(self.steps[0]), DRAFT]
+        # Adding a removed character brings them back, so a return changes what the adding form has seen.
+        returns = [JOIN for step in self.steps if isinstance(step, Return)]
+        return [*dict.fromkeys([*map(subject_of, self.steps), *returns]), DRAFT]
 
 
 class _Stage(Payload):
@@ -156,7 +158,7 @@ class Ended(Payload):
 
 
 class Undone(Payload):
-    """Its entry names the one that it reverts, and takes that one's subjects."""
+    """An undo. Its entry points at the undone one through `reverts`, and copies that one's subjects."""
 
     kind = Kind.UNDO
 

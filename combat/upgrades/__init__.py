@@ -1,7 +1,7 @@
 """The one chain of upgrades, for rows and campaign files alike.
 
-Each link is a module that takes stored JSON from the format before it to its own, in place. It works on
-plain dicts laid out as in a campaign file, and imports no shape, because shapes go on changing.
+Each link of the chain is a module that changes stored JSON, in place, from the previous format to its own.
+It works on plain dicts laid out as in a campaign file, and imports no shape, because shapes go on changing.
 """
 
 from types import ModuleType

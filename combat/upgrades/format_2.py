@@ -18,7 +18,8 @@ def upgrade_fight(fight: Json) -> None:
     entries = fight["entries"]
     undone = {entry["reverts"] for entry in entries}
 
-    # A name could be given again once its joining was undone, and then meant the newcomer everywhere.
+    # In format 1, a name whose joining was undone could be given again, and then meant the newcomer
+    # everywhere. So undone joins are read first, and the others overwrite them.
     ids = _joins(publications[0]["steps"]) if publications else {}
     for _place, entry in sorted(enumerate(entries), key=lambda each: each[0] not in undone):
         ids |= _joins(entry["data"].get("steps", ()))
@@ -83,7 +84,7 @@ def _entry(entry: Json, swap: _Swap) -> None:
 
 
 def _subject(subject: str, swap: _Swap) -> str:
-    """The name comes last, and may hold colons itself."""
+    """An entry's subject with an id for the name, which comes last and may hold colons itself."""
     *head, name = subject.split(":", 4 if subject.startswith(("ruling:", "answer:")) else 1)
     return ":".join([*head, swap(name)]) if head else subject
 

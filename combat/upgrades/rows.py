@@ -26,7 +26,7 @@ def upgrade_rows(apps: Apps, version: int) -> None:
 
 
 def _upgrade_fight(link: Any, fight: Any) -> None:
-    """A row's own attributes stand in for its part of a file, so the link changes the row itself."""
+    """Upgrade one fight's rows. The link is given each row's `vars`, so its edits land on the row."""
     rounds = [list(played.publications.all()) for played in fight.rounds.prefetch_related("publications")]
     entries = list(fight.entries.all())
     places = {entry.pk: place for place, entry in enumerate(entries)}

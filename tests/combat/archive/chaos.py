@@ -77,7 +77,7 @@ def rule(party, chance, who):
 def answer(party, chance, _who):
     for asked in party.open_round.questions(GM)[:2]:
         value = chance.choice([*asked.choice.options] or ["It fizzles"])
-        viewer = party.players.get(asked.of, party.gm)
+        viewer = party.players.get(asked.of and party.combatant(asked.of).joined_as, party.gm)
         ruling.answer(viewer, party.fight, ruling.handle(party.open_round, asked), value)
 
 
@@ -102,7 +102,26 @@ def step(party, chance, who):
 
 
 def join(party, chance, _who):
-    party.add("Rat", hidden=chance.random() < 0.3)
+    party.add("Rat", hidden=chance.random() < 0.3, mask=chance.choice(["", "", "Shadow"]))
+
+
+def recast(party, chance, _who):
+    """Names come from a small pool, so that they pass from one combatant to another."""
+    everyone = list(party.open_round.state.combatants.values())
+    npc = chance.choice([one.name for one in everyone if one.npc])
+    absent = [one.name for one in everyone if one.left]
+    names = ["Rolf", "Rat", "Shadow", "Wolf 1", "Archer", "Żmija"]
+    steps = [
+        ("rename", chance.choice(everyone).name, {"name": chance.choice(names)}),
+        ("mask", npc, {"mask": chance.choice(names)}),
+        ("unmask", next((one.name for one in everyone if one.mask), npc), {}),
+        ("side", chance.choice(everyone).name, {"side": chance.choice(["Guards", "Bandits", "Beasts"])}),
+        ("hide", chance.choice(everyone).name, {}),
+        ("return", chance.choice(absent), {}) if absent else ("leave", npc, {}),
+    ]
+    for kind, who, fields in chance.sample(steps, 3):
+        with suppress(Refusal):
+            party.step(kind, who, **fields)
 
 
 def rearrange(party, chance, who):
@@ -116,4 +135,4 @@ def undo(party, chance, _who):
         undoing.undo(party.gm, party.fight, chance.choice(entries).pk, reason="Wrong target")
 
 
-MOVES = (declare, publish, publish, rule, rule, answer, answer, correct, step, step, join, rearrange, undo)
+MOVES = (declare, correct, join, rearrange, undo, *(publish, rule, answer, step, recast) * 2)

@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+from unittest import mock
 
 import pytest
 
@@ -98,9 +99,33 @@ def places(value, path=()):
             yield from places(value[key], (*path, "*" if isinstance(key, int) else key))
 
 
-def spoilt(ruleset, seed):
+def packed(data, version):
+    with mock.patch.object(packing, "FORMAT_VERSION", version):
+        return packing.pack(data)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda campaign: campaign.pop("setups"),
+        lambda campaign: campaign.update(fights=7),
+        lambda campaign: campaign["fights"][0].update(setup=None),
+        lambda campaign: campaign["fights"][0]["entries"][1].update(data=[]),
+        lambda campaign: campaign["fights"][0]["entries"][1].update(subjects=[None]),
+        lambda campaign: campaign["fights"][0]["rounds"][0]["publications"][0].update(steps=[{}]),
+        lambda campaign: campaign["fights"][0]["rounds"][0]["publications"][0]["state"].pop("conditions"),
+    ],
+)
+def test_a_format_1_file_that_cannot_be_upgraded_is_called_damaged(spoil):
+    campaign = json.loads(TEXT)["campaign"]
+    spoil(campaign)
+    assert "damaged" in refused(packed(campaign, 1))
+
+
+def spoilt(ruleset, seed, version):
     """A sound checksum over one odd or missing value. Rare kinds of place are as likely as common ones."""
-    chance, data = random.Random(seed), packing.unpack((RELEASED / f"{ruleset}-1.roundpost").read_bytes())
+    chance, content = random.Random(seed), (RELEASED / f"{ruleset}-1.roundpost").read_bytes()
+    data = json.loads(gzip.decompress(content))["campaign"] if version == 1 else packing.unpack(content)
     kinds = {}
     for path, holder, key in places(data):
         if not {"sheet", "base", "house", "sheets"} & set(path[:-1]):
@@ -112,14 +137,15 @@ def spoilt(ruleset, seed):
         del holder[key]
         value = "deleted"
     print(path, value)
-    return packing.pack(data)
+    return packed(data, version)
 
 
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 @pytest.mark.parametrize("seed", range(4))
-def test_a_spoilt_file_is_refused_or_else_every_page_opens(client, ruleset, seed):
+@pytest.mark.parametrize("version", [1, FORMAT_VERSION])
+def test_a_spoilt_file_is_refused_or_else_every_page_opens(client, ruleset, seed, version):
     try:
-        campaign = archive.restore_campaign(account("keeper"), spoilt(ruleset, seed))
+        campaign = archive.restore_campaign(account("keeper"), spoilt(ruleset, seed, version))
     except Refusal:
         assert not Campaign.objects.exists()
     else:

@@ -48,7 +48,30 @@ def test_a_script_replays_and_uploads_to_the_same_events_and_states(ruleset, see
     copy = archive.import_script(party.gm, content)
     assert published(copy) == original
     assert replayed(archive.export_script(party.gm, copy)) == original
-    assert archive.restore_campaign(party.user, archive.export_campaign(party.campaign)).fights.count() == 2
+    restored = archive.restore_campaign(party.user, archive.export_campaign(party.campaign))
+    assert [published(fight) for fight in restored.fights.all()] == [original, original]
+
+
+def test_names_that_pass_between_combatants_survive_a_script_and_a_campaign_file():
+    party = Party()
+    party.add("Duke", mask="Monk")
+    party.declare("Ada", melee("Monk"))
+    party.declare("Bor", melee())
+    party.step("rename", "Bandit", name="Rolf")
+    party.step("rename", "Duke", name="Bandit")
+    party.step("side", "Rolf", side="Guards")
+    party.step("leave", "Rolf")
+    party.publish()
+    party.step("unmask", "Bandit")
+    party.step("return", "Rolf")
+    party.step("mask", "Rolf", mask="Monk")
+    party.declare("Ada", melee("Monk"))
+    party.step("hide", "Rolf")
+    party.publish()
+    content, original = archive.export_script(party.gm, party.fight), published(party.fight)
+    assert replayed(content) == published(archive.import_script(party.gm, content)) == original
+    restored = archive.restore_campaign(party.user, archive.export_campaign(party.campaign))
+    assert [published(fight) for fight in restored.fights.all()] == [original, original]
 
 
 def test_the_play_command_prints_a_downloaded_fights_rulings_and_narration(tmp_path, capfd):
@@ -65,10 +88,16 @@ def test_the_play_command_prints_a_downloaded_fights_rulings_and_narration(tmp_p
 def test_a_blow_at_someone_whose_arrival_was_undone_replays_as_dropped():
     party = Party()
     party.add("Wolf")
+    wolf = party.id("Wolf")
     party.declare("Ada", melee("Wolf"), melee())
     party.undo()
     party.publish()
-    assert replayed(archive.export_script(party.gm, party.fight)) == published(party.fight)
+    original = published(party.fight)
+    # Ada still faces him. He never joins in the script, so it has only his name for him.
+    ada = original[-1][1]["conditions"][party.id("Ada")]
+    assert ada["facing"] == wolf
+    ada["facing"] = "Wolf"
+    assert replayed(archive.export_script(party.gm, party.fight)) == original
 
 
 def test_a_shot_whose_gun_was_corrected_away_replays():

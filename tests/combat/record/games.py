@@ -14,6 +14,7 @@ from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat.models import Entry, Fight
 from combat.services import fights, lineups, rounds, ruling, undoing
+from combat.state.open_round import OpenRound
 from tests import cast
 
 HIT = {"attack": [10, 10], "defence": [1, 1]}
@@ -43,7 +44,8 @@ class Game:
         return cast.ids(self.fight)[name]
 
     def attack(self, who, target, by=None, **more):
-        action = self.fight.ruleset.usual_attack(self.state, self.id(who), self.id(target))[0] | more
+        state = OpenRound(self.fight).state
+        action = self.fight.ruleset.usual_attack(state, self.id(who), self.id(target))[0] | more
         self.declare(who, action, by=by)
 
     @property

@@ -8,6 +8,7 @@ from combat.state import lineup
 from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
 from core.shapes import parse
+from rules.engine.audience import PUBLIC
 from tests.combat.services.party import Party
 
 pytestmark = pytest.mark.django_db
@@ -128,3 +129,61 @@ def test_hidden_npcs_leave_no_gap_in_the_numbers(gm, fight):
     lineups.add(gm, fight, ["Bandit"], "Bandits", count=2, hidden=True)
     lineups.add(gm, fight, ["Bandit"], "Bandits")
     assert list(OpenRound(fight).names.values())[-3:] == ["Bandit A", "Bandit B", "Bandit 3"]
+
+
+def test_an_npc_whose_name_was_given_back_can_be_added_once_more(preparing):
+    preparing.add("Wolf")
+    lineups.remove_seat(preparing.gm, preparing.fight, seats(preparing)["Wolf"].id)
+    for _wolf in range(2):
+        preparing.add("Wolf", seen=lineups.roster_revision(preparing.fight, None))
+    assert list(seats(preparing)) == ["Ada", "Wolf", "Wolf 2"]
+
+
+def edit_seat(party, who, **changes):
+    seat = seats(party)[who]
+    (entrant,) = lineup.entrants(party.campaign, [seat])
+    lineups.change_seat(party.gm, party.fight, seat.id, entrant.model_copy(update=changes))
+
+
+def test_a_label_is_not_given_again_after_its_seat_is_renamed(preparing):
+    preparing.add("Wolf", 2)
+    edit_seat(preparing, "Wolf 2", name="Fang")
+    preparing.start()
+    preparing.add("Wolf")
+    assert preparing.names() == ["Ada", "Wolf 1", "Fang", "Wolf 3"]
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_each_npc_gets_a_mask_of_their_own_and_a_players_character_gets_none(preparing, running):
+    if running:
+        preparing.start()
+    who = ["Spy", preparing.character("Bor")]
+    lineups.add(preparing.gm, preparing.fight, who, "Bandits", 2, mask="Monk")
+    preparing.add("Duke", mask=" Monk ")
+    preparing.start()
+    assert preparing.names() == ["Ada", "Spy 1", "Spy 2", "Bor", "Duke"]
+    assert preparing.names(PUBLIC) == ["Ada", "Monk 1", "Monk 2", "Bor", "Monk 3"]
+
+
+def test_a_mask_that_is_the_real_name_is_refused(preparing):
+    with pytest.raises(Refusal, match="must differ"):
+        preparing.add("Monk", mask="Monk")
+
+
+@pytest.mark.parametrize("changes", [{"name": "Monk"}, {"mask": "Monk"}, {"mask": "Duke"}, {"mask": "Ada"}])
+def test_a_seat_cannot_take_anothers_name_or_mask(preparing, changes):
+    preparing.add("Duke", mask="Monk")
+    preparing.add("Spy")
+    with pytest.raises(Refusal, match="is taken"):
+        edit_seat(preparing, "Spy", **changes)
+
+
+def test_a_saved_setup_keeps_its_masks_on_though_the_fight_lifted_them(preparing):
+    preparing.add("Spy", 2, mask="Monk")
+    preparing.start()
+    preparing.step("unmask", "Spy 1")
+    saved = lineups.save_setup(preparing.gm, preparing.fight, "Cloister")
+    preparing.fight = fights.create(preparing.gm, "Again", saved.setup)
+    preparing.add("Monk")
+    preparing.start()
+    assert preparing.names(PUBLIC) == ["Ada", "Monk 1", "Monk 2", "Monk 3"]

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from characters.access import Viewer
 from combat import jobs
-from combat.services import declaring, ending, fights, rounds
+from combat.services import declaring, ending, fights, lineups, rounds, ruling
 from combat.state.open_round import OpenRound
 from combat.state.payloads import DRAFT
 from core.errors import Stale
+from rules.engine.steps import Rename
 from tests.combat.services.party import Party, account, melee
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -77,3 +78,35 @@ def test_two_fights_that_end_at_once_both_leave_their_wounds():
         calls.append(partial(ending.end, party.gm, party.stored(), keys))
     assert at_once(calls) == 0
     assert sorted(wound.severity for wound in party.sheet("Ada").wounds) == [1, 2]
+
+
+def test_one_addition_sent_four_times_at_once_adds_once():
+    party = Party()
+    calls = [partial(lineups.add, party.gm, party.stored(), ["Wolf"], "Wolves", seen="1.0") for _ in range(4)]
+    assert at_once(calls) == 0
+    assert party.names() == ["Ada", "Bor", "Bandit", "Wolf"]
+
+
+def test_one_step_sent_four_times_at_once_is_taken_once():
+    party = Party()
+    step = party.ruleset.parse_step({"gm": "test", "who": party.id("Ada"), "attribute": "luck"})
+    assert at_once([partial(ruling.take_step, party.gm, party.stored(), step, "1.0") for _ in range(4)]) == 0
+    assert party.count("steps") == 1
+
+
+def test_one_publish_sent_four_times_at_once_publishes_once_and_refuses_none():
+    party = Party()
+    party.resolve()
+    seen = party.open_round.revision(DRAFT)
+    assert at_once([partial(rounds.publish, party.gm, party.stored(), seen) for _ in range(4)]) == 0
+    assert party.count("publish") == 1
+
+
+def test_of_two_gms_who_rename_someone_at_once_one_is_told_of_the_other():
+    party = Party()
+    gms = {"Rolf": party.gm, "Ulf": Viewer.as_gm(party.campaign, account("deputy"))}
+    calls = [
+        partial(ruling.take_step, gm, party.stored(), Rename(who=party.id("Bandit"), name=name), "1.0")
+        for name, gm in gms.items()
+    ]
+    assert (at_once(calls), party.count("steps")) == (1, 1)

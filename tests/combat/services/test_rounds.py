@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from characters.services.sheets import save_character
 from combat import jobs
+from combat.models import Fight
 from combat.services import declaring, rounds
 from combat.state.payloads import DRAFT
 from core.errors import Refusal, Stale
-from tests.combat.services.party import melee
+from core.formats import FORMAT_VERSION
+from tests.combat.services.party import Party, melee
 
 pytestmark = pytest.mark.django_db
 
@@ -199,3 +201,14 @@ def test_other_fights_let_their_deadlines_pass(party):
     party.declare("Ada", melee())
     pass_the_deadline(party)
     assert party.stored().round == 1
+
+
+def test_a_fight_that_a_newer_release_stored_holds_up_no_other(automatic, caplog):
+    newer = Party()
+    newer.configure(self_publishing=True)
+    newer.fight.rounds.update(deadline=timezone.now() - timedelta(days=1))
+    Fight.objects.filter(pk=newer.fight.pk).update(format_version=FORMAT_VERSION + 1)
+    automatic.declare("Ada", melee())
+    pass_the_deadline(automatic)
+    assert automatic.stored().round == 2
+    assert "newer Roundpost" in caplog.text
