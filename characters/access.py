@@ -1,4 +1,4 @@
-"""Who is asking, and what they may reach. An outsider always gets 404, never a hint."""
+"""Who is making a request, and what they may reach. An outsider gets 404, never 403."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -79,5 +79,5 @@ def for_link(role: str) -> Callable[[View], View]:
 
 
 def site_address(request: HttpRequest) -> str:
-    """What goes before a path that someone else is to open."""
+    """The site's scheme and host, for making links that other people will open."""
     return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")

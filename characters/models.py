@@ -48,7 +48,7 @@ class Versioned(models.Model):
     def from_db(
         cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
     ) -> Self:
-        """Migrations upgrade every row, so another version comes from another release on this database."""
+        """Refuse a row of another format. Ours are all migrated, so another release wrote it."""
         row = super().from_db(db, field_names, values, **more)
         version = vars(row).get("format_version", FORMAT_VERSION)
         if version > FORMAT_VERSION:

@@ -13,7 +13,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def keep_private(get_response: Handler) -> Handler:
-    """Pages are reached by private links, so no search engine or shared cache may keep one."""
+    """Tell search engines and shared caches not to keep any page, since pages' addresses are private."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -11,7 +11,7 @@ M = TypeVar("M", bound=Model)
 
 
 def chosen(choices: QuerySet[M], pk: int, *where: str | int) -> M:
-    """Someone else's row draws the same refusal as one that does not exist."""
+    """The row with this id. Someone else's row is refused in the same words as one that does not exist."""
     found = choices.filter(pk=pk).first()
     if found is None:
         raise Refusal(_("Nothing here has that id."), *where)

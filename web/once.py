@@ -57,7 +57,7 @@ def is_repeat(scope: str, *what: object) -> bool:
 
 
 def forget(scope: str) -> None:
-    """After something is taken back, asking for it again is a new request."""
+    """Delete a scope's receipts, so that a request which was undone can be made again."""
     Receipt.objects.filter(scope=scope).delete()
 
 
@@ -84,7 +84,7 @@ def act_once(
 
 
 def make_once(among: QuerySet[M], form: str, upload: bytes, make: Callable[[], M]) -> M:
-    """The row that an upload makes. `form` is a random key for one showing of its form, or empty."""
+    """Create an upload's row once, however often it is sent. `form` is its form's random key, or empty."""
     if not form:
         return make()
     key = digest(form, hashlib.sha256(upload).hexdigest())

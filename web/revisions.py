@@ -8,7 +8,7 @@ from core.messages import gettext_lazy as _
 
 
 def revision_of(data: object) -> str:
-    """A revision for what has no counter of its own."""
+    """A digest of some values, to serve as the revision of a thing that has no version number."""
     return hashlib.sha256(json.dumps(data, sort_keys=True, default=str).encode()).hexdigest()[:12]
 
 

@@ -15,7 +15,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def status_of(request: HttpRequest, refusal: Refusal | None = None) -> int:
-    """The status of a page that shows a form: a POST that gets one back has failed."""
+    """The HTTP status for a page that shows a form: 200 for a GET, and an error for a refused POST."""
     return 409 if isinstance(refusal, Stale) else 422 if request.method == "POST" else 200
 
 

@@ -58,13 +58,13 @@ class Token(models.Model):
         return self.role == Role.GM
 
     def campaigns(self) -> models.QuerySet[Campaign]:
-        """Those that the GM runs, or the one that the link is for."""
+        """The campaigns that this token reaches: all that its GM runs, or the one that its link is for."""
         holder = self.holder
         if isinstance(holder, Link):
             return Campaign.objects.filter(pk=holder.campaign_id)
         return Campaign.objects.run_by(holder)
 
     def viewer(self, campaign: Campaign) -> Viewer:
-        """Who the holder is in one of their `campaigns`."""
+        """The token's holder as a viewer of one of their `campaigns`."""
         holder = self.holder
         return Viewer.of(holder) if isinstance(holder, Link) else Viewer.as_gm(campaign, holder)

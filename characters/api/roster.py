@@ -63,7 +63,7 @@ class MountChange(Change):
 
 
 def characters_of(request: TokenRequest) -> QuerySet[models.Character]:
-    """A player knows only their own."""
+    """The characters that the caller may read: all for a GM, and their own for a player."""
     characters = models.Character.objects.filter(campaign__in=request.auth.campaigns()).select_related(
         "mount"
     )

@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # That module imports this one, through the settings.
 
 
 class HolderThrottle(SimpleRateThrottle):
-    """Counts for each account or link, so more tokens buy no more requests. Each minute starts afresh."""
+    """Limits requests per minute for each account or link, however many tokens it has."""
 
     scope = "holder"
 

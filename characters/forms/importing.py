@@ -1,4 +1,4 @@
-"""What is asked on the way in: the sheets, and then what to do with them."""
+"""The forms for importing sheets: one takes the file or text, and one says what to do with it."""
 
 from typing import Any
 

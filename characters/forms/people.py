@@ -1,4 +1,4 @@
-"""What is asked about a character, mount or link, beside its sheet."""
+"""The forms for links, and for the fields of a character or mount that are not on its sheet."""
 
 from typing import Any
 

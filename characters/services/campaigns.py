@@ -16,7 +16,7 @@ SETTINGS = ("name", "language", "post_format", "post_limit", "time_zone")
 
 
 def lock(campaign: Campaign) -> None:
-    """Take the campaign's row, so that two edits of its sheets cannot pass the same check."""
+    """Lock the campaign's row, so that edits of its sheets are checked and saved one at a time."""
     Campaign.objects.select_for_update(no_key=True).only("pk").get(pk=campaign.pk)
 
 

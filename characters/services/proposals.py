@@ -37,7 +37,7 @@ def propose(player: Link, character: Character | None, name: str, sheet: Sheet, 
 
 
 def revision(proposal: Proposal) -> int:
-    """A proposal is never edited, so only the character that it would change can go stale."""
+    """The revision to accept a proposal against: its character's version, as proposals never change."""
     return proposal.character.version if proposal.character else 0
 
 

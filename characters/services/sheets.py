@@ -58,13 +58,13 @@ def change_character(character: Character, changes: Mapping[str, Any], seen: str
 
 @transaction.atomic
 def delete_character(character: Character) -> None:
-    """Fights that they were in stay as they are, and their mount stays in the campaign."""
+    """Delete a character. Their fights stay as they are, and their mount stays in the campaign."""
     lock(character.campaign)
     character.delete()
 
 
 def _stable(character: Character, sheet: dict[str, Any] | None) -> Mount | None:
-    """The row for the mount on a sheet. One that is taken off a sheet stays in the campaign."""
+    """Save the mount on a character's sheet as its own row. A mount taken off a sheet is not deleted."""
     if sheet is None:
         return None
     mount = character.mount or Mount(campaign=character.campaign, version=0)
@@ -114,7 +114,7 @@ def delete_mount(mount: Mount) -> None:
 
 
 def _stored(row: Row, seen: str | int | None = None) -> Row:
-    """The row as it is now, unless it has changed since `seen`. Call it under the campaign's lock."""
+    """Read the row again, and refuse if it has changed since `seen`. Call it under the campaign's lock."""
     stored = get_object_or_404(type(row), pk=row.pk)
     check_seen(seen, stored.version)
     stored.campaign = row.campaign

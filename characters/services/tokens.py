@@ -22,7 +22,7 @@ def digest(text: str) -> str:
 
 
 def held_by(holder: User | Link) -> QuerySet[Any]:
-    """A link's tokens are those made since it was last replaced."""
+    """The working tokens of a GM or a link. For a link, only those made since it was last replaced."""
     if isinstance(holder, Link):
         return holder.tokens.filter(link_digest=digest(holder.token))
     return holder.tokens.all()

@@ -75,7 +75,7 @@ def _together(about: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, A
 
 
 def _kept(shape: type[Derives], start: Mapping[str, Any], for_gm: bool) -> dict[str, Any]:
-    """The fields that this editor is not asked for stay as they are."""
+    """The values of the fields that this editor's form does not show, which are saved unchanged."""
     asks = asked(shape)
     return {
         key: value for key, value in start.items() if key not in asks or (asks[key].gm_only and not for_gm)

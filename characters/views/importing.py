@@ -118,7 +118,7 @@ def export(request: HttpRequest, campaign: Campaign, format: str) -> HttpRespons
 
 
 def paste(request: HttpRequest, token: str) -> HttpResponse:
-    """A player's forum sheet, as the start of a proposal."""
+    """Read a sheet that a player pasted from a forum, and open a proposal filled in from it."""
     player = working_link(token, Role.PLAYER)
     campaign = player.campaign
     form = PasteForm(posted(request))

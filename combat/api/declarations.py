@@ -1,4 +1,4 @@
-"""What combatants mean to do in the open round."""
+"""Routes for making, previewing and ordering the open round's declarations."""
 
 from typing import Annotated, Any
 
@@ -85,7 +85,7 @@ class Preview(TypedDict):
 
 
 def own_card(scene: Scene, key: str) -> Card:
-    """A hidden combatant draws the same 404 as one that does not exist."""
+    """The card of someone whom the caller may declare for. Hidden and unknown keys both give 404."""
     card = scene.card(key)
     if card is None:
         raise Http404

@@ -68,7 +68,7 @@ class Publishing(Shape):
 
 
 def drafted(fight: models.Fight) -> OpenRound:
-    """Until the lock is in the history, a look at the dice would leave no public mark."""
+    """The open round, if it is resolved. Showing dice earlier would let a GM peek without a record."""
     open_round = OpenRound(fight) if fight.running else None
     if open_round is None or not open_round.locked:
         raise Stale(_("Resolve the round first."))

@@ -119,7 +119,7 @@ def open_round_for(request: TokenRequest, fight: models.Fight) -> tuple[OpenRoun
 
 
 class Ids(dict[str, str]):
-    """Combatants' ids by name. An unknown name stands for itself, for the service to refuse in its turn."""
+    """Combatants' ids by name. An unknown name is passed on unchanged, and the service refuses it."""
 
     def __missing__(self, name: str) -> str:
         return name
@@ -129,7 +129,7 @@ class Ids(dict[str, str]):
 
 
 def ids_for(request: TokenRequest, fight: models.Fight) -> Ids:
-    """Bodies point at combatants by the names that the caller knows, and services take ids."""
+    """Turns the names in a request, as this caller knows them, into the ids that services take."""
     open_round, audience = open_round_for(request, fight)
     return Ids(open_round.ids(audience))
 

@@ -1,4 +1,4 @@
-"""A fight's history and undo, for GMs, and its record of dice and rulings, for others too."""
+"""Routes for a fight's history and undo (GMs only), and for its public record of dice and rulings."""
 
 from datetime import datetime
 from typing import Annotated, cast

@@ -33,7 +33,7 @@ class Post(TypedDict):
 
 
 class Style(Shape):
-    """What is left out is as the campaign has it."""
+    """How to write a post. A parameter that is left out takes the campaign's setting."""
 
     format: PostFormat = UNCHANGED
     language: Language = UNCHANGED
@@ -74,7 +74,7 @@ def get_fight_post(request: TokenRequest, fight: models.Fight, query: FightStyle
 
 @operation(IsGM)
 def get_draft_post(request: TokenRequest, fight: models.Fight, query: RoundStyle) -> Post:
-    """What the draft's post would say, short of the dice's secret."""
+    """The post that the draft would make, without the round's secret."""
     return query.write(fight.campaign, forums.round_post(recaps.draft_recap(drafted(fight)), query.working))
 
 

@@ -112,7 +112,7 @@ def get_round(request: TokenRequest, fight: models.Fight, number: int) -> Round:
 
 
 def _told(fight: models.Fight, number: int) -> models.Round | None:
-    """None stands for the closing post, which takes the number after a finished fight's last round."""
+    """The round whose narration has this number, or None for a finished fight's closing post."""
     if number > started(fight).round:
         raise Http404
     return None if fight.finished and number == fight.round else fight.rounds.get(number=number)

@@ -24,7 +24,7 @@ class Meter(TypedDict):
 
 
 class Standing(TypedDict):
-    """Where the figures are secret, there are only words."""
+    """A combatant's condition. If their figures are secret from the caller, it is given only in words."""
 
     status: str
     fighting: bool

@@ -1,4 +1,4 @@
-"""Shapes that follow from the rulesets and post formats that there are."""
+"""Request and reply types that are built from the installed rulesets and post formats."""
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal

@@ -61,7 +61,7 @@ class ActionForm(ShapeForm):
 
     @property
     def label(self) -> Message:
-        """With its weapon, whose own field is folded away."""
+        """The action's heading. It names the weapon, because the weapon's field is folded away."""
         weapon = self["weapon"].value() if "weapon" in self.fields else None
         if not weapon:
             return self.shape.label
@@ -70,7 +70,7 @@ class ActionForm(ShapeForm):
 
     @property
     def kept(self) -> str:
-        """The fields that the form does not ask for, which travel with it."""
+        """The action's fields that the form does not show, signed, for a hidden input to send back."""
         unasked = {key: value for key, value in self.fixed.items() if key not in ("do", "id")}
         return Signer(salt="action").sign_object(unasked) if unasked else ""
 
@@ -126,7 +126,7 @@ class DeclarationForm:
         )
 
     def offered(self, action: Mapping[str, Any]) -> ActionForm:
-        """A new action, aimed at the likeliest target unless it does well without one."""
+        """The form for a new action. If it needs a target, the likeliest one is already chosen."""
         ask = asked(self.ruleset.action_shapes[action["do"]]).get("target")
         aim = {"target": next(iter(self.picks[COMBATANTS]))} if ask and not ask.blank else {}
         return self.action({**aim, **action})
@@ -149,7 +149,7 @@ class DeclarationForm:
         """The declaration, or None with the errors on the forms."""
         if not all([form.is_valid() for form in (self.rest, *self.actions)]):  # noqa: C419 - validate every one
             return None
-        # A new action has no id, and its place must not pass for another's.
+        # New actions get ids above all those in use, so that none is mistaken for a stored action.
         spare = max([MAX_ACTIONS, *(form.fixed["id"] or 0 for form in self.actions)]) + 1
         actions = [
             {**form.values, **form.fixed, "id": form.fixed["id"] or spare + place}

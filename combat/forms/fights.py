@@ -28,7 +28,7 @@ class EditForm(forms.ModelForm[M]):
         return Edits({name: self[name].initial for name in self.fields}, self.data.get("seen"))
 
     def stamp(self) -> str:
-        """For the page to send back as `seen`."""
+        """A digest of the values that the form first showed. The page sends it back as `seen`."""
         return self._edits.stamp
 
     def edits(self) -> dict[str, Any]:

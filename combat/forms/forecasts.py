@@ -16,7 +16,7 @@ RUNS = 1000  # at first, and again for each "Play more"
 
 
 class Progress(Shape):
-    """It travels signed with the page, so the server keeps nothing between slices."""
+    """A forecast's results so far. The page holds them, signed, so the server stores nothing."""
 
     what_if: WhatIf = WhatIf()
     goal: int = RUNS
@@ -31,7 +31,7 @@ class Progress(Shape):
 
     @classmethod
     def read(cls, fight: Fight, signed: str) -> Self:
-        """What cannot be trusted is only a forecast to begin again."""
+        """The progress that the page sent back. If it is missing or altered, the forecast starts again."""
         try:
             return parse(cls, signing.loads(signed, salt=f"forecast {fight.address}"))
         except (signing.BadSignature, Refusal):
@@ -47,7 +47,7 @@ class Progress(Shape):
 
 
 class PressForm(forms.Form):
-    """Without a `press`, the page is asking for the next slice."""
+    """The button pressed on the forecast's page. With no `press`, the page just wants more runs played."""
 
     press = forms.ChoiceField(
         required=False, choices=[(key, key) for key in ("stop", "go", "more", "fewer", "hidden", "reset")]

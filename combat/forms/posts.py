@@ -22,7 +22,7 @@ def round_title(number: int) -> str:
 
 
 class PostForm(forms.Form):
-    """Always bound: what the address leaves out is the campaign's own choice."""
+    """A post's format and language, read from the query string. They default to the campaign's."""
 
     format = forms.ChoiceField(label=lazy_text(_("Format")), choices=format_choices)
     language = forms.ChoiceField(label=lazy_text(_("Language")), choices=LANGUAGES)
@@ -35,7 +35,7 @@ class PostForm(forms.Form):
 
     @property
     def limit(self) -> int | None:
-        """A campaign's own limit is that of its forum, and says nothing of any other."""
+        """The campaign's limit on a post's length. It applies only to the campaign's own format."""
         return self.campaign.post_limit if self.cleaned_data["format"] == self.campaign.post_format else None
 
 

@@ -38,7 +38,7 @@ def narrated(text: str) -> SafeString:
 
 @register.filter
 def drawn(meter: Meter) -> SafeString:
-    """The picture repeats the figure beside it, so screen readers skip it."""
+    """A meter as a small picture. Screen readers skip it, because the figure is written beside it."""
     figure = f"{meter.value}" if meter.style == "pips" else f"{meter.value}/{meter.maximum}"
     if meter.style in ("life", "harm"):
         picture = f'<progress value="{meter.value}" max="{meter.maximum}" aria-hidden="true"></progress>'
@@ -53,7 +53,7 @@ def drawn(meter: Meter) -> SafeString:
 
 @register.filter
 def percent(chance: Fraction | float) -> str:
-    """Rounded, but never to a certainty that is not one."""
+    """A chance as a percentage. It never rounds to 0 or 100 unless the outcome is certain."""
     whole = round(chance * 100)
     if whole in (0, 100) and chance not in (0, 1):
         return "<1%" if whole == 0 else ">99%"

@@ -17,7 +17,7 @@ PUBLIC = "public"
 
 
 def feed_for(viewer: Viewer | None, fight: Fight) -> Feed:
-    """GMs share one feed and spectators another. A player's holds their link, so it is theirs alone."""
+    """The feed that this viewer watches. GMs share one, spectators another, and each player has their own."""
     audience = PUBLIC
     if viewer and viewer.is_gm:
         audience = Role.GM
@@ -46,7 +46,7 @@ def render(feed: Feed) -> str:
 
 
 def valid(grants: set[str]) -> set[str]:
-    """A link's grant is its token. A GM's holds while they run the campaign and stay signed in."""
+    """The grants that may still watch: links that still work, and GMs who are still signed in."""
     gms = {grant: grant.split(":") for grant in grants if ":" in grant}
     holding = set(
         Link.objects.working().filter(token__in=grants - gms.keys()).values_list("token", flat=True)

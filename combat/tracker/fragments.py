@@ -44,7 +44,7 @@ class Side(NamedTuple):
 
 
 def live(viewer: Viewer | None, fight: Fight) -> str:
-    """Without a viewer: what the public sees. It holds no CSRF token, so readers can share it."""
+    """The HTML of a page's live part; with no viewer, the public's. It has no CSRF token, so it is shared."""
     if not (viewer and viewer.is_gm):
         return _draw(viewer, fight)
     # A click's reply and the GM's stream ask at the same moment, and share one drawing.

@@ -1,4 +1,4 @@
-"""Undoing, and ending a fight: the two steps that say first what they will do."""
+"""The dialogs for undoing and for ending a fight. Each shows what it will do before it does it."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""The forecast's page. It asks for one short slice after another, and each reply holds the next request."""
+"""The forecast's page. It plays its runs in short slices: each reply makes the page ask for the next."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -56,7 +56,7 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 @in_fight
 @require_POST
 def sheet(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
-    """Opening the dialog is a POST too, because the what-if is too long for an address."""
+    """Edit a sheet for the forecast alone. Even opening it is a POST: the what-if is too long for a URL."""
     if fight.finished:
         return HttpResponseClientRefresh()
     progress = Progress.read(fight, request.POST.get("progress", ""))

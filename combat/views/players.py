@@ -15,7 +15,7 @@ from core.shapes import Shape, asked, worded
 
 @for_link(Role.PLAYER)
 def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Opens on the newest fight under way, since that is what a player comes for."""
+    """A player's front page. It shows their newest running fight, if they have one."""
     return _page(request, viewer, fights_of(viewer).filter(status=Fight.Status.RUNNING).first())
 
 

@@ -68,7 +68,7 @@ def one_round(request: HttpRequest, address: str, number: int, version: int | No
 
 
 def _check(dice_record: dict[str, Any], pasted: str) -> dict[str, Any]:
-    """The faces and the reader's fingerprint are judged apart, so that a typing slip accuses nobody."""
+    """Check the dice and the pasted fingerprint separately, so that a typo does not look like cheating."""
     verdict = proof.verify(dice_record)
     mismatch = proof.verify({**dice_record, "rolls": []}, pasted).problems
     return {"dice": dice_record, "verdict": verdict, "pasted": pasted, "mismatch": mismatch}

@@ -34,19 +34,19 @@ def seen(request: HttpRequest, name: str = "seen") -> str | None:
 
 
 def edits_of(request: HttpRequest, **shown: Shape) -> tuple[str | None, dict[str, Edits]]:
-    """For a dialog that edits whole shapes: the revision that it saw, and what it changed in each."""
+    """Split a dialog's `seen` into the revision that it began from, and an `Edits` for each shape shown."""
     revision, *stamps = (seen(request) or "").split("~")
     stamp_of = dict(zip(shown, stamps, strict=False))
     return revision or None, {name: Edits(shown[name].dump(), stamp_of.get(name)) for name in shown}
 
 
 def stamped(revision: str, edits: dict[str, Edits]) -> str:
-    """The `seen` that `edits_of` reads."""
+    """Join a revision and the shapes' stamps into one `seen` value, which `edits_of` splits again."""
     return "~".join([revision, *(each.stamp for each in edits.values())])
 
 
 def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str, absent_too: bool = False) -> Combatant:
-    """One whom the viewer may act for."""
+    """The combatant with this id, if the viewer may act for them. `absent_too` allows one who was removed."""
     audience = audience_of(viewer, open_round.fight)
     combatant = open_round.state.combatants.get(key)
     if (
@@ -81,7 +81,7 @@ def done(
 
 
 def one_click(view: Callable[..., Message | None]) -> View:
-    """For a button with nothing typed to keep. The view may return a note, and a refusal becomes one."""
+    """Decorate the view of a plain button. What it returns, or its refusal, is shown as a short notice."""
 
     @started
     @require_POST
@@ -99,7 +99,7 @@ def one_click(view: Callable[..., Message | None]) -> View:
 def show_dialog(
     request: HttpRequest, fight: Fight, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    """In the page's dialog, or as a page of its own when its address is opened directly."""
+    """Render a template in the page's dialog, or as a page of its own if its address is opened directly."""
     frame = "combat/dialog_frame.html" if is_htmx(request) else "combat/dialog_page.html"
     context = {"action": request.path, **context, "frame": frame, "fight": fight, "campaign": fight.campaign}
     response = render(request, template, context, status=status)

@@ -1,4 +1,4 @@
-"""Setting a fight up, and the settings and arrivals that go on once it runs."""
+"""The pages that set a fight up. Its settings and "Add combatants" also work once it has started."""
 
 from copy import copy
 
@@ -94,7 +94,7 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 
 
 def _likely_side(sides: list[str], language: str) -> str:
-    """Usually the party comes first, then its foes. Both are named in the language of the posts."""
+    """The side to suggest for newcomers: first the party, then its foes, in the language of the posts."""
     with override(language):
         return str(_("Party") if not sides else _("Foes") if len(sides) == 1 else sides[-1])
 

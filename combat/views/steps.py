@@ -1,4 +1,4 @@
-"""The GM's hand: steps about one combatant, rulings on the draft, and answers to its questions."""
+"""The GM's dialogs: steps about one combatant, rulings on the draft, and answers to its questions."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 
@@ -32,7 +32,7 @@ from web.views import posted, status_of
 
 @started
 def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
-    """All that the GM can do about one combatant."""
+    """The panel behind ⋯ on a card, with a button for each step that the GM can take about them."""
     open_round = OpenRound(fight)
     who, state = combatant_or_404(open_round, viewer, key), open_round.state
     in_play: dict[type[steps.Step], object] = {
@@ -67,7 +67,7 @@ def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> H
 
 
 def _buttons(offered: dict[type[steps.Step], object]) -> list[dict[str, object]]:
-    """A step that asks nothing is taken with the click."""
+    """Buttons for the steps that apply. One with no fields is taken at once; the others open a form."""
     shapes = (shape for shape, applies in offered.items() if applies)
     return [{"kind": shape.kind(), "label": shape.label, "asks": bool(asked(shape))} for shape in shapes]
 
@@ -78,7 +78,7 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str
     if shape is None or not issubclass(shape, steps.About) or issubclass(shape, AboutABlow):
         raise Http404
     who = combatant_or_404(open_round, viewer, key, absent_too=True)
-    # A step that replaces something starts from how it stands.
+    # A form that changes a value, such as the name or side, opens with the current one.
     start = {name: getattr(who, name) for name in asked(shape) if shape.replaces and hasattr(who, name)}
     picks = picks_for(open_round, GM, who)
     form = ShapeForm(shape, posted(request), start=start, fixed={"who": who.id}, picks=picks)

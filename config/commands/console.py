@@ -10,7 +10,7 @@ from core.messages import gettext_lazy as _
 
 
 def read_file(name: str, most: int) -> bytes:
-    """At most one byte more than `most`, which is enough to tell that there is too much. `-` is stdin."""
+    """Read a file, or stdin for `-`. It stops one byte past `most`, so the caller can refuse a long one."""
     try:
         if name == "-":
             return sys.stdin.buffer.read(most + 1)

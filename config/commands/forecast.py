@@ -60,7 +60,7 @@ def _runs(text: str) -> int:
 
 
 def _content(file: str) -> bytes:
-    """One byte more than a script may hold is enough to refuse it."""
+    """The script's bytes, up to one past the size limit, so that a longer one can be refused."""
     if file == "-":
         return sys.stdin.buffer.read(script.MAX_BYTES + 1)
     with Path(file).open("rb") as stream:

@@ -38,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _combatants(reading: Reading, shape: type[Sheet]) -> tuple[list[dict[str, Any]], list[Problem]]:
-    """The sheets, and what the usual house rules have against them, which a campaign's own may allow."""
+    """The sheets that were read, and warnings where they break the default house rules."""
     house = shape.house_shape()
     combatants: list[dict[str, Any]] = []
     problems: list[Problem] = []

@@ -75,7 +75,7 @@ def _tell(number: int, verdict: proof.Verdict) -> None:
 
 
 def _compare(start: str, records: list[dict[str, Any]]) -> bool:
-    """A fingerprint belongs to one round, so in a list it need match only one."""
+    """Say which round's fingerprint begins with `start`. Returns False if none does."""
     for record in records:
         if dice.fingerprint(record["secret"]).startswith(start):
             say(str(_("The fingerprint that you gave is that of round {number}.", number=record["round"])))

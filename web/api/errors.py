@@ -50,7 +50,7 @@ class Problem(TypedDict):
 
 
 class Error(TypedDict):
-    """Nothing has changed."""
+    """The body of every error. A request that fails has changed nothing."""
 
     code: Code
     message: Annotated[str, doc("For people, in the language of `Accept-Language`.")]

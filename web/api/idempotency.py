@@ -20,7 +20,10 @@ PATTERN = r"^[!-~]{1,255}$"
 def reply_once(
     request: Request, body: bytes, act: Callable[[], Any], secrets: Collection[str]
 ) -> tuple[Any, bool]:
-    """The reply of `act`, and whether it is a replay. In a replay, the reply's `secrets` are null."""
+    """Call `act` unless this request was seen before. Returns the reply, and whether it is a replay.
+
+    In a replay, the keys that `secrets` names are null.
+    """
     key = request.headers[HEADER]
     if not re.fullmatch(PATTERN, key):
         raise Malformed(_("A key is 1 to 255 ASCII characters, with no spaces."), HEADER)

@@ -14,7 +14,7 @@ class JSONRenderer(renderers.JSONRenderer):
 
 
 class NoNegotiation(BaseContentNegotiation):
-    """`curl -d` calls its JSON a form, and `?format=` names a post's markup, so neither may choose."""
+    """Ignores Content-Type and `?format=`: `curl -d` mislabels JSON, and `format` means a post's markup."""
 
     def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
         return next(iter(parsers))

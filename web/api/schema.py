@@ -32,7 +32,7 @@ ERRORS = {
 
 class Shapes(GenerateJsonSchema):
     def normalize_name(self, name: str) -> str:
-        """Where two shapes share a name, pydantic adds their modules. The ruleset says it better."""
+        """Tell shapes of the same name apart by their ruleset, not by the module path that pydantic adds."""
         if page := re.fullmatch(r"Page\[(\w+)\]", name):
             return f"{page[1]}Page"
         *modules, short = name.split(".")
@@ -52,7 +52,7 @@ class Shapes(GenerateJsonSchema):
 
 @cache
 def _schemas() -> tuple[dict[object, Any], dict[str, Any]]:
-    """Each body's and reply's schema, and the components that they share. All at once, so names differ."""
+    """The schemas of all bodies and replies, and their shared components. One pass keeps names unique."""
     views = [view for *_, view in generators.EndpointEnumerator().get_api_endpoints()]  # type: ignore[no-untyped-call]
     kinds: dict[object, Any] = {Error: Error} | {
         (operation.handler, part): kind
@@ -132,7 +132,7 @@ class ShapeSchema(openapi.AutoSchema):
 
 
 def _query_parameter(name: str, schema: dict[str, Any]) -> OpenApiParameter:
-    """A query has no way to say null: a parameter is given or left out."""
+    """Describe a query parameter, without null among its types: it is either given or left out."""
     description, default = schema.pop("description", ""), schema.pop("default", None)
     return OpenApiParameter(name, schema.get("anyOf", [schema])[0], description=description, default=default)
 

@@ -56,5 +56,5 @@ class Seen(Shape):
     ] = None
 
     def check(self, revision: str | int) -> None:
-        """For what a service does not check itself. The thing must have been read under its lock."""
+        """Refuse the request if `seen` is out of date. Read `revision` under the lock of what it describes."""
         check_seen(self.seen, revision)

@@ -41,7 +41,7 @@ class SuggestingInput(forms.TextInput):
 
 
 def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> forms.Field:
-    """The shape has the last word on every value, so these fields only convert."""
+    """The form field for a shape's field. It only converts the input; the shape validates it."""
     kind, optional, several = unwrap(info.annotation)
     common: dict[str, Any] = {"label": str(ask.label), "help_text": str(ask.help or ""), "required": False}
     options = ask.choices or (picks.get(ask.pick, {}) if ask.pick else None)

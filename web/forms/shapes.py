@@ -42,7 +42,7 @@ class Leaf:
 
     @property
     def stands_out(self) -> bool:
-        """Worth unfolding for. A figure with no default always has a value, and a name says little."""
+        """Whether this rarely used field has an error or an unusual value, so that its section opens."""
         usual = self.ask.suggest or (self.default is None and not self.optional)
         return bool(self.field.errors) if usual else self.in_use
 
@@ -57,7 +57,7 @@ class Leaf:
 
 @dataclass
 class Group:
-    """A shape: the form's own, a nested one, or a row of a list."""
+    """The fields of one shape: the form's own, a nested one, or a row of a list."""
 
     kind = "group"
     key: str
@@ -117,7 +117,7 @@ class Rows:
 
 
 def _tidy(nodes: list[Leaf | Group | Rows]) -> list[Leaf | Group | Rows]:
-    """Boxes to fill, then boxes to tick, then what needs a whole line."""
+    """Sort fields for display: text and number boxes, then tick boxes, then those that need a whole line."""
 
     def rank(node: Leaf | Group | Rows) -> int:
         return int(node.is_flag) if isinstance(node, Leaf) and not node.field.use_fieldset else 2
@@ -164,7 +164,7 @@ class ShapeForm(forms.Form):
         return self.cleaned_data
 
     def refuse(self, refusal: Refusal, skip: int = 0) -> None:
-        """Show each problem beside its field. `skip` drops the steps of its place that lead to this form."""
+        """Show each problem beside its field, ignoring the first `skip` parts of the problem's path."""
         for problem in refusal.problems:
             self.add_error(self._field_at(problem.where[skip:]), str(problem.message))
 
@@ -231,7 +231,7 @@ def _plain(value: Any) -> Any:
 
 
 def refuse(refusal: Refusal, form: forms.BaseForm, **parts: ShapeForm) -> None:
-    """Show a service's refusal on `form`, or on the part that its place begins with."""
+    """Show a service's refusal: each problem on the form in `parts` that its path names, else on `form`."""
     for problem in refusal.problems:
         head = str(problem.where[0]) if problem.where else ""
         if head in parts:

@@ -47,7 +47,7 @@ class Channel:
 
 
 class Poller:
-    """Lives on the event loop, and calls its source on a single thread with a single connection."""
+    """Sends changed feeds to their watchers. It runs on the event loop, with one thread for the database."""
 
     def __init__(self, source: Source, job: Callable[[], None]) -> None:
         """`job` is called every few seconds, to do whatever has fallen due."""

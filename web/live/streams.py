@@ -34,7 +34,7 @@ async def _notice_leaving(watcher: Watcher, receive: ASGIReceiveCallable) -> Non
 
 
 def stop_on_signals(poller: Poller) -> None:
-    """A server waits for its replies to finish before it announces a shutdown, and a stream never does."""
+    """End the streams on a stop signal. Otherwise the server would wait for ever for them to finish."""
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()
@@ -51,7 +51,7 @@ def stop_on_signals(poller: Poller) -> None:
 
 
 def allow_many_sockets() -> None:
-    """Each watcher is an open file, and the usual soft limit is 1024 or fewer."""
+    """Raise the limit on open files, which is often 1024 or fewer: each watcher uses one."""
     with suppress(ImportError, OSError, ValueError):  # Windows has no such limit.
         import resource
 

@@ -7,7 +7,7 @@ from django.core.management.commands import makemessages
 
 
 class Command(makemessages.Command):
-    """Django's own, with the options that keep our catalogues tidy, from any folder."""
+    """Django's `makemessages`, with the options that keep our catalogues tidy. It works from any folder."""
 
     # A guess at a changed message is usually wrong, and an empty entry is easier to see.
     # Sorted, and without the places of use, a catalogue changes only where its words do.

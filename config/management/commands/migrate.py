@@ -42,7 +42,7 @@ def is_behind() -> bool:
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """Several servers may start together on one database."""
+    """Hold a lock while migrating, because several servers may start together on one database."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
