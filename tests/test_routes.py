@@ -122,7 +122,7 @@ def things(world):
         "campaign_id": world.campaign.pk,
         "fight_id": world.fight.pk,
         "address": world.fight.address,
-        "key": world.key("Ada"),
+        "key": world.id("Ada"),
         "seats": world.planned.setup["seats"][0]["id"],
         "invite": world.invitation.token,
         "characters/<int:pk>": world.ada.pk,

@@ -89,12 +89,14 @@ class Story(Party):
         with self.fixed(self.fight.round):
             return super().publish()
 
-    def declare_at_random(self, *names):
+    def declare_at_random(self):
         state = known_state(PUBLIC, self.open_round.state)
         plans = self.ruleset.tactics(state, KeyedDice(str(self.chance.random())))
         for plan in self.chance.sample(plans, len(plans)):
-            if not names or plan.who in names:
-                declaring.declare(self.players.get(plan.who, self.gm), self.fight, plan)
+            declaring.declare(self.players.get(state.combatants[plan.who].name, self.gm), self.fight, plan)
+
+    def attack(self, target, *names):
+        declaring.attack(self.gm, self.fight, self.ids(*names), self.id(target))
 
 
 def outputs(party):
@@ -103,7 +105,7 @@ def outputs(party):
     # The GM looks first, so that anything cached for them has the chance to leak.
     for name in ("fight", "charts"):
         assert client_of(party.user).get(reverse(name, args=[fight.pk])).status_code == 200
-    player, key = party.players["Ada"], party.open_round.state.combatants["Ada"].id
+    player, key = party.players["Ada"], party.id("Ada")
     token, moderator = player.link.token, party.moderator.token
     own, sheet = [token, fight.pk, key], player.link.characters.get().pk
     pages = [("player:home", token), ("player:declare", *own), ("spectator:home", fight.watch.token)]
@@ -125,7 +127,8 @@ def outputs(party):
     form.data.pop("action", None)
     prefix = add_offer(form, 0)
     for target in ("Ogre", "Rat 1"):
-        reply = form.send({f"{prefix}-target": target}, to=f"{form.action}preview/")
+        form.choose(f"{prefix}-target", target)
+        reply = form.send(to=f"{form.action}preview/")
         found[f"odds against {target}"] = reply.text
     return found
 
@@ -184,7 +187,7 @@ def test_veiled_figures_change_nothing_where_the_outcomes_are_the_same(ruleset):
         story.correct("Ogre", initiative=90 + other)
         dice = {"hit": [1]} if ruleset == "fallathan" else {"attack": [10, 10], "defence": [1, 1]}
         for who, target in (("Ada", "Ogre"), ("Ogre", "Bor")):
-            (action, *_) = story.ruleset.usual_attack(story.open_round.state, who, target)
+            (action, *_) = story.ruleset.usual_attack(story.open_round.state, *story.ids(who, target))
             story.declare(who, action | {"dice": dice}, by=story.gm)
         story.resolve()
         for who in ("Ada", "Ogre"):
@@ -202,10 +205,10 @@ def test_notes_plans_and_the_draft_change_nothing(ruleset):
         story.configure(secret_declarations=True, notes=f"Notes {other}")
         story.campaign.characters.update(notes=f"Notes {other}")
         story.start()
-        declaring.attack(story.gm, story.fight, ["Ada"], "Rat 1")
-        declaring.attack(story.gm, story.fight, ["Bor"], "Rat 1" if other else "Ogre")
+        story.attack("Rat 1", "Ada")
+        story.attack("Rat 1" if other else "Ogre", "Bor")
         if other:
-            declaring.attack(story.gm, story.fight, ["Ogre", "Rat 1", "Rat 2"], "Ada")
+            story.attack("Ada", "Ogre", "Rat 1", "Rat 2")
             rounds.narrate(story.gm, story.fight, 1, "Not told yet")
         story.resolve()
         if other:
@@ -222,11 +225,12 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
     story.add("Lurker", side="Ghosts", hidden=True)
     story.add(story.character("Sneak"), side="Ghosts", hidden=True)
     story.start()
+    ids = story.ids("Lurker", "Sneak")
     for number in range(3):
         story.declare_at_random()
         for name in ("Lurker", "Sneak"):
-            declaring.attack(story.gm, story.fight, [name], "Ada")
-            declaring.attack(story.gm, story.fight, [story.chance.choice(["Ada", "Bor", "Rat 1"])], name)
+            story.attack("Ada", name)
+            story.attack(name, story.chance.choice(["Ada", "Bor", "Rat 1"]))
         if ruleset == "segments":
             hex_ = {"do": "spell", "name": "Hex", "target": "Lurker", "lasting": True, "segments": 1}
             story.declare("Bor", hex_, facing="Sneak", by=story.gm)
@@ -234,11 +238,11 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
             story.step("test", "Ada", attribute="perception", against="Lurker")
         story.resolve()
         for event in story.open_round.draft[0]:
-            if event.who in ("Lurker", "Sneak") and event.action:
+            if event.who in ids and event.action:
                 story.step("ruling", event.who, action=event.action, unseen=True, reroll=1, reason="Dark")
         if number < 2:
             story.publish()
-    found, ids = outputs(story), [story.open_round.state.combatants[name].id for name in ("Lurker", "Sneak")]
+    found = outputs(story)
     assert "someone unseen" in found["stream spectator"]
     for name, text in found.items():
         # A face cannot be checked without its label, which begins with the attacker's random id.
@@ -277,12 +281,12 @@ def test_an_attack_reveals_and_earlier_rounds_stay_secret(ruleset):
 @in_both
 def test_undoing_a_reveal_hides_them_again_even_from_one_who_aimed_at_them(ruleset):
     world = World(ruleset)
-    reveal = world.url("step", world.key("Lurker"), "reveal")
+    reveal = world.url("step", world.id("Lurker"), "reveal")
     assert form_in(world.client.get(world.url("fight")), reveal).send(htmx=True).status_code == 200
     world.attack("Lurker", "Ada")
     assert says(world.guest.get(world.players_url("fight")), "Lurker")
     world.undo("steps")
-    for page in (world.players_url("fight"), world.players_url("declare", world.key("Ada"))):
+    for page in (world.players_url("fight"), world.players_url("declare", world.id("Ada"))):
         assert not says(world.guest.get(page), "Lurker")
     assert "Lurker" not in feeds.render(feeds.feed_for(None, world.fight))
 
@@ -290,16 +294,17 @@ def test_undoing_a_reveal_hides_them_again_even_from_one_who_aimed_at_them(rules
 @in_both
 def test_a_hidden_target_draws_the_same_replies_as_a_stranger(ruleset):
     world = World(ruleset)
-    form = form_in(world.guest.get(world.players_url("declare", world.key("Ada"))))
+    form = form_in(world.guest.get(world.players_url("declare", world.id("Ada"))))
     target = f"{add_offer(form, 0, 'Bandit')}-target"
 
-    def replies(name):
-        sent = [form.send({target: name}), form.send({target: name}, to=f"{form.action}preview/")]
-        sent.append(form.send(also=name))
-        return {n: f"{each.status_code} {each.text}".replace(name, "X") for n, each in enumerate(sent)}
+    def replies(who):
+        sent = [form.send({target: who}), form.send({target: who}, to=f"{form.action}preview/")]
+        sent.append(form.send(also=who))
+        return {n: f"{each.status_code} {each.text}".replace(who, "X") for n, each in enumerate(sent)}
 
-    assert_alike(replies("Lurker"), replies("Nobody"))
-    assert world.guest.get(world.players_url("declare", world.key("Lurker"))).status_code == 404
+    for hidden in (world.id("Lurker"), "Lurker"):
+        assert_alike(replies(hidden), replies("Nobody"))
+    assert world.guest.get(world.players_url("declare", world.id("Lurker"))).status_code == 404
 
 
 def test_a_hidden_character_is_seen_by_their_own_player_alone():

@@ -30,7 +30,7 @@ class UploadForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput, required=False, initial=secrets.token_hex)
 
     def content(self) -> bytes:
-        """The uploaded bytes, up to one past the size limit, so that a file which is too long can be refused."""
+        """The uploaded bytes, up to one past the size limit, so that a longer file can be refused."""
         content: bytes = self.cleaned_data["file"].read(archive.MAX_CAMPAIGN_BYTES + 1)
         return content
 

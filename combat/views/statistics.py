@@ -31,7 +31,7 @@ def _charts(viewer: Viewer | None, fight: Fight) -> dict[str, Any]:
     rounds, audience = fight.round - 1, audience_of(viewer, fight)
 
     def sides() -> dict[str, list[charts.Story]]:
-        """The charts by side. It is a function so that the work is skipped when the template has them cached."""
+        """The charts by side. As a function, it is not run when the template has them cached."""
         found: dict[str, list[charts.Story]] = {}
         for course in statistics.courses(fight, audience):
             found.setdefault(course.side, []).append(charts.story(course, rounds))

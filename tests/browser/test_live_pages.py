@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 from characters.models import Role
 from characters.services.links import create_link, revoke_link
 from combat.services import fights, lineups
-from rules.segments.condition import SegmentsOptions
 from tests.browser.driving import (
     add_action,
     card,
@@ -43,7 +42,7 @@ def test_a_gm_two_players_and_a_spectator_play_two_rounds(new_page, gm, fight, p
             expect(field(phone, "To paste under your post")).to_contain_text(target)
             for page in (tracker, spectator):
                 expect(card(page, name)).to_contain_text(f"→ {target}")
-        side(tracker, "Bandits").locator("select").select_option("Ada")
+        side(tracker, "Bandits").locator("select").select_option(label="Ada")
         expect(card(tracker, "Bandit 1")).to_contain_text("→ Ada")
         resolve(tracker)
         expect(ada.locator("#locked")).to_be_visible()
@@ -104,7 +103,7 @@ def test_a_revoked_link_stops_updating(new_page, fight, player):
 
 def test_the_defender_answers_honour_questions_one_at_a_time(new_page, gm, ada, player):
     fight = fights.create(gm, "A matter of honour")
-    lineups.set_options(gm, fight, SegmentsOptions(hits="honour", wounds="honour"))
+    lineups.set_options(gm, fight, {"hits": "honour", "wounds": "honour"})
     lineups.add(gm, fight, [ada], "Guards")
     lineups.add(gm, fight, ["Rival"], "Rivals")
     fights.start(gm, fight)

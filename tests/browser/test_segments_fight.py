@@ -95,7 +95,7 @@ def test_a_new_gm_goes_from_sign_up_to_the_copied_post(new_page):
     assert "overridden by the GM – he slips" in post
     assert "amended" in post.lower()
 
-    side(page, "Foes").locator("select").select_option("Ada")
+    side(page, "Foes").locator("select").select_option(label="Ada")
     expect(card(page, "Bandit 2")).to_contain_text("Melee attack → Ada")
     resolve(page)
     field(page, "Narration").fill("The last one *lunges*.")
@@ -122,7 +122,7 @@ def test_two_gms_who_both_narrate_lose_nothing(new_page, fight):
     field(second, "Narration").fill("Rain falls.")
     field(first, "Narration").fill("The sun shines.")
     side(first, "Bandits").locator("select").focus()
-    side(first, "Bandits").locator("select").select_option("Ada")
+    side(first, "Bandits").locator("select").select_option(label="Ada")
     expect(card(second, "Bandit 1")).to_contain_text("declared")
     expect(field(second, "Narration")).to_have_value("Rain falls.")
     second.keyboard.press("Tab")

@@ -56,5 +56,5 @@ class Seen(Shape):
     ] = None
 
     def check(self, revision: str | int) -> None:
-        """Refuse the request if `seen` is out of date. Read `revision` under the lock of what it describes."""
+        """Refuse the request if `seen` is out of date. Read `revision` under its thing's lock."""
         check_seen(self.seen, revision)

@@ -2,13 +2,13 @@
 
 from django.utils import translation
 
-from combat.services import declaring, fights, rounds, undoing
+from combat.services import fights, rounds, undoing
 from combat.tracker import fragments
 from tests.cast import declare, play_round
 
 
 def test_kept_html_follows_the_readers_language(gm, fight):
-    declaring.attack(gm, fight, ["Ada"], "Bandit 1")
+    declare(gm, fight, "Ada", {"do": "melee", "target": "Bandit 1"})
     play_round(gm, fight)
     english = ("To hit, exactly", "The rule", "Undo")
     assert all(words in fragments.live(gm, fight) for words in english)
@@ -17,7 +17,7 @@ def test_kept_html_follows_the_readers_language(gm, fight):
 
 
 def test_odds_drawn_for_the_gm_are_not_shown_to_players_who_may_not_see_them(gm, player, fight):
-    declaring.attack(gm, fight, ["Ada"], "Bandit 1")
+    declare(gm, fight, "Ada", {"do": "melee", "target": "Bandit 1"})
     play_round(gm, fight)
     assert "To hit, exactly" in fragments.live(player, fight)
     fights.configure(gm, fight, show_odds=False)
@@ -26,7 +26,7 @@ def test_odds_drawn_for_the_gm_are_not_shown_to_players_who_may_not_see_them(gm,
 
 
 def test_a_round_that_is_published_again_is_drawn_again(gm, fight):
-    declaring.attack(gm, fight, ["Ada"], "Bandit 1")
+    declare(gm, fight, "Ada", {"do": "melee", "target": "Bandit 1"})
     play_round(gm, fight)
     assert "<b>Bandit 2</b>" not in fragments.live(gm, fight).partition('id="last-round"')[2]
     undoing.undo(gm, fight, fight.entries.latest("pk").pk)

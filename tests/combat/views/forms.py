@@ -14,10 +14,15 @@ class Form:
         self.client, self.action = client, action
         self.data = {}  # what would be sent, as lists
         self.names = []  # also those that send nothing just now, and those of blank rows
+        self.options = {}  # for each list: its options' values, by their labels
 
     def __getitem__(self, name):
         (value,) = self.data[name]
         return value
+
+    def choose(self, name, label):
+        """Pick the option that reads `label`."""
+        self.data[name] = [self.options[name][label]]
 
     def send(self, changes=None, *, htmx=False, to=None, **more):
         """A change to None leaves the field out."""
@@ -48,8 +53,10 @@ class _Reader(HTMLParser):
             self.form.names.append(name.replace("__row__", "90"))
             if not self.blank_row:
                 self._control(tag, name, attrs)
-        elif tag == "option" and self.select and ("selected" in attrs or self.select not in self.form.data):
-            self.form.data[self.select] = [attrs.get("value", "")]
+        elif tag == "option" and self.select:
+            self.option = attrs.get("value", "")
+            if "selected" in attrs or self.select not in self.form.data:
+                self.form.data[self.select] = [self.option]
 
     def _control(self, tag, name, attrs):
         if tag == "select":
@@ -65,6 +72,8 @@ class _Reader(HTMLParser):
     def handle_data(self, data):
         if self.textarea:
             self.form.data[self.textarea] = [data.removeprefix("\n").replace("\n", "\r\n")]
+        elif self.option is not None:
+            self.form.options.setdefault(self.select, {})[data], self.option = self.option, None
 
     def handle_endtag(self, tag):
         if tag == "form":
@@ -101,8 +110,9 @@ def add_offer(form, index, target=None):
     form.data.setdefault("action", []).append(prefix)
     form.data |= row.data
     form.names += row.names
+    form.options |= row.options
     if target and f"{prefix}-target" in row.data:
-        form.data[f"{prefix}-target"] = [target]
+        form.choose(f"{prefix}-target", target)
     return prefix
 
 

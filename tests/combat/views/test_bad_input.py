@@ -32,7 +32,7 @@ HOSTILE = [
 
 def every_form(world):
     """As the GM and a player find them, with the round in draft."""
-    campaign, planned, fight, key = world.campaign.pk, world.planned.pk, world.fight.pk, world.key("Ada")
+    campaign, planned, fight, key = world.campaign.pk, world.planned.pk, world.fight.pk, world.id("Ada")
     pages = [("home",), ("new_campaign",), ("character", world.ada.pk), ("review", world.proposal.pk)]
     pages += [(name, campaign) for name in ("campaign", "campaign_settings", "new_character", "links")]
     pages += [("mount", mount.pk) for mount in world.campaign.mounts.all()]
@@ -41,7 +41,8 @@ def every_form(world):
     pages += [(name, fight) for name in ("fight", "fight_settings", "add", "reorder", "undo", "end")]
     pages += [("correct", fight, key), ("declare", fight, key)]
     pages += [("step", fight, key, kind) for kind in ("effect", "lift", "position", "veil", "leave")]
-    pages += [("step", fight, key, step.model_fields["gm"].default) for step in world.ruleset.own_steps]
+    pages += [("step", fight, world.id("Bandit"), kind) for kind in ("rename", "mask", "side")]
+    pages += [("step", fight, key, step.kind()) for step in world.ruleset.own_steps]
     pages += [("propose", world.token, world.ada.pk), ("player:home", world.token)]
     pages += [("player:declare", world.token, fight, key)]
     urls = [*(reverse(name, args=args) for name, *args in pages), world.ruling_url("Bor")]
@@ -59,16 +60,18 @@ def test_hostile_values_in_every_form(ruleset):
     world.step("effect", "Ada", name="Dazzled")
     world.resolve()
     world.step("position", "Ada", position="Behind the cart")
-    world.client.post(world.url("admit", world.key("Ada")))
+    world.client.post(world.url("admit", world.id("Ada")))
     world.client.cookies["tz"] = "Europe/Budapest"
     chance, before, statuses = random.Random(ruleset), world.stored_things(), set()
+    ada, lurker = world.ids("Ada", "Lurker")
+    hostile = [*HOSTILE, ada, lurker, [ada, ada]]
     for form in every_form(world):
         names = sorted(set(form.names) - {"csrfmiddlewaretoken"})
         usual = {name: "Usual" for name in ("name", "reason") if form.data.get(name) == [""]}
         previews = [f"{form.action}preview/"] if "/declare/" in form.action else []
         for _try in range(TRIES):
             chosen = chance.sample(names, min(len(names), chance.choice((1, 1, 3))))
-            changes = usual | {name: chance.choice(HOSTILE) for name in chosen}
+            changes = usual | {name: chance.choice(hostile) for name in chosen}
             print(form.action, repr(changes)[:300])
             with and_back():
                 to = chance.choice([form.action, *previews])
@@ -128,14 +131,14 @@ def test_a_refused_sheet_names_the_field_and_keeps_its_new_rows():
 
 def test_a_refused_declaration_names_the_field_and_keeps_its_actions():
     world = World()
-    form = form_in(world.guest.get(world.players_url("declare", world.key("Ada"))))
+    form = form_in(world.guest.get(world.players_url("declare", world.id("Ada"))))
     first, second = add_offer(form, 0, "Bandit"), add_offer(form, 1, "Ada")
     response = form.send()
     assert [action.errors for action in response.context["form"].actions] == [
         {},
         {"target": ["Nobody can attack themselves."]},
     ]
-    assert form_in(response).send({f"{second}-target": "Bandit"}).status_code == 302
+    assert form_in(response).send({f"{second}-target": world.id("Bandit")}).status_code == 302
     assert form_in(response).data["action"] == [first, second]
     assert [action.blunt for action in world.open_round.declarations[0].actions] == [True, True]
 
@@ -149,7 +152,7 @@ def test_the_201st_combatant_is_refused():
 
 def test_the_31st_action_is_refused():
     world = World()
-    form = form_in(world.client.get(world.url("declare", world.key("Ada"))))
+    form = form_in(world.client.get(world.url("declare", world.id("Ada"))))
     prefixes = [f"a{number:08}" for number in range(31)]
     thoughts = {f"{prefix}-do": "think" for prefix in prefixes}
     assert says(form.send(thoughts, action=prefixes), "The limit is 30.")

@@ -164,7 +164,7 @@ def test_users_text_stays_text_on_every_page(ruleset):
     for number in (2, 3):
         world.step("effect", bad, name=bad, modifier=1)
         world.step("position", bad, position=bad)
-        (action, *_) = world.ruleset.usual_attack(world.open_round.state, bad, "Bandit")
+        (action, *_) = world.ruleset.usual_attack(world.open_round.state, *world.ids(bad, "Bandit"))
         world.declare(
             bad, action | {"modifiers": [{"name": bad, "value": 1}]}, link=f"https://a.example/{bad}"
         )
@@ -173,7 +173,7 @@ def test_users_text_stays_text_on_every_page(ruleset):
         world.step("ruling", bad, action=1, harm=1, reason=bad)
         if number == 2:
             world.publish()
-    campaign, fight, key = world.campaign.pk, world.fight.pk, world.key(bad)
+    campaign, fight, key = world.campaign.pk, world.fight.pk, world.id(bad)
     pages = [("home",), ("character", hero.pk), ("review", proposal.pk), ("fight", world.planned.pk)]
     pages += [(name, campaign) for name in ("campaign", "campaign_settings", "roster", "links")]
     pages += [

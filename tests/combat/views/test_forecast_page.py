@@ -9,10 +9,9 @@ from combat.models import ForecastTurn
 from combat.record import charts
 from combat.services import ending, fights
 from combat.services.forecasting import Forecast
-from combat.state.open_round import OpenRound
 from combat.views import forecasts as views
 from rules.engine.forecast import Tally
-from tests.cast import play_round
+from tests.cast import ids, play_round
 from tests.combat.record.games import Page
 
 
@@ -49,10 +48,11 @@ def test_it_ends_at_its_goal_until_more_is_asked_for(step, monkeypatch):
 
 
 def test_a_what_if_begins_again_beside_the_last_result(step, fight):
-    reply = step(step(step()), press="more", who=OpenRound(fight).state.combatants["Bandit 2"].id)
+    reply = step(step(step()), press="more", who=ids(fight)["Bandit 2"])
     progress = reply.context["progress"]
     assert (progress.tally.runs, progress.before.runs) == (1, 2)
     assert "NowBandit 2 × 2 BeforeNo what-if" in Page(reply).text
+    assert "Bandit 3" in step(reply).context["progress"].tally.down
     assert "Bandit 3" not in step(reply, press="reset").context["progress"].tally.down
 
 
@@ -83,7 +83,7 @@ def test_an_empty_set_up_says_what_it_needs(gm, gm_client):
 
 
 def test_a_bad_sheet_comes_back_with_what_was_typed(gm_client, fight):
-    url = reverse("forecast_sheet", args=[fight.pk, OpenRound(fight).state.combatants["Ada"].id])
+    url = reverse("forecast_sheet", args=[fight.pk, ids(fight)["Ada"]])
     page = Page(
         gm_client.post(url, {"try": "1", "sheet-character_class": "Smith", "sheet-armour": "jam"}), 422
     )
@@ -98,7 +98,7 @@ def test_a_finished_fight_leads_to_its_charts(step, gm, gm_client, fight):
 
 
 def test_outsiders_find_nothing(outsider_client, fight):
-    key = OpenRound(fight).state.combatants["Ada"].id
+    key = ids(fight)["Ada"]
     for name, *args in (["forecast"], ["forecast_step"], ["forecast_sheet", key], ["charts"]):
         assert outsider_client.post(reverse(name, args=[fight.pk, *args])).status_code == 404
 

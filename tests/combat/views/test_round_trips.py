@@ -76,7 +76,7 @@ def test_seats_and_options(ruleset):
 def test_a_correction_of_nothing_says_so(ruleset):
     world = World(ruleset)
     for name in ("Ada", "Bandit"):
-        response = open_form(world.client, "correct", world.fight.pk, world.key(name)).send(reason="A slip")
+        response = open_form(world.client, "correct", world.fight.pk, world.id(name)).send(reason="A slip")
         assert says(response, "Nothing was changed.")
 
 
@@ -98,15 +98,15 @@ def test_rulings(ruleset, ruling):
 @in_both
 def test_every_offer_is_declared_whole(ruleset):
     world = World(ruleset)
-    url, shape = world.players_url("declare", world.key("Ada")), world.ruleset.declaration_shape
+    url = world.players_url("declare", world.id("Ada"))
     blank = world.guest.get(url)
-    for index, offer in enumerate(world.ruleset.offers(world.open_round.state, "Ada")):
+    for index, offer in enumerate(world.ruleset.offers(world.open_round.state, world.id("Ada"))):
         with and_back():
             form = form_in(blank)
             prefix = add_offer(form, index, "Bandit")
             assert form.send().status_code == 302, offer
             aimed = {"target": "Bandit"} if f"{prefix}-target" in form.data else {}
-            wanted = parse(shape, {"who": "Ada", "actions": [{**offer.action, **aimed, "id": 1}]})
+            wanted = world.declaration("Ada", {**offer.action, **aimed, "id": 1})
             assert world.open_round.declarations == [wanted]
             assert form_in(world.guest.get(url)).send().status_code == 302
             assert world.count("declare") == 1, offer
@@ -119,7 +119,7 @@ def test_a_declaration_keeps_what_its_form_does_not_ask(ruleset, by_player):
     more = {"waived": True} if ruleset == "fallathan" else {"defence": {}, "facing": "Bor"}
     world.declare("Ada", *ODD_ACTIONS[ruleset], by=world.gm, link="https://forum.example/t?a=1&b=2", **more)
     before = world.open_round.declarations
-    key = world.key("Ada")
+    key = world.id("Ada")
     page = world.guest.get(world.players_url("declare", key)) if by_player else None
     assert form_in(page or world.client.get(world.url("declare", key))).send().status_code == 302
     assert (world.open_round.declarations, world.count("declare")) == (before, 1)
@@ -129,8 +129,8 @@ def test_a_target_who_has_left_is_not_swapped_for_another():
     world = World()
     world.attack("Bandit", "Ada")
     world.step("leave", "Bandit")
-    form_in(world.guest.get(world.players_url("declare", world.key("Ada")))).send()
-    assert [action.target for action in world.open_round.declarations[0].actions] == ["Bandit"]
+    form_in(world.guest.get(world.players_url("declare", world.id("Ada")))).send()
+    assert [action.target for action in world.declared()["Ada"].actions] == ["Bandit"]
 
 
 def test_a_species_that_the_house_rules_have_lost_is_not_swapped_for_another():

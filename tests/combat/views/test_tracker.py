@@ -58,6 +58,8 @@ def test_a_draft_that_has_changed_is_not_published():
     [
         (("add",), {"name": "Rat"}),
         (("step", "Ada", "effect"), {"name": "Dazzled"}),
+        (("step", "Ada", "rename"), {"name": "Adela"}),
+        (("step", "Ada", "side"), {"side": "Bandits"}),
         (("correct", "Ada"), {"figures-fatigue": "2", "reason": "A slip"}),
         (("declare", "Ada"), {}),
         (("narrate", 1), {"narration": "Rain"}),
@@ -67,7 +69,7 @@ def test_a_draft_that_has_changed_is_not_published():
 )
 def test_a_dialog_that_is_sent_twice_acts_once(page, typed):
     world = World()
-    name, *args = (world.key(each) if each == "Ada" else each for each in page)
+    name, *args = (world.id(each) if each == "Ada" else each for each in page)
     form, before = open_form(world.client, name, world.fight.pk, *args), world.fight.entries.count()
     assert [form.send(typed, htmx=True).status_code for _click in range(2)] == [200, 200]
     assert world.fight.entries.count() == before + 1
@@ -75,7 +77,7 @@ def test_a_dialog_that_is_sent_twice_acts_once(page, typed):
 
 def test_a_stale_declaration_is_kept_and_goes_through_when_sent_again():
     world = World()
-    form = form_in(world.guest.get(world.players_url("declare", world.key("Ada"))))
+    form = form_in(world.guest.get(world.players_url("declare", world.id("Ada"))))
     add_offer(form, 0, "Bandit")
     world.declare("Ada", {"do": "think"}, by=world.gm)
     response = form.send(htmx=True)
@@ -86,18 +88,18 @@ def test_a_stale_declaration_is_kept_and_goes_through_when_sent_again():
 
 def test_a_declaration_typed_in_the_last_round_is_kept_for_this_one():
     world = World()
-    form = form_in(world.guest.get(world.players_url("declare", world.key("Ada"))))
+    form = form_in(world.guest.get(world.players_url("declare", world.id("Ada"))))
     add_offer(form, 0, "Bandit")
     world.publish()
     response = form.send(htmx=True)
     assert response.status_code == 409
     assert form_in(response).send(htmx=True).status_code == 200
-    assert [each.who for each in world.open_round.declarations] == ["Ada"]
+    assert list(world.declared()) == ["Ada"]
 
 
 def test_corrections_of_different_people_from_two_tabs_both_stand():
     world = World()
-    tabs = [open_form(world.client, "correct", world.fight.pk, world.key(name)) for name in ("Ada", "Bor")]
+    tabs = [open_form(world.client, "correct", world.fight.pk, world.id(name)) for name in ("Ada", "Bor")]
     for tab in tabs:
         assert tab.send({"figures-fatigue": 2}, reason="A slip").status_code == 302
     assert [world.condition(name).fatigue for name in ("Ada", "Bor")] == [2, 2]
@@ -105,7 +107,7 @@ def test_corrections_of_different_people_from_two_tabs_both_stand():
 
 def test_a_stale_correction_sent_again_leaves_the_wound_taken_meanwhile():
     world = World()
-    form = open_form(world.client, "correct", world.fight.pk, world.key("Bor"))
+    form = open_form(world.client, "correct", world.fight.pk, world.id("Bor"))
     world.correct("Bor", wounds=[3])
     response = form.send({"figures-fatigue": 2}, reason="A slip")
     assert response.status_code == 409

@@ -84,10 +84,7 @@ class World(Party):
         return proposals.propose(self.players[player].link, character, character.name, sheet, "Please")
 
     def attack(self, target, *names):
-        declaring.attack(self.gm, self.fight, names, target)
-
-    def key(self, name):
-        return self.open_round.state.combatants[name].id
+        declaring.attack(self.gm, self.fight, self.ids(*names), self.id(target))
 
     def url(self, page, *args):
         return reverse(page, args=[self.fight.pk, *args])
@@ -95,13 +92,14 @@ class World(Party):
     def players_url(self, page, *args, of="Ada"):
         return reverse(f"player:{page}", args=[self.players[of].link.token, self.fight.pk, *args])
 
-    def ruling_url(self, who):
+    def ruling_url(self, name):
+        who = self.id(name)
         event = next(event for event in self.open_round.draft[0] if event.who == who and event.action)
-        return self.url("rule", self.key(who), event.action, event.blow)
+        return self.url("rule", who, event.action, event.blow)
 
     def stored_things(self):
         """All that a form could change, short of version numbers."""
         campaign = type(self.campaign).objects.filter(pk=self.campaign.pk)
         tables = [campaign, self.campaign.characters, self.campaign.mounts, self.campaign.links]
         tables += [self.campaign.fights, self.campaign.setups, self.fight.rounds, self.fight.entries]
-        return [[row | {"version": 0} for row in open_round.values()] for open_round in tables]
+        return [[row | {"version": 0} for row in table.values()] for table in tables]
