@@ -47,7 +47,7 @@ def test_a_rider_charges_falls_and_rolls_for_his_life(new_page, campaign):
             field(dialog(page), "Jan").check()
         else:
             field(dialog(page), "Or a new NPC, with an average sheet").fill(name)
-        dialog(page).locator(".rare > summary").click()
+        dialog(page).locator(".rare", has_text="Initiative").locator("> summary").click()
         field(dialog(page), "Initiative").fill(initiative)
         submit(page)
         expect(page.get_by_role("button", name=f"Edit {name}")).to_be_visible()
