@@ -14,9 +14,9 @@ from core.shapes import Flag, S, Shape, Words, parse
 from rules.engine import resolving
 from rules.engine.declarations import AboutABlow, Declaration, Ruling, Rulings, faces_of
 from rules.engine.dice import KeyedDice, fingerprint
-from rules.engine.references import swapped
+from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State
+from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State, nobody_called
 from rules.engine.stepping import Stepper
 from rules.engine.steps import Entrant, Join
 
@@ -111,9 +111,10 @@ def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
     dice = KeyedDice(script.secret(1, seed))
     events, state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, dice)
     yield PlayedRound(0, events, state, [script.ruleset.join(one) for one in script.combatants])
+    ids = state.ids()
     for index, items in enumerate(script.rounds):
         with within("rounds", index):
-            played = _play_round(script, state, items, KeyedDice(script.secret(index + 1, seed)))
+            played = _play_round(script, state, items, ids, KeyedDice(script.secret(index + 1, seed)))
         state = played.state
         yield played
 
@@ -158,26 +159,33 @@ def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
         return parse(ruleset.declaration_shape, item)
 
 
-def _play_round(script: Script, opening: State, written: list[Any], dice: KeyedDice) -> PlayedRound:
-    """A step knows people by the names that they have when it is taken; a declaration, after all steps."""
+def _play_round(
+    script: Script, opening: State, written: list[Any], ids: dict[str, str], dice: KeyedDice
+) -> PlayedRound:
+    """Take the steps in order, then play the declarations.
+
+    `ids` says who last bore each name or mask, and is kept up to date here. So a step uses the names that
+    hold at its place in the list, and a declaration uses those that hold after the round's last step.
+    """
     ruleset, items = script.ruleset, list(written)
     stepper = Stepper(ruleset, opening, dice)
     for place, item in enumerate(written):
         if not isinstance(item, Declaration):
-            items[place] = swapped(item, stepper.state.ids())
             with within(place):
-                for refusal in filter(None, map(impossible_dice, stepper.take(items[place]))):
+                step = items[place] = _with_ids(item, ids)
+                for refusal in filter(None, map(impossible_dice, stepper.take(step))):
                     raise refusal
+            one = stepper.state.combatants[step.about]
+            ids[one.name] = ids[one.public_name] = one.id
 
     state, places = stepper.state, dict[str, int]()
-    ids = state.ids() if script.strict else script.arrivals | state.ids()
     for place, item in enumerate(written):
         if isinstance(item, Declaration):
-            declaration = items[place] = swapped(item, ids)
             with within(place):
+                declaration = _with_ids(item, ids) if script.strict else _leniently(script, state, item, ids)
+                items[place] = declaration
                 if places.setdefault(declaration.who, place) != place:
                     raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
-                state.find(declaration.who, "who")
                 if script.strict:
                     resolving.check(ruleset, state, declaration)
     _check_rulings(state, items, places)
@@ -187,6 +195,27 @@ def _play_round(script: Script, opening: State, written: list[Any], dice: KeyedD
     if script.strict:
         _check_dice(resolved, items, places)
     return PlayedRound(opening.round, stepper.events + resolved, state, items)
+
+
+def _with_ids(item: S, ids: Mapping[str, str]) -> S:
+    """The item with ids in place of names. An unknown name is refused, even if it is someone's id."""
+    for where, name in references(item):
+        if name not in ids:
+            raise nobody_called(name, *where)
+    return swapped(item, ids)
+
+
+def _leniently(script: Script, state: State, declaration: Declaration, ids: Mapping[str, str]) -> Declaration:
+    """The declaration with ids in place of names, where its targets may join later or never."""
+    if declaration.who not in ids:
+        raise nobody_called(declaration.who, "who")
+
+    def id_of(name: str) -> str:
+        # No id has brackets, so they keep a stranger's name from being taken for one.
+        stranger = f"({name})" if name in state.combatants else name
+        return ids.get(name) or script.arrivals.get(name, stranger)
+
+    return swapped(declaration, {name: id_of(name) for _where, name in references(declaration)})
 
 
 def _check_rulings(state: State, items: list[Any], places: dict[str, int]) -> None:

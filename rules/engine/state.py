@@ -14,6 +14,7 @@ MAX_COMBATANTS = 200
 MAX_ROUNDS = 1000
 MAX_ACTIONS = 30
 MAX_EFFECTS = 50  # that the GM puts on one combatant
+MAX_NAMES = 100  # the earlier names and masks of one combatant
 
 FLED = "fled"  # a status that every ruleset has, as is "fighting"
 
@@ -21,6 +22,10 @@ SheetT = TypeVar("SheetT", default=Any)
 ConditionT = TypeVar("ConditionT", default=Any)
 OptionsT = TypeVar("OptionsT", default=Any)
 HouseT = TypeVar("HouseT", default=Any)
+
+
+def nobody_called(name: str, *where: str | int) -> Refusal:
+    return Refusal(_('no combatant is called "{name}"', name=name), *where)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +77,9 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
         return [combatant for combatant in self.combatants.values() if not combatant.left]
 
     def find(self, who: str, *where: str | int) -> Combatant[SheetT]:
-        """A name that matched nobody arrives here in place of an id, and is refused by that name."""
+        """The combatant with this id. A name that matched nobody also ends up here, and is refused."""
         if who not in self.combatants:
-            raise Refusal(_('no combatant is called "{name}"', name=who), *where)
+            raise nobody_called(who, *where)
         return self.combatants[who]
 
     def with_combatant(self, who: str, **changes: Any) -> Self:

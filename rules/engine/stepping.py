@@ -11,7 +11,17 @@ from rules.engine import steps
 from rules.engine.declarations import AboutABlow
 from rules.engine.dice import Dice
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import FLED, MAX_COMBATANTS, MAX_EFFECTS, Combatant, Effect, Event, Played, State
+from rules.engine.state import (
+    FLED,
+    MAX_COMBATANTS,
+    MAX_EFFECTS,
+    MAX_NAMES,
+    Combatant,
+    Effect,
+    Event,
+    Played,
+    State,
+)
 
 
 def take_steps(ruleset: Ruleset, opening: State, taken: Iterable[steps.Step], dice: Dice) -> Played:
@@ -28,19 +38,41 @@ class Stepper:
         self.ruleset, self.dice = ruleset, dice
         self.opening = self.state = opening
         self._events: list[Event] = []
+        self._before = dict(opening.combatants)  # everyone as the round opened, or as they joined in it
         self._own_steps = Counter[str]()  # by combatant: the count labels their dice
 
     def take(self, step: steps.Step) -> list[Event]:
         events, self.state = self._played(step)
         self._events += events
+        self._before.setdefault(step.about, self.state.combatants[step.about])
         return events
 
     @property
     def events(self) -> list[Event]:
-        """Changes of name, side and sight are told by comparing, so one that was put right tells nothing."""
-        known = {one.id: one for one in self.opening.present() if not one.hidden}
-        told = [event for one in known.values() for event in _news(one, self.state.combatants[one.id])]
-        return told + [each for each in self._events if not (each.kind == "revealed" and each.who in known)]
+        """What the steps add up to. A change that a later step of the round took back is left out."""
+        everyone = self.state.combatants
+        in_sight = (one for one in self.opening.present() if not one.hidden)
+        told = [event for one in in_sight for event in _news(one, everyone[one.id])]
+        to_reveal = {who for who, one in self._before.items() if one.hidden and not everyone[who].hidden}
+        for event in self._events:
+            match event.kind:
+                case "joined":
+                    told.append(event._replace(facts={"side": everyone[event.who].side}))
+                case "revealed" if event.who in to_reveal:
+                    to_reveal.remove(event.who)
+                    told.append(event)
+                case "revealed":
+                    pass
+                case "left" | "returned" if not self._came_or_went(event.who):
+                    pass
+                case _:
+                    told.append(event)
+        return told
+
+    def _came_or_went(self, who: str) -> bool:
+        had_fled = who in self.opening.conditions and self.opening.conditions[who].status == FLED
+        is_back = had_fled and self.state.conditions[who].status != FLED
+        return is_back or self._before[who].left != self.state.combatants[who].left
 
     def _played(self, step: steps.Step) -> Played:
         ruleset, state = self.ruleset, self.state
@@ -142,6 +174,8 @@ def _called(state: State, one: Combatant, name: str, mask: str) -> State:
     others = [other for other in state.combatants.values() if other is not one]
     check_names(name, mask, one.npc, {each for other in others for each in (other.name, other.public_name)})
     former = tuple(dict.fromkeys((*one.former, one.name, one.public_name)))
+    if len(former) > MAX_NAMES:
+        raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_NAMES))
     return state.with_combatant(one.id, name=name, mask=mask, former=former)
 
 

@@ -47,7 +47,7 @@ def random_action(random, name, sheet):
     return "flee" if random.random() < 0.02 else random.choice(actions)
 
 
-def random_fight(seed):
+def random_script(seed):
     random, cast = Random(seed), []
     for place, name in enumerate(NAMES):
         scores = {
@@ -78,7 +78,12 @@ def random_fight(seed):
         for _ in range(4)
     ]
     options = {"mode": random.choice(["full", "simplified"]), "damage": random.choice(["range", "margin"])}
-    return Fight(cast, *rounds, options=options, house=HOUSE, seed=seed)
+    return {"ruleset": "fallathan", "combatants": cast, "rounds": rounds, "options": options, "house": HOUSE}
+
+
+def random_fight(seed):
+    data = random_script(seed)
+    return Fight(data["combatants"], *data["rounds"], options=data["options"], house=HOUSE, seed=seed)
 
 
 def stored(data):
