@@ -1,1 +1,1 @@
-"""What every layer shares and no layer owns: messages and shapes. No Django."""
+"""Errors, translatable messages and validated shapes, which every other package uses. No Django."""

@@ -1,4 +1,4 @@
-"""The one way in which input is turned down."""
+"""The exceptions that refuse input, each with a message and the place of the fault."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ class Stale(Refusal):
 
 
 class Busy(Refusal):
-    """Nothing is wrong but the moment: the same request can be sent again shortly."""
+    """The request is fine but cannot be served just now. It can be sent again shortly."""
 
 
 @contextmanager

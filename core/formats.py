@@ -2,8 +2,8 @@
 
 from core.errors import Refusal
 
-FORMAT_VERSION = 2  # raising it takes a module in `combat/upgrades`, and a migration that runs it
+FORMAT_VERSION = 2  # to raise it, add a module to `combat/upgrades` and a migration that runs it
 
 
 class OtherFormat(Refusal):
-    """Stored data that this release must not read as its own."""
+    """Stored data is in an older or newer format than this release uses."""

@@ -70,7 +70,7 @@ class Message:
     translated: bool = True
 
     def parts(self, language: str = "") -> Iterator[object]:
-        """The translated text in order, with each parameter as the object that it is."""
+        """The translated text in order, with each parameter left as an object, not made a string."""
         language = language or current_language()
         for text, key in _pieces(self._template(language)):
             if text:

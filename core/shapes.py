@@ -22,7 +22,7 @@ UNPRINTABLE = re.compile(
 
 
 def tidy(text: str) -> str:
-    """One line of text, spelled one way, so that names which look the same are the same."""
+    """Normalise a line's spaces and Unicode, so that names which look the same compare equal."""
     if UNPRINTABLE.search(text):
         raise Refusal(_("This holds a control character. Type it again."))
     return unicodedata.normalize("NFC", " ".join(text.split()))
@@ -53,20 +53,20 @@ class Shape(BaseModel):
         return self.model_dump(mode="json")
 
     def brief(self) -> dict[str, Any]:
-        """Only what was given, for people to read."""
+        """Only the fields that were given, for people to read."""
         return self.model_dump(mode="json", exclude_unset=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Ask:
-    """How a field is put to a person. A field without one appears on no form."""
+    """A field's label, help text and choices on a form. A field without one appears on no form."""
 
     label: Message
     help: Message | None = None
     choices: Mapping[Any, Message] | None = None
     pick: str = ""  # the choices depend on the fight or campaign: names a list that the page supplies
     suggest: str = ""  # the same, but any other text is welcome too
-    blank: Message | None = None  # what leaving it out means
+    blank: Message | None = None  # the label of the empty choice
     group: Message | None = None
     rare: bool = False  # folded away until wanted
     gm_only: bool = False
@@ -96,7 +96,7 @@ def unwrap(annotation: Any) -> tuple[Any, bool, bool]:
 
 
 def gm_fields(value: Shape) -> Iterator[Where]:
-    """Where `value` sets a field that is the GM's alone."""
+    """The paths of the fields in `value` that are set although only a GM may set them."""
     for name, info in type(value).model_fields.items():
         item, ask = getattr(value, name), asked(type(value)).get(name)
         if ask and ask.gm_only:
@@ -117,7 +117,7 @@ def worded(value: object, ask: Ask | None = None) -> object:
     if isinstance(value, Shape):
         asks = asked(type(value))
         given = ((getattr(value, name), asks[name]) for name in asks)
-        # The first field says which one it is, and the rest describe it.
+        # A shape's first field names it, as a weapon's does, and the rest describe it.
         first, rest = worded(*next(given)), [_part(item, own) for item, own in given if item]
         return verbatim("{first} ({rest})", first=first, rest=joined(rest)) if rest else first
     if ask and ask.choices and value in ask.choices:

@@ -1,4 +1,4 @@
-"""The audience filter. Every page, stream, API reply and post takes what it tells of a fight from `show`."""
+"""The audience filter: `show` removes a fight's secrets for every page, stream, API reply and post."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,6 +22,8 @@ UNSEEN = ""  # stands in an event for someone whom the reader may not know of
 
 @dataclass(frozen=True)
 class Audience:
+    """Who is reading: a GM, the player of some characters, or the public."""
+
     is_gm: bool = False
     characters: frozenset[str] = frozenset()  # those whom the reader plays
     odds: bool = True  # whether players are told their chances
@@ -46,6 +48,8 @@ PUBLIC = Audience()
 
 
 class Card(NamedTuple):
+    """A combatant as one audience may know them."""
+
     id: str
     name: str
     mask: str  # for GMs alone: everyone else gets the mask as the name
@@ -74,20 +78,20 @@ class Line:
     ruleset: Ruleset
     event: Event
     names: Mapping[str, str]  # by id, as this audience knows them
-    number: int | None  # None for what follows from the line before
+    number: int | None  # None for an aside, such as a knock-out under the blow that caused it
     first_roll: int  # the public number of its first roll in the round
     with_odds: bool
-    index: int  # its place among all the round's events. For the server alone: it counts hidden ones.
+    index: int  # its place among all the round's events; never sent to players, as it counts hidden ones
 
     @cached_property
     def key(self) -> str:
-        """All that its wording, marks and odds follow from: the same in the draft and once published."""
+        """A cache key for the line's wording, marks and odds. Publishing the draft does not change it."""
         given = [current_language(), self.ruleset.name, self.with_odds, self.event, self.who, self.target]
         return json.dumps(given, sort_keys=True)
 
     @property
     def who(self) -> str:
-        """Their name, or `UNSEEN`."""
+        """The name of the combatant who acts, or `UNSEEN`."""
         return self.names.get(self.event.who, UNSEEN)
 
     @property
@@ -104,7 +108,7 @@ class Line:
 
     @property
     def rolls(self) -> list[tuple[int, Roll]]:
-        """Each with its public number, and with a name in `by`."""
+        """The line's rolls, each with its public number, and with a name instead of an id in `by`."""
         named = (roll._replace(by=self.names.get(roll.by, UNSEEN)) for roll in self.event.rolls)
         return list(enumerate(named, self.first_roll))
 
@@ -129,14 +133,14 @@ class Scene:
     ruleset: Ruleset
     audience: Audience
     lines: list[Line]
-    names: Mapping[str, str]  # by id: all whom this audience can put a name to
-    declarations: list[Declaration]  # those that it may read, in posting order
+    names: Mapping[str, str]  # by id, for everyone whom this audience knows of
+    declarations: list[Declaration]  # those that this audience may read, in posting order
     _state: State
     _declared: frozenset[str]
 
     @cached_property
     def cards(self) -> list[Card]:
-        """In the order of initiative where there is one, else of joining."""
+        """Everyone's card, in the order of initiative where there is one, else of joining."""
         state = self._state
         standings = self.ruleset.standings(state, self.declarations)
         declarations = {declaration.who: declaration for declaration in self.declarations}
@@ -153,7 +157,7 @@ class Scene:
 
     @property
     def absent(self) -> list[Combatant]:
-        """Those who were removed, and whom a GM can bring back."""
+        """Those who were removed and can be brought back. Empty for anyone but a GM."""
         return [one for one in self._state.combatants.values() if one.left and self.audience.is_gm]
 
     @property
@@ -173,7 +177,7 @@ class Scene:
 
     @property
     def rules_in_use(self) -> list[Message]:
-        """Told from open sheets alone: a house figure could give away a secret weapon."""
+        """The rules to list in the opening post. Secret sheets are ignored, lest a weapon be given away."""
         return self.ruleset.describe_rules(_only(self._state, self.audience.sees_figures))
 
     def _card(self, combatant: Combatant, standing: Standing, declaration: Declaration | None) -> Card:
@@ -309,7 +313,7 @@ def _filtered(audience: Audience, state: State, event: Event) -> Event | None:
 
 
 def _bare(roll: Roll, unseen: set[str]) -> Roll:
-    """A roll without its range, whose ends are someone's figures."""
+    """The roll without its range or an unseen roller. A range would give away someone's figures."""
     if roll.position is not None:
         roll = Roll(roll.purpose, roll.by, roll.label, 1000, (roll.position,))
     return roll._replace(by=UNSEEN if roll.by in unseen else roll.by, refused=None)

@@ -30,7 +30,7 @@ ENTERED_DICE = Ask(_("Dice rolled elsewhere"), _("The faces, with spaces between
 
 
 class EnteredDice(Shape):
-    """Faces by their purpose. Each ruleset names the purposes."""
+    """Dice that were rolled elsewhere, by purpose, such as `attack`. Each ruleset lists its purposes."""
 
 
 def faces_of(entered: EnteredDice | None) -> Mapping[str, Sequence[int]]:
@@ -41,7 +41,7 @@ class Action(Shape):
     label: ClassVar[Message]
 
     do: str
-    id: ActionId | None = None  # rulings attach to it; without one, its place in the post counts
+    id: ActionId | None = None  # what rulings refer to; by default, its place in the declaration
 
 
 def _web_address(link: str) -> str:
@@ -86,10 +86,10 @@ class AboutABlow(About):
 
 
 class Ruling(AboutABlow):
-    """The GM's word on one blow of one action. A later one on the same blow replaces it."""
+    """The GM's decision about one blow of one action. A later one on the same blow replaces it."""
 
     label = _("Ruling")
-    # Those that set a result aside. They need a reason, and the post says that they were used.
+    # The fields that override a result. They need a reason, and the post says that they were used.
     overrides: ClassVar[tuple[str, ...]] = ("result", "harm", "dropped", "reroll")
 
     gm: Literal["ruling"] = "ruling"
@@ -142,7 +142,7 @@ class Rulings:
     def ask(
         self, about: tuple[str, int, int], key: str, of: str | None, default: str, choices: Iterable[str] = ()
     ) -> Question:
-        """Without `choices`, any text is an answer."""
+        """A question about a blow, with its answer or the default. Without `choices`, any text will do."""
         answer = self._answers.get((*about, key))
         if answer is None or (choices and answer not in choices):
             return Question(key, of, default, answered=False)

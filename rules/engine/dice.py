@@ -18,7 +18,7 @@ class KeyedDice:
         self._key = secret.encode()
 
     def face(self, label: str, sides: int) -> int:
-        # Scaling, not a remainder: a draw then moves with its range when a ruling changes that.
+        # Scaled, not taken modulo `sides`, so a high draw stays high when a ruling changes its range.
         # No two faces differ in probability by more than 2**-256.
         digest = hmac.digest(self._key, label.encode(), "sha256")
         return (int.from_bytes(digest) * sides >> 256) + 1
@@ -32,7 +32,7 @@ class Roll(NamedTuple):
     """Dice thrown together. The n-th, counted from 1, has the label `label/n`."""
 
     purpose: str
-    by: str
+    by: str  # the roller's id
     label: str
     sides: int
     faces: tuple[int, ...]
@@ -55,7 +55,7 @@ class Cup:
         self.rolls: list[Roll] = []
 
     def blow(self, number: int, reroll: int = 0, entered: Mapping[str, Sequence[int]] = NO_DICE) -> None:
-        """Go on to a blow or target of the action, with what the GM ruled about its dice."""
+        """Start the action's next blow or target, with any re-roll or faces that the GM ruled for it."""
         self._label = f"{self._stem}.{number}r{reroll}" if reroll else f"{self._stem}.{number}"
         self._ruled = _queues(entered)
         if reroll:

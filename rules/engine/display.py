@@ -29,19 +29,19 @@ class Meter(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """How someone stands. For secret figures, the audience filter keeps only the first six fields."""
+    """A combatant's condition, ready to show. For secret figures, the audience filter keeps only the first six fields."""
 
     status: str
     label: Message  # the status in words
     fighting: bool
     acts: bool  # the round waits for their declaration
     words: Message  # their state without a figure: "badly hurt"
-    effects: tuple[Message, ...] = ()  # each with its end
+    effects: tuple[Message, ...] = ()  # each says when it ends
     summary: Message | None = None  # their state with figures, for a post
     budget: Message | None = None  # what they have for the coming round, for a post
     meters: tuple[Meter, ...] = ()  # the bars among them are charted after the fight
     details: tuple[Message, ...] = ()
-    mount: "tuple[Message, Standing] | None" = None  # its name, and how it stands
+    mount: "tuple[Message, Standing] | None" = None  # its name and condition
 
 
 class Working(NamedTuple):
@@ -55,7 +55,7 @@ class Choice(NamedTuple):
     key: str
     label: Message
     value: str
-    options: Mapping[str, object]  # none: any text
+    options: Mapping[str, object]  # empty if any text is an answer
 
 
 class Wording(NamedTuple):
@@ -87,7 +87,7 @@ class Offer(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """Something lost in a fight that may stay on the sheet."""
+    """A wound or other loss from a fight, which can be kept on the character's sheet."""
 
     label: Message
     change: dict[str, Any]

@@ -49,7 +49,7 @@ class Tally(Shape):
     stalemates: int = 0  # cut off at `round_limit`
     lengths: Mapping[int, int] = Field(default_factory=dict)  # by rounds played, without stalemates
     down: Mapping[str, int] = Field(default_factory=dict)  # by name; fleeing is not going down
-    dying: Mapping[str, int] = Field(default_factory=dict)  # by name, with the dead
+    dying: Mapping[str, int] = Field(default_factory=dict)  # by name; the dead count too
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -73,7 +73,7 @@ class Tally(Shape):
         return Share(count / self.runs, low, high)
 
     def shares(self, counts: Mapping[K, int]) -> dict[K, Share]:
-        """For `wins`, `lengths`, `down` or `dying`."""
+        """Turn the counts in `wins`, `lengths`, `down` or `dying` into shares of the runs."""
         return {key: self.share(count) for key, count in counts.items()}
 
     def length(self, part: float = 0.5) -> int | None:
@@ -147,16 +147,17 @@ def run(
 
 
 class _QuickDice(Random):
-    """Nothing in a forecast is resolved twice, so labels need not fix the faces."""
+    """Fast dice that ignore labels. A forecast never replays a round, so they need not repeat."""
 
     def face(self, label: str, sides: int) -> int:
         return int(self.random() * sides) + 1
 
 
 class _YieldingDice(_QuickDice):
-    """A thread that wants the GIL back waits 5 ms for it, and a page does so after every query.
+    """Dice that release the GIL now and then, so that pages stay quick while a forecast runs.
 
-    Dice are rolled all through even the largest round, so they are the place to let go of it sooner.
+    A page's thread otherwise waits 5 ms for the GIL after every query. Dice are the place to release it,
+    because they are rolled all through even the largest round.
     """
 
     _due = 0.0

@@ -44,7 +44,7 @@ class _Record(Shape):
 
 class Verdict(NamedTuple):
     checked: int  # faces worked out again from the secret
-    entered: int  # faces that were rolled elsewhere, of which the secret says nothing
+    entered: int  # faces that were rolled elsewhere, and so cannot be checked
     problems: tuple[Message, ...]
 
     @property
@@ -73,7 +73,7 @@ def record(number: int, secret: str, fingerprint: str, scenes: Mapping[int, Scen
 
 
 def verify(record: object, fingerprint: str = "") -> Verdict:
-    """Roll a record's dice again. `fingerprint` is the one from the forum. What is no record is refused."""
+    """Check a record's dice against its secret, and the secret against the forum's `fingerprint`."""
     read = parse(_Record, record)
     problems = []
     if dice.fingerprint(read.secret) != read.fingerprint:

@@ -12,7 +12,7 @@ from core.shapes import Shape, asked, unwrap
 
 S = TypeVar("S", bound=Shape)
 
-COMBATANTS = "combatants"  # the `Ask.pick` of any such field but `who`
+COMBATANTS = "combatants"  # `Ask.pick` has this value on each such field, except that `who` needs none
 
 
 def references(shape: Shape) -> Iterator[tuple[Where, str]]:
@@ -30,7 +30,7 @@ def references(shape: Shape) -> Iterator[tuple[Where, str]]:
 
 
 def swapped(shape: S, by: Mapping[str, str]) -> S:
-    """With names for ids, or ids for names. What `by` lacks stays as it is, and so points at nobody."""
+    """A copy with ids swapped for names, or names for ids. A value that `by` lacks is left as it is."""
 
     def swap(value: Any, points: bool) -> Any:
         if isinstance(value, tuple):
@@ -48,7 +48,7 @@ def swapped(shape: S, by: Mapping[str, str]) -> S:
 
 @cache
 def _fields(shape: type[Shape]) -> list[tuple[str, bool]]:
-    """Those that point at someone, and those that may hold a shape which does."""
+    """The fields to search: True for one that points at someone, False for one that holds shapes."""
     found, asks = [], asked(shape)
     for field, info in shape.model_fields.items():
         kind = unwrap(info.annotation)[0]

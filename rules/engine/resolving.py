@@ -1,4 +1,4 @@
-"""The one engine. The tracker, the API, fight scripts and forecasts all play rounds through it."""
+"""Starts a fight and plays its rounds, for the tracker, the API, fight scripts and forecasts alike."""
 
 from collections.abc import Iterable, Sequence
 
@@ -61,7 +61,7 @@ def rehearse(ruleset: Ruleset, state: State, declarations: Sequence[Declaration]
 
 
 def _marked(event: Event, rulings: Rulings) -> Event:
-    """Note on an event that the GM had a hand in it."""
+    """Add to an event what the GM's ruling on it overrode, and the reason given."""
     ruling = rulings.given.get((event.who, event.action, event.blow))
     if ruling is None or event.aside or ruling.model_fields_set <= {"gm", "who", "action", "blow"}:
         return event

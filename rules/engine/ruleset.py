@@ -53,7 +53,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def settle(self, state: State, who: str) -> Any:
-        """Someone's condition with the status that their corrected figures call for."""
+        """Someone's condition, with its status worked out again from their figures after a correction."""
 
     def take_step(self, state: State, step: Any, number: int, dice: Dice) -> tuple[list[Event], State]:
         """Play one of `own_steps`: the `number`-th of this round about the same combatant."""
@@ -85,7 +85,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def standings(self, state: State, declarations: Sequence[Any]) -> dict[str, Standing]:
-        """How everyone present stands as the round opens, given what has been declared so far."""
+        """Each present combatant's `Standing` as the round opens, given what has been declared so far."""
 
     @abstractmethod
     def describe(self, event: Event, who: object, target: object) -> Wording:
@@ -103,7 +103,7 @@ class Ruleset(ABC):
         """The exact odds that an `attack` had before its dice fell, from its `figures` alone."""
 
     def outlook(self, before: State, after: State, who: str) -> list[Message]:
-        """What a plan leaves its maker with, from a rehearsal of the round."""
+        """Lines that tell a player what their plan will cost, from a rehearsal of the round."""
         return []
 
     @abstractmethod
@@ -128,7 +128,7 @@ class Ruleset(ABC):
         return [{**next(offer for offer in self.offers(state, who) if offer.common).action, "target": target}]
 
     def picks(self, state: State, who: str) -> Picks:
-        """The lists that this ruleset's fields name, beyond `combatants` and the house rules' own."""
+        """The choices for this ruleset's form fields, by the name in their `Ask.pick` or `Ask.suggest`."""
         return {}
 
     @abstractmethod
@@ -139,11 +139,11 @@ class Ruleset(ABC):
 
     @abstractmethod
     def start_for(self, sheet: Any) -> dict[str, Any]:
-        """The start that a sheet's kept wounds and losses call for."""
+        """The `start` with which a sheet's kept wounds and losses carry into a new fight."""
 
     @abstractmethod
     def losses(self, state: State, who: str) -> list[Loss]:
-        """What someone lost in this fight alone."""
+        """What someone lost in this fight, not counting harm that they came with."""
 
     @abstractmethod
     def keep(self, sheet: Any, loss: Loss) -> Sheet:

@@ -47,9 +47,9 @@ class Script:
     house: Shape
     combatants: list[Entrant]
     rounds: list[list[Any]]  # declarations and the GM's steps
-    secrets: list[str]  # of the first rounds; the seed gives the rest
-    narration: list[str]  # of the first rounds
-    strict: bool = True  # if not, what cannot be done is played as the tracker would, and not refused
+    secrets: list[str]  # one a round, from the first; the seed gives the rest
+    narration: list[str]  # one a round, from the first
+    strict: bool = True  # False plays a faulty declaration as the tracker would, instead of refusing it
 
     @cached_property
     def arrivals(self) -> dict[str, str]:
@@ -65,8 +65,8 @@ class Script:
 class PlayedRound(NamedTuple):
     number: int  # 0 is the opening
     events: list[Event]
-    state: State  # after it
-    items: list[Any]  # its declarations and steps, with ids for names; of the opening, the joins
+    state: State  # at the round's end
+    items: list[Any]  # its declarations and steps, holding ids; the opening has a join for everyone
 
 
 def read(content: bytes, rulesets: Mapping[str, Ruleset]) -> Script:
@@ -138,7 +138,7 @@ def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
 
 
 def impossible_dice(event: Event) -> Refusal | None:
-    """Some dice have a range only once the round is played, so this cannot be told sooner."""
+    """The refusal for an entered face that its die lacks. Some ranges are known only in play."""
     for roll in event.rolls:
         if roll.refused is not None:
             ends = {"low": roll.low, "high": roll.low + roll.sides - 1}

@@ -27,13 +27,13 @@ class House(Shape):
 
 
 class Derives(Shape):
-    """A sheet or a mount: something entered, from which other figures follow."""
+    """A sheet or a mount: a shape with further figures that are worked out from its fields."""
 
     def derived(self, house: Any) -> list[Figure]:
         raise NotImplementedError
 
     def check(self, house: Any) -> None:
-        """Refuse what these house rules do not know."""
+        """Refuse anything that these house rules do not define, such as a mount's species."""
 
 
 class Sheet(Derives):

@@ -40,7 +40,7 @@ class Effect:
 
 @dataclass(frozen=True, slots=True)
 class Combatant(Generic[SheetT]):
-    id: str  # random, because it labels their dice
+    id: str  # labels their dice, so the tracker makes it random
     name: str
     side: str
     sheet: SheetT
@@ -51,7 +51,9 @@ class Combatant(Generic[SheetT]):
     character: str = ""  # the stored character that they were made from
     position: str = ""
     mask: str = ""  # the name that players know them by, while their own is secret
-    former: tuple[str, ...] = ()  # the name that they joined under, once it or a mask changes; then the rest
+    former: tuple[
+        str, ...
+    ] = ()  # names and masks before each change, starting with the name they joined under
 
     @property
     def public_name(self) -> str:
@@ -64,7 +66,7 @@ class Combatant(Generic[SheetT]):
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
-    """Who is in the fight seldom changes and their condition always does, so the two are kept apart."""
+    """A fight between two rounds. Combatants seldom change, so their conditions are kept apart."""
 
     round: int  # the one that is to be played next
     options: OptionsT
@@ -92,17 +94,17 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
         return {who: combatant.name for who, combatant in self.combatants.items()}
 
     def ids(self) -> dict[str, str]:
-        """By every name and mask that the fight has seen. Where two have had one, it is today's holder's."""
+        """Ids by name or mask, past ones included. A name that two have had means its present holder."""
         everyone = self.combatants.values()
         earlier = {name: one.id for one in everyone for name in one.former}
         return earlier | {name: one.id for one in everyone for name in (one.name, one.public_name)}
 
 
 class Question(NamedTuple):
-    """Something that a person decides. The event shows what follows from `value`."""
+    """Something that a player or the GM decides, such as whether a blow hits on the honour system."""
 
     key: str
-    of: str | None  # whose player is asked; None asks the GM
+    of: str | None  # the id of the combatant whose player is asked; None asks the GM
     value: str  # the answer, or the default while there is none
     answered: bool
 
@@ -110,8 +112,9 @@ class Question(NamedTuple):
 class Event(NamedTuple):
     """One thing that happened, as JSON-ready data.
 
-    The audience filter relies on two rules: combatants appear only in `who`, `target` and a roll's
-    `by`, and whatever would give away someone's figures is in `figures`, not in `facts`.
+    The audience filter relies on two rules: combatants' ids appear only in `who`, `target`, a roll's `by`
+    and a question's `of`, and whatever would give away someone's figures is in `figures`, not in `facts`.
+    A name in `facts` must be one that players know.
 
     An `attack` has the facts `result` and `harm` and the figure `chance`. The fact `passed` says, by a
     roll's purpose, whether it succeeded.
@@ -142,4 +145,4 @@ class Event(NamedTuple):
         return cls(**{**data, "rolls": rolls, "questions": questions})
 
 
-Played = tuple[list[Event], State]  # what happened, and how things then stand
+Played = tuple[list[Event], State]  # what happened, and the state after it

@@ -39,7 +39,7 @@ class Stepper:
         self.opening = self.state = opening
         self._events: list[Event] = []
         self._before = dict(opening.combatants)  # everyone as the round opened, or as they joined in it
-        self._own_steps = Counter[str]()  # by combatant: the count labels their dice
+        self._own_steps = Counter[str]()  # the ruleset's own steps so far, by combatant; it labels their dice
 
     def take(self, step: steps.Step) -> list[Event]:
         events, self.state = self._played(step)
@@ -97,11 +97,11 @@ class Stepper:
                 events = [Event("revealed", who, None, {})] if one.hidden else []
                 return events, state.with_combatant(who, hidden=False)
             case steps.Rename():
-                return [], _called(state, one, step.name, one.mask)
+                return [], _with_names(state, one, step.name, one.mask)
             case steps.Mask():
-                return [], _called(state, one, one.name, step.mask)
+                return [], _with_names(state, one, one.name, step.mask)
             case steps.Unmask():
-                return [], _called(state, one, one.name, "")
+                return [], _with_names(state, one, one.name, "")
             case steps.ChangeSide():
                 return [], state.with_combatant(who, side=step.side)
             case steps.Veil():
@@ -120,7 +120,7 @@ class Stepper:
 
 
 def _news(was: Combatant, now: Combatant) -> Iterator[Event]:
-    """What players are told of someone whom they could see as the round opened."""
+    """The events for a change of name, side or visibility, in someone whom players could see."""
     names = {"was": was.public_name, "now": now.public_name}
     if now.hidden:
         yield Event("vanished", now.id, None, {"was": was.public_name})
@@ -158,7 +158,7 @@ def join(ruleset: Ruleset, state: State, entrant: steps.Entrant, dice: Dice) -> 
 
 
 def check_names(name: str, mask: str, npc: bool, taken: Container[str]) -> None:
-    """Scripts and the API point at combatants by name or mask, so each must mean one person."""
+    """Refuse a name or mask that is taken: scripts and the API use either to mean one combatant."""
     for field, wanted in (("name", name), ("mask", mask)):
         if wanted in taken:
             raise Refusal(_('The name "{name}" is taken in this fight.', name=wanted), field)
@@ -168,7 +168,7 @@ def check_names(name: str, mask: str, npc: bool, taken: Container[str]) -> None:
         raise Refusal(_("Only an NPC can be shown under a mask."), "mask")
 
 
-def _called(state: State, one: Combatant, name: str, mask: str) -> State:
+def _with_names(state: State, one: Combatant, name: str, mask: str) -> State:
     if (name, mask) == (one.name, one.mask):
         return state
     others = [other for other in state.combatants.values() if other is not one]
@@ -207,7 +207,7 @@ def _correct(ruleset: Ruleset, state: State, step: steps.Correction) -> Played:
     condition = replace(state.conditions[who], **{key: getattr(figures, key) for key in step.figures})
     state = state.with_combatant(who, sheet=sheet).with_condition(who, condition)
     settled = ruleset.settle(state, who)
-    # A status that the GM set by hand holds until the figures call for something new.
+    # A status that the GM set by hand stays until a correction changes what the figures imply.
     if "status" in step.figures or settled.status == called_for:
         settled = replace(settled, status=condition.status)
     changes = {

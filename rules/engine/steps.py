@@ -32,16 +32,18 @@ class Entrant(Shape):
 
     @property
     def who(self) -> str:
-        """Their id in the fight. It labels their dice, and a script may leave it to follow from the name."""
+        """Their id in the fight, which labels their dice. If none was given, it is made from the name."""
         return self.id or hashlib.sha256(self.name.encode()).hexdigest()[:10]
 
 
 class Step(Shape):
-    """Takes effect at the round's start, before any declaration."""
+    """Something that the GM does. Most steps take effect at the round's start, before any declaration."""
 
     label: ClassVar[Message]
-    replaces: ClassVar[bool] = False  # an earlier one of its kind, so two GMs' edits can clash
-    unannounced: ClassVar[bool] = False  # it cannot change a result, and the record must not hint at it
+    # Whether it overwrites an earlier step of its kind, so that two GMs' edits can clash.
+    replaces: ClassVar[bool] = False
+    # Whether the public record leaves it out, because it changes no result and could betray a secret.
+    unannounced: ClassVar[bool] = False
 
     gm: str  # the kind of step; the key also tells a script's steps from its declarations
 
@@ -57,6 +59,8 @@ class Step(Shape):
 
 
 class About(Step):
+    """A step about someone who has already joined."""
+
     who: Title
 
     @property

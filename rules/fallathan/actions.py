@@ -73,7 +73,7 @@ class Offence(Deed):
     @model_validator(mode="before")
     @classmethod
     def _without_idle_flags(cls, data: object) -> object:
-        """Any attack may say that it is not an area spell, or not from both pistols."""
+        """Ignore `area` and `both` when they are false, so that any kind of attack may carry them."""
         if isinstance(data, dict):
             for key in ("both", "area"):
                 if data.get(key) is False and key not in cls.model_fields:

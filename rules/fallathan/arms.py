@@ -22,7 +22,7 @@ def is_paired(sheet: FallathanSheet, weapon: str) -> bool:
 
 
 def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
-    """What a reload or shot with this weapon can use, the main hand first."""
+    """The bows or guns that a reload or shot with this weapon can use, the main hand's first."""
     second = sheet.off_hand == "pistol"
     if weapon and not (second and weapon == "pistol"):
         return (cast(Gun, weapon),)
@@ -32,7 +32,7 @@ def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
 
 
 def meant(sheet: FallathanSheet, action: Reload | Shoot, turn: Iterable[Deed]) -> str | None:
-    """The weapon named. With no gun in the main hand, a plain reload is for the turn's shot."""
+    """The action's weapon. A swordsman's reload that names none is for the one fired this turn."""
     if action.weapon or sheet.weapon in SHOOTING or isinstance(action, Shoot):
         return action.weapon
     return next((each.weapon for each in turn if isinstance(each, Shoot)), None)

@@ -110,8 +110,8 @@ class Blows:
                 reached.append((blow, fighters[aimed_at], ruling))
         if not reached:
             return
-        # One hit test and one draw serve all, so what is ruled about them counts wherever it was ruled.
-        rulings = tuple(ruling for _blow, _name, ruling in blows)
+        # All targets share one hit test and one draw, so a ruling on those counts from any target's blow.
+        rulings = tuple(ruling for _blow, _target, ruling in blows)
         entered = next((ruling.dice for ruling in rulings if ruling.dice), None)
         self.cup.blow(1, sum(ruling.reroll for ruling in rulings), faces_of(entered))
         all_npcs = all(target.npc for _blow, target, _ruling in reached)
@@ -198,7 +198,7 @@ class Blows:
     def _judge(
         self, target: Fighter, facts: dict[str, Any], figures: Figures, test: Outcome, ruling: FallathanRuling
     ) -> None:
-        """Put the blow's result and harm among its facts."""
+        """Work out the blow's result and harm, and add them to `facts`."""
         if not _hits(test, ruling):
             narrowly = not test.critical and -tables.STRAY_WITHIN < test.margin < 0
             if narrowly and "stray" in figures and ruling.result is None:

@@ -117,6 +117,6 @@ def _bonuses(
 
 
 def _winner(one: Outcome, other: Outcome) -> str | None:
-    """A pass beats a failure. Otherwise the greater margin wins."""
+    """Who wins a contest. A pass beats a failure, and otherwise the greater margin wins."""
     first, second = (one.passed, one.margin), (other.passed, other.margin)
     return "test" if first > second else "contest" if second > first else None

@@ -97,7 +97,7 @@ class FallathanStart(Shape):
 
 @dataclass(frozen=True, slots=True)
 class Brought:
-    """What someone came with, which their losses are counted from."""
+    """Someone's figures on joining, from which their losses in this fight are counted."""
 
     hp: int
     ammunition: int
@@ -119,7 +119,7 @@ class Condition:
     stunned: bool = False
     panicked: bool = False
     knows_magic: bool = False  # a spell has hit them, so no other will panic them
-    last_chances: int = 0  # rolls made
+    last_chances: int = 0  # how many last-chance rolls they have made
 
 
 class FallathanFigures(Shape):

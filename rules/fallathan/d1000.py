@@ -10,7 +10,7 @@ from rules.fallathan.tables import SIDES
 Criticals = tuple[int, int]  # the last roll of critical luck, and the first of critical bad luck
 NO_CRITICALS: Criticals = (0, SIDES + 1)
 LUCK, BAD_LUCK = 1, -1
-Term = list[Any]  # a modifier: where it comes from, its name there, and its value
+Term = list[Any]  # a modifier, as [source, name, value]
 
 
 class Outcome(NamedTuple):

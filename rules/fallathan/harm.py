@@ -77,7 +77,7 @@ def panic(field: Field, who: Fighter) -> None:
 
 
 def heal(who: Fighter, amount: int) -> None:
-    """The unconscious wake at once. Nobody is back in the fight before the turn closes."""
+    """Restore hit points. The unconscious wake at once, but nobody fights again until the next turn."""
     if amount:
         who.hp, who.healed = min(who.sheet.hp, who.hp + amount), True
         if who.status == "unconscious":

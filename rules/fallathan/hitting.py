@@ -16,7 +16,7 @@ Figures = dict[str, Any]
 def hit_test(
     field: Field, who: Fighter, target: Fighter, action: Offence, weapon: str, extra: list[Term]
 ) -> Figures:
-    """`extra` is what the action alone cannot tell: the aim, the off hand, a manoeuvre, rulings."""
+    """The hit test's figures. `extra` has the modifiers for aim, off hand, manoeuvre and rulings."""
     do, sheet = action.do, who.sheet
     terms: list[Term] = []
     if weapon:
@@ -64,7 +64,7 @@ def power(field: Field, who: Fighter, do: str, weapon: str) -> int:
 
 
 def add_defences(figures: Figures, field: Field, target: Fighter, at_mount: bool, area: bool) -> None:
-    """What stands between a hit and the target's hit points, and how many of those there are."""
+    """Add the target's defences and hit points to `figures`."""
     sheet, house = target.sheet, field.house
     if target.mounted and sheet.mount:
         barding = house.armour(sheet.mount.armour) if field.full else None
@@ -97,7 +97,7 @@ def add_defences(figures: Figures, field: Field, target: Fighter, at_mount: bool
 
 
 def add_shocks(figures: Figures, field: Field, target: Fighter, do: str, manoeuvre: Manoeuvre | None) -> None:
-    """From what success the blow stuns or panics someone who is still fighting after it."""
+    """Add to `figures` the least success at which the blow stuns or panics its target."""
     if do in ("charge", "kick"):
         figures["stuns_from"] = tables.STUN_FROM
     fearless = target.sheet.monster and target.sheet.level > tables.FEARLESS_ABOVE

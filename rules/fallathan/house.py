@@ -1,4 +1,4 @@
-"""The figures that the surviving rules lack. They are ours, and each campaign may change them."""
+"""House rules: our figures for the gaps in the original rules. Each campaign may change them."""
 
 from typing import Annotated, Any, Self
 
@@ -165,7 +165,7 @@ class FallathanHouse(House):
     @model_validator(mode="before")
     @classmethod
     def _rows_keep_their_defaults(cls, data: Any) -> Any:
-        """Giving one figure of a weapon leaves its others as they usually are."""
+        """Fill in the defaults of a weapon's other figures when only some are given."""
         if not isinstance(data, dict):
             return data
         usual = {name: info.default for name, info in cls.model_fields.items()}

@@ -1,4 +1,4 @@
-"""What one turn can hold."""
+"""Checks a declaration against the limits on one turn's actions."""
 
 from collections import Counter
 
@@ -33,7 +33,7 @@ def is_long(house: FallathanHouse, sheet: FallathanSheet, weapon: str | None = N
 
 
 def _check_sense(state: FallathanState, declaration: FallathanDeclaration, action: Deed) -> None:
-    """What no waiver can make possible."""
+    """Refuse an action that is impossible even if the GM waives the limits."""
     who, actions, house = state.combatants[declaration.who], declaration.actions, state.house
     sheet = who.sheet
     if isinstance(action, Offence):

@@ -36,7 +36,7 @@ def _landings(threshold: int, dodge: int | None, criticals: Criticals) -> Landin
 
 
 class Spread:
-    """The harm of some of the ways to land a blow."""
+    """How a blow's harm is distributed, over a chosen set of the throws that land it."""
 
     def __init__(self, landings: Landings, figures: Figures) -> None:
         self.landed = Fraction(sum(landings.values()), SIDES * SIDES)
@@ -58,7 +58,7 @@ class Spread:
         return Fraction(unhelped + helped, self._throws)
 
     def _reaching(self, damages: range) -> int:
-        """The weight of the draws that do a damage or more before Endurance, summed over these damages."""
+        """For each of `damages`, weigh the draws that do at least that before Endurance, and add up."""
         bonus, share, stops = self._cuts
         # Every `period` points of damage need exactly `stride` more of the draw, so slices can be summed.
         period, stride = share // gcd(share, 100), 100 // gcd(share, 100)
@@ -104,7 +104,7 @@ def of_blow(facts: Mapping[str, Any], figures: Figures) -> Odds:
 
 
 def _ranges(spread: Spread) -> tuple[tuple[int, int, Fraction], ...]:
-    """Round steps, wide enough to cover the greatest harm in a few."""
+    """A few ranges of harm with round bounds, each with its chance."""
     widths = (digit * 10**power for power in range(7) for digit in (1, 2, 3, 5))
     width = next(width for width in widths if width * RANGES >= spread.most)
     edges = [*range(1, spread.most + 1, width), spread.most + 1]

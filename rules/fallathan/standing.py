@@ -74,7 +74,7 @@ def _mount(state: FallathanState, sheet: FallathanSheet, now: Condition) -> tupl
         else joined((STATUS_NAMES[status], seat))
         if hp
         else STATUS_NAMES["dead"],
-        # Posts and cards show the label of one that is not fighting, and an empty saddle is worth showing.
+        # A riderless mount counts as not fighting, so that posts and cards show its label.
         fighting=status == "fighting" and now.mounted,
         acts=False,
         words=_words(hp, most),
@@ -144,7 +144,7 @@ def _pair(name: Message, first: int, second: int) -> Message:
 
 
 def losses(state: FallathanState, who: str) -> Iterator[Loss]:
-    """Healing beyond what this fight took is a loss below zero."""
+    """What someone lost in this fight. The loss is negative if they healed more than they were hurt."""
     sheet, now = state.combatants[who].sheet, state.conditions[who]
     brought = now.brought
     if lost := brought.hp - now.hp:

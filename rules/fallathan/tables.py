@@ -10,7 +10,7 @@ FEARLESS_ABOVE = 100  # a monster's level
 STUN_FROM = 80  # success of a charge or kick
 
 SADDLE = -200
-SKILL_STEP = 20  # of a penalty, for each level
+SKILL_STEP = 20  # how much of a penalty each level of a skill cancels
 AT_RIDER = -100
 RIDERS_DODGE = -200
 STRAY_WITHIN = 50

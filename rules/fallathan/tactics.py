@@ -20,7 +20,7 @@ NOTES = (
     _("Riders charge every other turn, needing the next for a run-up, and remount after a fall."),
     _("Nobody flees, heals, uses a manoeuvre, or attacks a mount or someone who is down."),
 )
-WORTH_A_CHARGE = 200  # the least threshold
+WORTH_A_CHARGE = 200  # the lowest hit threshold at which a rider charges
 Plan = tuple[str, ...]  # each action's `do`, with "both" for a shot from two pistols
 
 
@@ -34,7 +34,7 @@ def declarations(state: FallathanState, dice: Dice) -> list[FallathanDeclaration
         if view not in enemies:
             enemies[view] = _enemies(each, fighting)
         if foes := enemies[view]:
-            # The weaker of two picked at random: this presses the wounded and favours no place.
+            # Attack the weaker of two random enemies: the wounded draw more blows, wherever listed.
             first, second = divmod(dice.face(f"{each.id}/tactics", len(foes) ** 2) - 1, len(foes))
             one, other = foes[first], foes[second]
             target = other if conditions[other].hp < conditions[one].hp else one
@@ -43,7 +43,7 @@ def declarations(state: FallathanState, dice: Dice) -> list[FallathanDeclaration
 
 
 def _enemies(of: Combatant, fighting: list[Combatant]) -> list[str]:
-    """Those in sight. Where both sides lie in wait, the hidden find each other."""
+    """The ids of the enemies in sight. Someone hidden who sees none may attack hidden ones."""
     foes = [each for each in fighting if each.side != of.side]
     return [each.id for each in foes if not each.hidden] or [each.id for each in foes if of.hidden]
 

@@ -83,7 +83,7 @@ ARMOUR_NAMES: dict[str, Message] = {
     "heavy": pgettext_lazy("fallathan", "heavy armour"),
 }
 
-# The weapons that are loaded and fired, each with its proficiency. Any other is its own.
+# The weapons that are loaded and fired, each with its proficiency. For others, the two have one name.
 SHOOTING = {
     "short_bow": "bows",
     "long_bow": "bows",

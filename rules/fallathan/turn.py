@@ -58,7 +58,7 @@ class Turn:
         )
 
     def _take_guard(self, who: Fighter, plan: Numbered) -> None:
-        """A dodge is ready from the turn's start, and a shield is put by for a two-handed weapon."""
+        """Ready their dodges at the turn's start, and put their shield away if they need both hands."""
         for number, action in plan:
             if action.do == "dodge":
                 ruling = self.field.rulings.on(who.id, number)
@@ -83,7 +83,7 @@ class Turn:
             do = action.do
             attacks += do in OFFENCES
             if (who.status != "fighting" or who.lost_turn) and (why := _hindrance(who, do)):
-                # A dodge that has already answered a blow was not lost.
+                # A dodge that was already used against a blow is not reported as dropped.
                 if do != "dodge" or number in who.dodges:
                     field.drop(who, number, do, why, getattr(action, "target", None))
             elif do in OFFENCES:
@@ -94,7 +94,7 @@ class Turn:
                 field.drop(who, number, do, why, getattr(action, "target", None))
 
     def _do(self, who: Fighter, number: int, action: Any) -> str | None:
-        """Do anything but attack, or say why it is impossible."""
+        """Play an action other than an attack. Return the reason if it cannot be done."""
         match action.do:
             case "reload":
                 return self._reload(who, number, action)

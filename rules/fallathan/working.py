@@ -55,7 +55,7 @@ def term(source: str, name: str, value: int) -> Message:
 
 
 def result(outcome: Outcome) -> Message:
-    """In the shape that the game's players know: `17 % (709<=850)`."""
+    """A test's result, written as the game's players write it: `17 % (709<=850)`."""
     rolled = {"roll": die(outcome.roll), "threshold": outcome.threshold}
     if outcome.roll > outcome.threshold:
         text = verbatim("({roll}>{threshold})", **rolled)
@@ -74,7 +74,7 @@ def die(face: int) -> Faces:
 
 
 def tested(event: Event, purpose: str) -> Iterator[Working]:
-    """One of an event's tests, if it was made."""
+    """The working of the event's test with this purpose, if that test was made."""
     name, test = ROLL_NAMES[purpose], (event.figures or {}).get(purpose, {})
     if "outcome" in test:
         score = verbatim("{name} {score}", name=ATTRIBUTE_NAMES[test["of"]], score=test["score"])
@@ -86,7 +86,7 @@ def tested(event: Event, purpose: str) -> Iterator[Working]:
         return
     for roll in event.rolls:
         if roll.purpose == purpose:
-            # A dodge can pass its test and still lose, which would tell of the margins.
+            # No verdict on a dodge: one that passes and still loses would hint at secret margins.
             verdict = () if purpose == "dodge" else (PASSED if event.facts["passed"][purpose] else FAILED,)
             told = joined((die(roll.faces[0]), *verdict))
             yield Working(verbatim("{name}: {told}", name=name, told=told), RULES[purpose])

@@ -53,7 +53,7 @@ class SegmentsDice(EnteredDice):
 
 
 class Attack(Action):
-    """Every attack takes every key. Each kind asks only for those that bear on it."""
+    """Any kind of attack. Scripts may give it every field, but its form shows only the relevant ones."""
 
     target: Target
     place: Annotated[Place | None, Ask(_("Aimed at"), choices=PLACE_CHOICES, blank=_("anywhere"))] = None

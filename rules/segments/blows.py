@@ -134,7 +134,7 @@ class Blows:
         self.parried = False
 
     def strike(self, number: int, blow: int, ruling: SegmentsRuling, cost: int) -> Event:
-        """Settle the blow. The caller gives the defender the wound that it names as `harm`."""
+        """Play the blow and return its event. The caller applies the event's `harm` to the defender."""
         attacker, defender, action = self.attacker, self.defender, self.action
         facts: dict[str, Any] = {
             "do": action.do,
@@ -203,7 +203,7 @@ class Blows:
             question = self.rulings.ask(about, "hit", self.defender.id, landing, HIT_ANSWERS)
             questions.append(question)
             if question.answered:
-                # The dice were only the default, and the answer sets them aside.
+                # The defender's answer replaces the dice, so their rolls are discarded.
                 cup.take()
                 facts["passed"], landing = {}, question.value
         if ruling.result == "miss":

@@ -69,7 +69,7 @@ class Use:
 class Condition:
     status: Status
     wounds: tuple[Wound, ...]
-    carried: tuple[Wound, ...]  # those brought into the fight
+    carried: tuple[Wound, ...]  # the wounds that they brought into the fight
     fatigue: int
     effort: int  # towards the next fatigue point
     rested: bool
@@ -79,7 +79,7 @@ class Condition:
     reserve: int = 0
     owed: int = 0
     defence: Defence = Defence()  # noqa: RUF009
-    facing: str | None = None
+    facing: str | None = None  # the id of their opponent
     shield_tried: bool = False
     bracer_tried: bool = False
     dancing: bool = False

@@ -20,7 +20,7 @@ def grant(sheet: SegmentsSheet, was: Condition, crowding: int) -> tuple[int, int
 
 
 class Fighter:
-    """Scratch space that lives for one call of `resolve`."""
+    """A combatant's changing figures while one round is played."""
 
     def __init__(self, combatant: Combatant[SegmentsSheet], was: Condition, limited: bool) -> None:
         self.combatant = combatant
@@ -66,7 +66,7 @@ class Fighter:
         return not self.limited or cost <= self.left
 
     def can_defend(self, cost: int) -> bool:
-        """Someone whose post is past answers in their next one, so may borrow from that round."""
+        """Whether they can pay for a defence. After their own post, they may borrow from next round."""
         if self.can_act(cost):
             return True
         return self.posted and cost <= self.left + self.allowance - self.owed
@@ -78,7 +78,7 @@ class Fighter:
         self.effort += effort
 
     def instalment(self, do: str) -> int | None:
-        """What was paid for this slow action in the round before. It counts once."""
+        """The segments paid towards this slow action last round. A second call returns None."""
         if self._begun is None or self._begun[0] != do:
             return None
         paid, self._begun = self._begun[1], None

@@ -199,7 +199,7 @@ class Round:
             self._hurt(self.fighters[target], facts["harm"], ruling.note)
 
     def _pay(self, fighter: Fighter, action: Deed, cost: int, ruling: SegmentsRuling) -> int | None:
-        """What has now been paid towards it: all, a part where the GM allows that, or None."""
+        """Pay for an action, in part if it may be spread. Return the total paid, or None if they cannot."""
         earlier = fighter.instalment(action.do)
         due = max(0, cost - (earlier or 0))
         if fighter.can_act(due):

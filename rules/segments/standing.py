@@ -1,4 +1,4 @@
-"""How a combatant stands, for cards and posts, and where a plan's pace leads."""
+"""A combatant's condition for cards and posts, and how soon a plan will tire them."""
 
 from collections.abc import Iterator
 

@@ -61,13 +61,13 @@ def declarations(state: SegmentsState, dice: Dice) -> list[SegmentsDeclaration]:
 
 
 def _bears(state: SegmentsState, each: Member, dice: Dice) -> tuple[int, int]:
-    """How much more pain they can take, and a die to part equals."""
+    """How much more pain they can take, and a die to break ties."""
     left = each.sheet.pain_limit - pain(state.conditions[each.id].wounds)
     return left, dice.face(each.id, 1000)
 
 
 def _enemies(of: Member, fighting: list[Member]) -> list[str]:
-    """Those in sight. Where both sides lie in wait, the hidden find each other."""
+    """The ids of the enemies in sight. Someone hidden who sees none may attack hidden ones."""
     seen = [each.id for each in fighting if each.side != of.side and not each.hidden]
     return seen if seen or not of.hidden else [each.id for each in fighting if each.side != of.side]
 
@@ -77,14 +77,14 @@ def _usual_attack(sheet: SegmentsSheet) -> tuple[str, bool]:
 
 
 def _budget(state: SegmentsState, each: Member, others: int) -> int:
-    """With segments switched off they keep to the same pace, as the honour system asks."""
+    """Their segments this round. Tactics keep to this budget even when segments are switched off."""
     was = state.conditions[each.id]
     _allowance, fresh, _owed = grant(each.sheet, was, others if state.options.crowding else 0)
     return fresh + was.reserve - was.startled
 
 
 def _blows(do: str, segments: int) -> int:
-    """As many as the segments pay for, and at least one."""
+    """How many attacks to declare: as many as the segments pay for, and at least one."""
     count, cost = 0, tables.COSTS[do]
     while segments >= cost:
         count, segments = count + 1, segments - cost

@@ -1,4 +1,4 @@
-"""What the sections are made of."""
+"""Helpers that build the parts of the rules reference."""
 
 from collections.abc import Iterator
 
