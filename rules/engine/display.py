@@ -29,7 +29,7 @@ class Meter(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """A combatant's condition, ready to show. For secret figures, the audience filter keeps only the first six fields."""
+    """A combatant's condition, ready to show. Of someone veiled, players get only the first six fields."""
 
     status: str
     label: Message  # the status in words

@@ -10,11 +10,11 @@ from pydantic import Field, StringConstraints
 
 from core.errors import Refusal, Where, within
 from core.messages import gettext_lazy as _
-from core.shapes import Flag, S, Shape, Words, parse
+from core.shapes import Flag, Shape, Words, parse
 from rules.engine import resolving
 from rules.engine.declarations import AboutABlow, Declaration, Ruling, Rulings, faces_of
 from rules.engine.dice import KeyedDice, fingerprint
-from rules.engine.references import references, swapped
+from rules.engine.references import S, references, swapped
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State, nobody_called
 from rules.engine.stepping import Stepper
