@@ -5,8 +5,13 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 
-def download(content: str, name: str, extension: str, content_type: str = "text/plain") -> HttpResponse:
+def download(
+    content: str | bytes, name: str, extension: str, content_type: str = "text/plain"
+) -> HttpResponse:
+    """Text is sent in UTF-8, and says so. Bytes and their `content_type` are sent as they are."""
     stem = slugify(name, allow_unicode=True) or "roundpost"
-    response = HttpResponse(content, content_type=f"{content_type}; charset=utf-8")
+    if isinstance(content, str):
+        content_type += "; charset=utf-8"
+    response = HttpResponse(content, content_type)
     response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{extension}") or "attachment"
     return response

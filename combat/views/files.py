@@ -10,8 +10,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, for_gm, signed_in
@@ -21,6 +19,7 @@ from combat.access import started
 from combat.models import Fight
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
+from web.downloads import download
 from web.translation import lazy_text
 from web.views import tell
 
@@ -47,7 +46,7 @@ def _download(
     request: HttpRequest,
     source: Campaign | Fight,
     export: Callable[[], bytes],
-    ending: str,
+    extension: str,
     content_type: str,
 ) -> HttpResponse:
     try:
@@ -55,16 +54,14 @@ def _download(
     except Refusal as refusal:
         tell(request, refusal, messages.ERROR)
         return redirect(source)
-    name = f"{slugify(source.name, allow_unicode=True) or 'roundpost'}-{timezone.now():%Y-%m-%d}{ending}"
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+    return download(content, f"{source.name} {timezone.now():%Y-%m-%d}", extension, content_type)
 
 
 @require_safe
 @for_gm
 def download_campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     export = partial(archive.export_campaign, campaign)
-    return _download(request, campaign, export, ".roundpost", "application/octet-stream")
+    return _download(request, campaign, export, "roundpost", "application/octet-stream")
 
 
 @login_required
@@ -85,7 +82,7 @@ def restore_campaign(request: HttpRequest) -> HttpResponse:
 @started
 def download_script(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     export = partial(archive.export_script, viewer, fight)
-    return _download(request, fight, export, ".json", "application/json")
+    return _download(request, fight, export, "json", "application/json")
 
 
 @for_gm
