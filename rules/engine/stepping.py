@@ -7,21 +7,11 @@ from dataclasses import replace
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
-from rules.engine import steps
+from rules.engine import effects, steps
 from rules.engine.declarations import AboutABlow
 from rules.engine.dice import Dice
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import (
-    FLED,
-    MAX_COMBATANTS,
-    MAX_EFFECTS,
-    MAX_NAMES,
-    Combatant,
-    Effect,
-    Event,
-    Played,
-    State,
-)
+from rules.engine.state import FLED, MAX_COMBATANTS, MAX_NAMES, Combatant, Event, Played, State
 
 
 def take_steps(ruleset: Ruleset, opening: State, taken: Iterable[steps.Step], dice: Dice) -> Played:
@@ -111,10 +101,9 @@ class Stepper:
             case steps.Correction():
                 return _correct(ruleset, state, step)
             case steps.PutEffect():
-                return _put_effect(ruleset, state, step)
+                return effects.put(ruleset, state, step)
             case steps.LiftEffect():
-                event = Event("effect_ended", who, None, {"name": step.name})
-                return [event], _with_effects(state, who, _other_effects(state, who, step.name))
+                return effects.lift(ruleset, state, step)
         self._own_steps[who] += 1
         return ruleset.take_step(state, step, self._own_steps[who], self.dice)
 
@@ -221,22 +210,3 @@ def _correct(ruleset: Ruleset, state: State, step: steps.Correction) -> Played:
 def _changed(old: Shape, new: Shape) -> list[list[object]]:
     before, after = old.dump(), new.dump()
     return [[key, before[key], value] for key, value in after.items() if value != before[key]]
-
-
-def _put_effect(ruleset: Ruleset, state: State, step: steps.PutEffect) -> Played:
-    others = _other_effects(state, step.who, step.name)
-    if len(others) >= MAX_EFFECTS:
-        raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_EFFECTS), "name")
-    rounds = step.rounds or ruleset.effect_length(state, step.name)
-    effect = Effect(step.name, rounds and state.round + rounds - 1, step.modifier)
-    event = Event("effect", step.who, None, {"name": effect.name, "until": effect.until})
-    return [event], _with_effects(state, step.who, (*others, effect))
-
-
-def _other_effects(state: State, who: str, name: str) -> tuple[Effect, ...]:
-    return tuple(effect for effect in state.effects.get(who, ()) if effect.name != name)
-
-
-def _with_effects(state: State, who: str, borne: tuple[Effect, ...]) -> State:
-    effects = {**state.effects, who: borne}
-    return replace(state, effects={bearer: theirs for bearer, theirs in effects.items() if theirs})
