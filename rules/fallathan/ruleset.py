@@ -13,7 +13,7 @@ from rules.engine.dice import Cup, Dice
 from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Combatant, Event, Question
-from rules.fallathan import called, limits, odds, offers, standing, tactics, words
+from rules.fallathan import called, limits, losses, odds, offers, standing, tactics, words
 from rules.fallathan.actions import ROLL_NAMES, FallathanDeclaration, FallathanRuling, Shooting
 from rules.fallathan.condition import (
     CONSCIOUS,
@@ -200,10 +200,10 @@ class Fallathan(Ruleset):
         return {}
 
     def losses(self, state: FallathanState, who: str) -> list[Loss]:
-        return list(standing.losses(state, who))
+        return list(losses.taken(state, who))
 
     def keep(self, sheet: FallathanSheet, loss: Loss) -> FallathanSheet:
-        return standing.keep(sheet, loss)
+        return losses.keep(sheet, loss)
 
 
 def _starting(given: int | None, most: int, lost: int, field: str) -> int:
