@@ -15,7 +15,7 @@ from combat.services import declaring, ending, fights, lineups, rounds, ruling
 from combat.state.open_round import OpenRound
 from combat.state.payloads import DRAFT
 from core.errors import Stale
-from rules.engine.steps import Rename
+from rules.engine.steps import PutEffect, Rename
 from tests.combat.services.party import Party, account, melee
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -89,7 +89,7 @@ def test_one_addition_sent_four_times_at_once_adds_once():
 
 def test_one_step_sent_four_times_at_once_is_taken_once():
     party = Party()
-    step = party.ruleset.parse_step({"gm": "test", "who": party.id("Ada"), "attribute": "luck"})
+    step = PutEffect(who=party.id("Ada"), name="dazzled")
     assert at_once([partial(ruling.take_step, party.gm, party.stored(), step, "1.0") for _ in range(4)]) == 0
     assert party.count("steps") == 1
 
