@@ -1,4 +1,6 @@
+import gc
 import os
+from pathlib import Path
 from random import Random
 from urllib.parse import quote, urlsplit
 
@@ -7,12 +9,30 @@ from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from config.management.commands.serve import tune_interpreter
+
 pytest_plugins = ["tests.cast"]
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One file is done sooner without workers. For anything more, xdist counts the cores."""
+    files = {Path(argument.partition("::")[0]) for argument in config.args}
+    return 0 if len(files) == 1 and files.pop().is_file() else None
+
+
+def pytest_configure():
+    """Tests run the site in this process, so it is tuned as a server is."""
+    tune_interpreter()
+
+
+def pytest_collection_finish():
+    """What is imported by now stays to the end, so the garbage collector need not keep going through it."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,33 @@ from playwright.sync_api import sync_playwright
 
 from tests.servers import serving
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell is Chromium without its windows and toolbars, and is quicker.
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
+DISABLED_FEATURES = (
+    # Each new context would start processes that no test uses, at twice the cost of its page.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    # This list replaces Playwright's, which keeps navigation predictable and Chromium off the network.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+)
 # Chromium logs these replies as errors, but they are how the pages refuse input.
 REFUSAL = re.compile(r"status of (409|422)\b|Response Status Error Code (409|422)\b")
 REPORT_BREACHES = """
@@ -36,7 +62,10 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop on this thread, which Django would take for asynchronous code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(
+            executable_path=chromium,
+            args=["--disable-gpu", f"--disable-features={','.join(DISABLED_FEATURES)}"],
+        )
         yield browser
         browser.close()
 

@@ -1,4 +1,7 @@
-"""Every page and dialog that can be reached by clicking, checked by axe-core and at 320 px."""
+"""Every page and dialog that can be reached by clicking, checked by axe-core and at 320 px.
+
+The sweeps take minutes, so an ordinary run checks only the pages that people use most.
+"""
 
 from urllib.parse import urlsplit
 
@@ -15,13 +18,20 @@ from combat.services import declaring, ending, fights, rounds
 from combat.services.samples import make_sample
 from core.messages import LANGUAGES
 from tests.browser.driving import dialog, sign_in
+from tests.cast import ids, play_round
 
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
 UNFOLD = "() => document.querySelectorAll('details:not(.menu)').forEach(part => part.open = true)"
 TOO_WIDE = """() => [document.documentElement, document.querySelector('dialog[open]')]
     .some(box => box && box.scrollWidth > box.clientWidth)"""
+OFFERS = ".offers [hx-swap=beforeend]"
 LINKS = "links => links.filter(link => link.origin === location.origin).map(link => link.pathname)"
+
+
+def attack(gm, fight, who, target):
+    known = ids(fight)
+    declaring.attack(gm, fight, [known[who]], known[target])
 
 
 @pytest.fixture
@@ -36,7 +46,7 @@ def doors(user, ruleset, server):
     npcs = list(campaign.characters.filter(npc=True).values_list("name", flat=True))
     hero = campaign.characters.filter(npc=False).earliest("pk")
     for fight in (drafting, finished):
-        declaring.attack(gm, fight, npcs[:1], hero.name)
+        attack(gm, fight, npcs[0], hero.name)
         rounds.resolve(gm, fight)
     rounds.publish(gm, finished)
     ending.end(gm, finished)
@@ -44,6 +54,11 @@ def doors(user, ruleset, server):
     links = [create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
     places = [unstarted, drafting, running, finished, hero.player, drafting.watch, *links]
     return [place.get_absolute_url() for place in places]
+
+
+def show(page, path):
+    page.goto(path)
+    expect(page.locator("[data-keep]:empty, .htmx-request")).to_have_count(0, timeout=30_000)
 
 
 def visit(page, doors):
@@ -57,8 +72,7 @@ def visit(page, doors):
         seen.add(route)
         if not page.request.get(path).headers["content-type"].startswith("text/html"):
             continue
-        page.goto(path)
-        expect(page.locator("[data-keep]:empty, .htmx-request")).to_have_count(0, timeout=30_000)
+        show(page, path)
         queue += [
             link for link in page.eval_on_selector_all("a[href]:not([download])", LINKS) if link not in doors
         ]
@@ -76,7 +90,7 @@ def open_dialogs(page, seen, within):
         page.evaluate("url => htmx.ajax('GET', url, '#dialog')", url)
         expect(dialog(page)).to_be_visible()
         if match.view_name == "declare":
-            dialog(page).locator(".offers [hx-swap=beforeend]").first.click()
+            dialog(page).locator(OFFERS).first.click()
             expect(dialog(page).locator(".actions .odds").first).to_be_visible()
         yield url
         yield from open_dialogs(page, seen, "#dialog")
@@ -94,21 +108,52 @@ def every_view(new_page, doors, width, **options):
         yield page, name
 
 
+def axe_findings(page, name):
+    """What axe-core finds on the page as it stands: all of WCAG in light, and the colours again in dark."""
+    found = []
+    for scheme, rules in (("light", WCAG), ("dark", CONTRAST)):
+        page.emulate_media(color_scheme=scheme)
+        results = Axe().run(page, options={"runOnly": rules, "resultTypes": ["violations"]})
+        for violation in results.response["violations"]:
+            found.append(f"{name} ({scheme}): {violation['id']} at {violation['nodes'][0]['html'][:150]}")
+    return found
+
+
+def test_the_tracker_and_a_players_page_pass_axe_and_fit_320_px(new_page, gm, fight, player):
+    def check(name):
+        page.evaluate(UNFOLD)
+        assert not axe_findings(page, name)
+        assert not page.evaluate(TOO_WIDE), name
+
+    attack(gm, fight, "Bandit 1", "Ada")
+    play_round(gm, fight)
+    page = sign_in(new_page(320, locale="pl"))
+    show(page, player.link.get_absolute_url())
+    page.locator(OFFERS).first.click()
+    expect(page.locator(".actions .odds").first).to_be_visible()
+    check("the player's page")
+
+    attack(gm, fight, "Bandit 2", "Bor")
+    rounds.resolve(gm, fight)
+    show(page, fight.get_absolute_url())
+    expect(page.locator("#draft")).to_be_visible()
+    check("the tracker")
+    check(next(open_dialogs(page, set(), "main")))
+
+
+@pytest.mark.sweep
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 def test_axe_finds_nothing_in_light_or_dark(new_page, doors):
-    axe, found, views = Axe(), [], 0
+    found, views = [], 0
     for page, name in every_view(new_page, doors, 1280):
         views += 1
         page.evaluate(UNFOLD)
-        for scheme, rules in (("light", WCAG), ("dark", CONTRAST)):
-            page.emulate_media(color_scheme=scheme)
-            results = axe.run(page, options={"runOnly": rules, "resultTypes": ["violations"]})
-            for violation in results.response["violations"]:
-                found.append(f"{name} ({scheme}): {violation['id']} at {violation['nodes'][0]['html'][:150]}")
+        found += axe_findings(page, name)
     assert not found, "\n".join(found)
     assert views > 45
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_nothing_scrolls_sideways_at_320_px(new_page, doors, language):

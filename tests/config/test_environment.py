@@ -1,6 +1,8 @@
+from contextlib import closing
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
+from django.db import ConnectionHandler, connection
 
 from config import environment
 
@@ -49,11 +51,14 @@ def test_the_secret_key_is_made_once_and_kept_private(tmp_path):
 
 
 @pytest.mark.django_db
-def test_a_commit_waits_for_the_disk():
+def test_a_commit_waits_for_the_disk(tmp_path):
     question, answer = {"sqlite": ("PRAGMA synchronous", 2), "postgresql": ("SHOW synchronous_commit", "on")}[
         connection.vendor
     ]
-    with connection.cursor() as cursor:
+    # The tests' own SQLite does not wait, so this connects as a server would.
+    chosen = environment.database(tmp_path)
+    chosen["OPTIONS"].pop("pool", None)
+    with closing(ConnectionHandler({"default": chosen})["default"]) as real, real.cursor() as cursor:
         cursor.execute(question)
         assert cursor.fetchone() == (answer,)
 

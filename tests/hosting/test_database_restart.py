@@ -1,12 +1,15 @@
 import json
 from contextlib import closing
 
+import pytest
+
 from tests.hosting.postgresql import running_cluster
 from tests.hosting.visiting import resolve, signed_in, wait_for
 from tests.servers import roundpost, serving_process, wait_until
 from tests.streams import Reader
 
 
+@pytest.mark.sweep
 def test_streams_and_requests_recover_when_postgresql_restarts(tmp_path):
     with running_cluster() as cluster:
         demo = json.loads(roundpost(tmp_path, "demo", "--json", DATABASE_URL=cluster.url).stdout)
