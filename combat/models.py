@@ -134,6 +134,10 @@ class Publication(Versioned):
     state = models.JSONField()  # after the round
     marks = models.JSONField(default=list)  # public: see `combat.record.marks`
     narration = models.TextField(blank=True)  # as it first stood
+    # What changed with the dice in sight: see `combat.state.alterations`. Null where there was no first
+    # draft to compare with, as in a round from a script.
+    alterations = models.JSONField(null=True, blank=True)
+    closing = models.BooleanField(default=False)  # only the GM's steps of a round that the fight ended in
     amended = models.BooleanField(default=False)
     imported = models.BooleanField(default=False)
 

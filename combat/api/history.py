@@ -10,9 +10,10 @@ from characters.api.authentication import TokenRequest
 from characters.api.permissions import HasRole, IsGM, IsGMOrModerator
 from combat import models
 from combat.api.fights import Fight, get_fight, started
+from combat.api.scenes import maybe
 from combat.api.shapes import AnyDeclaration, AnyStep
 from combat.record import rolls
-from combat.record.audit import interventions_of
+from combat.record.audit import declarations_of, interventions_of
 from combat.record.versions import versions_of
 from combat.services import undoing
 from combat.state import payloads
@@ -59,8 +60,19 @@ class Intervention(TypedDict):
     actor: str
     text: str
     reason: str
+    replaced: Annotated[str | None, doc("What stood before.")]
+    link: Annotated[str, doc("Of an edited declaration: its forum post.")]
     version: Annotated[int | None, doc("Set where only a version of the round that was undone has this.")]
     imported: bool
+
+
+class Declared(TypedDict):
+    name: str
+    at: datetime
+    actor: str
+    plan: Annotated[str | None, doc("In words. Null where the declaration was withdrawn.")]
+    link: str
+    edit: Annotated[bool, doc("Whether it changes what they had declared.")]
 
 
 class Tally(TypedDict):
@@ -88,6 +100,7 @@ class DiceRecord(TypedDict):
     round: int
     secret: str
     fingerprint: str
+    replaces: Annotated[str, doc("The fingerprint that was first announced, if it was given up.")]
     rolls: list[RecordedRoll]
 
 
@@ -141,8 +154,30 @@ def list_interventions(request: TokenRequest, fight: models.Fight, query: Paging
             actor=each.actor,
             text=str(each.what),
             reason=each.reason,
+            replaced=maybe(each.replaced),
+            link=each.link,
             version=each.version,
             imported=each.imported,
+        ),
+    )
+
+
+@operation(IsGMOrModerator)
+def list_declared(request: TokenRequest, fight: models.Fight, number: int, query: Paging) -> Page[Declared]:
+    """Every declaration and edit of players' characters in a published round, oldest first."""
+    declared = declarations_of(started(fight), number)
+    if declared is None:
+        raise Http404
+    return query.page(
+        request,
+        declared,
+        lambda each: Declared(
+            name=each.name,
+            at=each.at,
+            actor=each.actor,
+            plan=maybe(each.plan),
+            link=each.link,
+            edit=each.is_edit,
         ),
     )
 

@@ -90,6 +90,7 @@ fight = [
     path("rules/", of_fight(get=reading.list_rules), name="rules"),
     path("charts/", of_fight(get=reading.list_courses), name="charts"),
     path("tallies/", of_fight(get=history.list_tallies), name="tallies"),
+    path("rounds/<int:number>/declared/", of_fight(get=history.list_declared), name="declared"),
     path("rolls/", of_fight(get=history.get_rolls), name="rolls"),
     path("forecast/", of_fight(post=forecasts.forecast_fight), name="forecast"),
     path("script/", of_fight(get=files.export_script), name="script"),

@@ -118,7 +118,7 @@ def payload(ruleset: Ruleset, kind: str, data: Json) -> payloads.Payload:
                 key: [parse(ruleset.sheet_shape, one).dump() for one in two]
                 for key, two in read.sheets.items()
             }
-            return parse(payloads.Ended, {"sheets": sheets})
+            return parse(payloads.Ended, read.dump() | {"sheets": sheets})
     return read
 
 
@@ -127,7 +127,7 @@ def state(ruleset: Ruleset, data: Json) -> State:
     everyone = read.combatants
     require(len(data["combatants"]) == len({one.name for one in everyone.values()}) <= MAX_COMBATANTS)
     require(everyone.keys() == read.conditions.keys() >= read.effects.keys())
-    require(_modest(data["conditions"]), "conditions")
+    require(is_modest(data["conditions"]), "conditions")
     for place, (who, combatant) in enumerate(everyone.items()):
         with within("combatants", place):
             parse(_Combatant, {key: getattr(combatant, key) for key in _Combatant.model_fields})
@@ -142,15 +142,15 @@ def event(ruleset: Ruleset, data: Json) -> Event:
     read = Event.load(parse(_Event, data).dump())
     with within("facts"):
         parse(_Facts, read.facts)
-    require(_modest(read.facts) and _modest(read.figures))
+    require(is_modest(read.facts) and is_modest(read.figures))
     require(re.fullmatch(r"\d{1,40}(/\d{1,40})?", (read.figures or {}).get("chance", "0")), "figures")
     require(all(roll.purpose in ruleset.roll_names for roll in read.rolls), "rolls")
     return read
 
 
-def _modest(value: object) -> bool:
+def is_modest(value: object) -> bool:
     if isinstance(value, dict):
-        return all(map(_modest, value.values()))
+        return all(map(is_modest, value.values()))
     if isinstance(value, list):
-        return all(map(_modest, value))
+        return all(map(is_modest, value))
     return not isinstance(value, int | float) or abs(value) <= LARGEST

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 from combat.forums import FORMATS, MIN_LIMIT
 from combat.models import Entry, Fight
 from combat.record.marks import Mark
+from combat.state.alterations import Alteration
 from combat.state.lineup import Lineup
 from core.errors import Refusal
 from core.messages import LANGUAGES
@@ -55,6 +56,8 @@ class FiledPublication(Shape):
     marks: list[Mark]
     narration: Narration
     amended: Flag
+    alterations: list[Alteration] | None = None
+    closing: Flag = False
 
 
 class FiledRound(Shape):

@@ -26,9 +26,9 @@ from combat.state.lineup import Lineup, Seat
 from combat.state.payloads import Change, Payload, Stepped
 from core.errors import within
 from core.shapes import parse
-from rules.engine import resolving, stepping
+from rules.engine import stepping
 from rules.engine.audience import GM, PUBLIC, show
-from rules.engine.declarations import AboutABlow, Declaration, Rulings
+from rules.engine.declarations import AboutABlow, Declaration
 from rules.engine.dice import KeyedDice
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import Derives, House
@@ -165,10 +165,8 @@ def _replay(ruleset: Ruleset, state: State, history: list[Change]) -> None:
     """Check that the tracker could make this round's draft. Any dice will do."""
     agenda, dice = fold(history), KeyedDice("trial")
     _events, state = stepping.take_steps(ruleset, state, agenda.opening_steps(), dice)
-    present = {combatant.id for combatant in state.present()}
-    declared = [each for who, each in agenda.declarations.items() if who in present]
-    _word_cards(ruleset, state, declared)
-    resolving.resolve(ruleset, state, declared, Rulings(ruleset.no_ruling, agenda.steps_in_force()), dice)
+    _word_cards(ruleset, state, agenda.declarations_in(state))
+    agenda.resolve(ruleset, state, dice)
 
 
 def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tuple[FiledPublication, State]:
@@ -190,6 +188,17 @@ def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tupl
         write(
             round_post(Recap("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"
         )
+    with distrusted("alterations"):
+        for alteration in filed.alterations or ():
+            require(
+                contents.is_modest(list(alteration.was))
+                and (
+                    not alteration.who
+                    or alteration.who in state.combatants
+                    or alteration.who in alteration.names
+                )
+            )
+            _word(alteration.replaced(ruleset))
     stored: Json = {
         "declarations": contents.declarations(ruleset, filed.declarations),
         "steps": contents.steps(ruleset, filed.steps),

@@ -91,8 +91,7 @@ def _rounds(fights: list[tuple[Fight, FiledFight]]) -> None:
                 Publication(
                     round=played,
                     imported=True,
-                    marks=[mark.dump() for mark in one.marks],
-                    **fields_of(one, layout.FiledPublication, "marks"),
+                    **one.model_dump(),
                 )
                 for one in source.publications
             ]

@@ -47,7 +47,9 @@ def round_post(recap: Recap, working: bool = False) -> Document:
     )
 
 
-def closing_post(title: str, scene: Scene, rounds: int, narration: str = "") -> Document:
+def closing_post(recap: Recap, working: bool = False) -> Document:
+    """The recap is of the round that was never played. Its lines are the GM's last steps."""
+    scene, rounds = recap.scene, recap.number - 1
     length = ngettext_lazy(
         "The fight ends after {count} round.", "The fight ends after {count} rounds.", rounds
     )
@@ -59,7 +61,18 @@ def closing_post(title: str, scene: Scene, rounds: int, narration: str = "") -> 
         Block([Strong(side), *(bullet(labelled(card.name, _condition(card))) for card in cards)])
         for side, cards in scene.sides.items()
     ]
-    return Document([heading(title, _("The fight is over")), Narration(narration), Block(summary), *sides])
+    return Document(
+        [
+            heading(recap.title, _("The fight is over")),
+            Block([Soft(notice) for notice in recap.notices]),
+            Narration(recap.narration),
+            Block([_event(line) for line in scene.lines]),
+            Block(list(_working(recap)) if working else [], "folded", _("The working")),
+            Block(summary),
+            *sides,
+            Block(list(_small_print(recap)), "small"),
+        ]
+    )
 
 
 def _notices(recap: Recap) -> Iterator[Message]:

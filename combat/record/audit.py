@@ -1,10 +1,11 @@
-"""The list that moderators read: each override, correction, undo, re-roll and entered die of a fight."""
+"""What moderators read of a whole fight: where people decided, and who declared what and when."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from combat.models import Entry, Fight
-from combat.record import interventions
+from combat.models import Fight
+from combat.record import interventions, undos
+from combat.record.declarations import Declaring, declarings
 from combat.record.interventions import Intervention
 from combat.record.versions import Version, versions_of
 from combat.state.open_round import OpenRound, audience_of
@@ -12,21 +13,36 @@ from combat.state.payloads import Change
 
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
-    """Overrides, corrections, undos, re-rolls and entered dice, by round and time."""
+    """By round and time. `published` saves loading the fight's versions again."""
     history: defaultdict[int, list[Change]] = defaultdict(list)
-    for entry in fight.entries.exclude(kind=Entry.Kind.NARRATE):
+    for entry in fight.entries.all():
         history[entry.round].append(Change.of(fight.ruleset, entry))
+
     found: dict[object, Intervention] = {}
     for version in published or versions_of(fight):
-        entries = history[version.round.number]
         # What two versions of a round share is listed once, as the later one has it.
-        found |= interventions.in_publication(version.publication, version.scene, entries, version.ordinal)
+        found |= interventions.in_version(version, history[version.round.number])
     if fight.finished:
         # The last corrections reach the closing summary without a round of their own.
-        scene = OpenRound(fight).scene(audience_of(None, fight))
-        found |= interventions.in_closing(scene, history[fight.round])
-    listed = [
-        *found.values(),
-        *(undo for entries in history.values() for undo in interventions.reopenings(entries)),
-    ]
+        found |= interventions.in_closing(
+            OpenRound(fight).scene(audience_of(None, fight)), history[fight.round]
+        )
+    listed = list(found.values())
+    for changes in history.values():
+        listed += [
+            Intervention.by(undo, "undo", what, reason) for undo, what, reason in undos.reopenings(changes)
+        ]
     return sorted(listed, key=lambda each: (each.round, each.at))
+
+
+def declarations_of(fight: Fight, number: int) -> list[Declaring] | None:
+    """Those of one round, as it was last published. None if it has never been."""
+    versions = (
+        [each for each in versions_of(fight, number) if not each.publication.closing]
+        if 0 < number <= fight.round
+        else []
+    )
+    if not versions:
+        return None
+    history = [Change.of(fight.ruleset, entry) for entry in fight.entries.filter(round=number)]
+    return list(declarings(versions[-1], history))

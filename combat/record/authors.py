@@ -19,17 +19,31 @@ class Authors:
 
     def __init__(self, history: Sequence[Change]) -> None:
         self._history = in_force(history)
-        self._steps = [(change.entry, step) for change in self._history for step in change.steps]
+        self.steps = [(change.entry, step) for change in self._history for step in change.steps]
         self._asked: Counter[tuple[str, str]] = Counter()
 
     def of_correction(self, event: Event) -> Entry | None:
         return self._next("correction", event.who, self._of_kind(Correction))
 
-    def of_ruling(self, event: Event, fields: Sequence[str]) -> Entry | None:
-        return _setter(self._rulings(event), fields)
-
-    def rerolls(self, event: Event) -> int:
-        return next((step.reroll for _entry, step in reversed(self._rulings(event))), 0)
+    def of_ruling(self, event: Event, fields: Sequence[str]) -> list[Written]:
+        """Each ruling on the event that changed any of these fields, or the reason for them alone."""
+        found: list[Written] = []
+        before: Any = None
+        for entry, ruling in self._rulings(event):
+            old = before or type(ruling)(who=ruling.who, action=ruling.action)
+            changed = {name for name, value in ruling if value != getattr(old, name)} - {"blow", "reasons"}
+            if (
+                changed & set(fields)
+                or (changed == {"reason"} and found)
+                or (fields == ["reason"] and not found)
+            ):
+                # Several re-rolls for one reason are one item.
+                found = [
+                    each for each in found if (each[0].actor, each[1].reason) != (entry.actor, ruling.reason)
+                ]
+                found.append((entry, ruling))
+            before = ruling
+        return found
 
     def of_dice(self, events: Sequence[Event], index: int) -> Entry | None:
         lead = next((at for at in range(index, -1, -1) if not events[at].aside), index)
@@ -50,11 +64,11 @@ class Authors:
             each.kind == "joined" and each.who == event.who for each in events[max(lead - 1, 0) : lead + 1]
         ):
             return self._next("join", event.who, self._of_kind(Join))
-        called = [each for each in self._steps if _has_dice(each) and not isinstance(each[1], Ruling)]
+        called = [each for each in self.steps if _has_dice(each) and not isinstance(each[1], Ruling)]
         return self._next("dice", event.who, called)
 
     def _of_kind(self, kind: type) -> list[Written]:
-        return [(entry, step) for entry, step in self._steps if isinstance(step, kind)]
+        return [(entry, step) for entry, step in self.steps if isinstance(step, kind)]
 
     def _rulings(self, event: Event) -> list[Written]:
         about = (event.who, event.action, event.blow)

@@ -1,26 +1,26 @@
-"""The GM's overrides, re-rolls, corrections and undos in one round, for moderators.
+"""What people decided in one round instead of the rules and dice, for moderators.
 
-What happened is taken from the public's scene. The history adds only who did it, and when.
+What happened is taken from the public's scene. The history adds only who did it, when and why.
 """
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from combat.models import Entry, Publication
-from combat.record import marks
+from combat.models import Entry
+from combat.record import marks, undos
 from combat.record.authors import Authors
-from combat.state import payloads
-from combat.state.payloads import Change
+from combat.record.declarations import declarings
+from combat.record.versions import Version
+from combat.state.alterations import Alteration
+from combat.state.open_round import alterations_of
+from combat.state.payloads import Change, Undone
 from core.messages import Message, Name, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine.audience import UNSEEN, Line, Scene
+from rules.engine.audience import Scene
 from rules.engine.declarations import Answer, Ruling
 from rules.engine.state import Event
-from rules.engine.steps import Join
-
-Kind = Entry.Kind
 
 KINDS = {
     "override": pgettext_lazy("record", "Override"),
@@ -28,14 +28,10 @@ KINDS = {
     "reroll": pgettext_lazy("record", "Re-roll"),
     "entered": pgettext_lazy("record", "Entered dice"),
     "correction": pgettext_lazy("record", "Correction"),
+    "answer": pgettext_lazy("record", "Answer"),
+    "edit": pgettext_lazy("record", "Edited declaration"),
     "late": pgettext_lazy("record", "Late change"),
     "undo": pgettext_lazy("record", "Undo"),
-}
-UNDONE = {
-    Kind.PUBLISH: _("The round's publishing"),
-    Kind.END: _("The end of the fight"),
-    Kind.LOCK: _("Resolving the round"),
-    Kind.UNLOCK: _("Reopening the declarations"),
 }
 
 
@@ -46,150 +42,179 @@ class Intervention(NamedTuple):
     actor: str  # empty where the history does not say
     what: Message
     reason: str = ""
-    version: int | None = None  # set if this is only in a version of the round that was since undone
+    replaced: Message | None = None
+    link: str = ""  # to the forum post of an edited declaration
+    version: int | None = None  # of the round, where only a version that no longer stands has this
     imported: bool = False
 
     @property
     def label(self) -> Message:
         return KINDS[self.kind]
 
+    @classmethod
+    def by(cls, entry: Entry, kind: str, what: Message, reason: str = "") -> "Intervention":
+        return cls(kind, entry.round, entry.at, entry.actor, what, reason, imported=entry.imported)
 
-def in_publication(
-    publication: Publication, scene: Scene, entries: Sequence[Change], ordinal: int
-) -> dict[object, Intervention]:
-    """The interventions in a round's `ordinal`-th version. One has the same key in every version."""
-    number = publication.round.number
-    ends = [
-        index for index, (entry, _payload) in enumerate(entries) if entry.kind in (Kind.PUBLISH, Kind.START)
+
+class _Item(NamedTuple):
+    about: object  # the same in each version of the round
+    kind: str
+    entry: Entry | None
+    what: Message
+    reason: str = ""
+    replaced: Message | None = None
+    link: str = ""
+
+
+def in_version(version: Version, history: Sequence[Change]) -> dict[object, Intervention]:
+    """Those of one version of a round, under keys that its other versions share."""
+    publication, scene, own = version.publication, version.scene, version.history_in(history)
+    events = [Event.load(event) for event in publication.events]
+    alterations = alterations_of(publication)
+    items = [
+        *_corrections(scene, own),
+        *_rulings(scene, events, own, compared=alterations is not None),
+        *_answers(scene, events, own),
     ]
-    # Whatever was entered after this publishing belongs to a later version, or is still a draft.
-    entries = entries[: ends[ordinal - 1] + 1] if ordinal <= len(ends) else []
-    version = None if publication.round.publication_id == publication.pk else ordinal
-    found: dict[object, Intervention] = {}
+    for alteration in alterations or ():
+        items = _with_alteration(items, alteration, scene, events, own)
+    stored = (parse(marks.Mark, mark) for mark in publication.marks)
+    last = own[-1].entry if own else None
+    items += [_Item(str(notice), "late", last, notice) for notice in marks.notices(stored, scene.names)]
+    for each in declarings(version, history):
+        if each.earlier and each.is_edit:
+            what = verbatim("{who}: {plan}", who=Name(each.name), plan=each.plan or _("withdrawn"))
+            replaced = each.earlier.plan or _("withdrawn")
+            items.append(_Item(each.name, "edit", each.change.entry, what, "", replaced, each.link))
 
-    def note(key: object, kind: str, entry: Entry | None, what: Message, reason: str = "") -> None:
+    found: dict[object, Intervention] = {}
+    for about, kind, entry, what, reason, replaced, link in items:
         at, actor = (entry.at, entry.actor) if entry else (publication.at, "")
         imported = entry.imported if entry else publication.imported
-        place = None if kind == "undo" else version
-        found[number, kind, key] = Intervention(kind, number, at, actor, what, reason, place, imported)
-
-    events = [Event.load(event) for event in publication.events]
-    for key, kind, entry, what, reason in _on_lines(scene, events, entries):
-        note(key, kind, entry, what, reason)
-    for notice in marks.notices((parse(marks.Mark, mark) for mark in publication.marks), scene.names):
-        note(str(notice), "late", entries[-1].entry if entries else None, notice)
-    visible = {card.id for card in scene.cards} | {line.event.who for line in scene.lines} - {UNSEEN}
-    everyone = {one["id"] for one in publication.state["combatants"]}
-    for undo, reason, undone in _undos(
-        entries[ends[ordinal - 2] :] if entries and ordinal > 1 else entries, entries
-    ):
-        if undone.entry.kind not in (Kind.PUBLISH, Kind.END) and (
-            told := _undone(scene, undone, visible, everyone)
-        ):
-            note(undo.pk, "undo", undo, told, reason)
+        earlier = None if version.current or kind == "edit" else version.ordinal
+        key = (version.round.number, kind, None if about == str(what) else entry and entry.pk, about)
+        found[key] = Intervention(
+            kind, version.round.number, at, actor, what, reason, replaced, link, earlier, imported
+        )
+    for undo, what, reason in undos.in_version(version, history):
+        found["undo", undo.pk] = Intervention.by(undo, "undo", what, reason)
     return found
 
 
-def in_closing(scene: Scene, entries: Sequence[Change]) -> dict[object, Intervention]:
+def in_closing(scene: Scene, history: Sequence[Change]) -> dict[object, Intervention]:
     """The corrections that were made after a finished fight's last round."""
-    authors = Authors(entries)
-    found: dict[object, Intervention] = {}
-    for line in scene.lines:
-        if line.event.kind == "correction" and (entry := authors.of_correction(line.event)):
-            reason = line.event.facts["reason"]
-            found[entry.round, "correction", (entry.pk, line.event.who)] = Intervention(
-                "correction",
-                entry.round,
-                entry.at,
-                entry.actor,
-                _corrected(line),
-                reason,
-                None,
-                entry.imported,
-            )
-    return found
+    return {
+        (entry.round, kind, entry.pk, about): Intervention.by(entry, kind, what, reason)
+        for about, kind, entry, what, reason, *_rest in _corrections(scene, history)
+        if entry
+    }
 
 
-def reopenings(entries: Sequence[Change]) -> Iterator[Intervention]:
-    """Undos of a publishing or an ending. These are listed at once; others, when their round is published."""
-    for undo, reason, undone in _undos(entries, entries):
-        if undone.entry.kind in (Kind.PUBLISH, Kind.END):
-            what = UNDONE[undone.payload.kind]
-            yield Intervention("undo", undo.round, undo.at, undo.actor, what, reason, None, undo.imported)
+def _blow(event: Event) -> object:
+    return event.kind, event.who, event.target, event.action, event.blow
 
 
-def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple[Entry, str, Change]]:
-    """Each undo, its reason, and what it reverted."""
-    by_key = {change.entry.pk: change for change in history}
-    for entry, payload in among:
-        if isinstance(payload, payloads.Undone) and entry.reverts_id in by_key:
-            yield entry, payload.reason, by_key[entry.reverts_id]
-
-
-def _undone(scene: Scene, undone: Change, visible: set[str], everyone: set[str]) -> Message | None:
-    """Says what kind of change was undone and for whom, but not its content. None if all are hidden."""
-    label = _("Declaration")
-    match undone.payload:
-        case payloads.Declared(declarations=declarations):
-            about = [each.who for each in declarations]
-        case payloads.Withdrawn(who=who) | payloads.Admitted(who=who):
-            about = [who]
-        case payloads.Ordered(first=first):
-            label, about = _("Order of posts"), list(first)
-        case payloads.Stepped(steps=steps):
-            label, about = steps[0].label, [step.about for step in steps if not step.unannounced]
-            if isinstance(steps[0], Ruling | Answer):
-                label = KINDS["reroll" if getattr(steps[0], "reroll", 0) else "ruling"]
-        case other:
-            return UNDONE.get(other.kind)
-    # Someone whose joining was undone counts only if they were added again, and so got other dice.
-    entrants = [step.combatant for step in undone.steps if isinstance(step, Join)]
-    then = [
-        *undone.entry.names.items(),
-        *((one.who, name) for one in entrants for name in (one.name, one.mask)),
-    ]
-    public = {scene.names[who] for who in visible}
-    again = {who: name for who, name in then if name in public and who not in everyone}
-    known = [
-        Name(again.get(who) or scene.names[who])
-        for who in dict.fromkeys(about)
-        if who in visible or who in again
-    ]
-    return verbatim("{label}: {names}", label=label, names=joined(known)) if known else None
-
-
-def _on_lines(
-    scene: Scene, events: Sequence[Event], entries: Sequence[Change]
-) -> Iterator[tuple[object, str, Entry | None, Message, str]]:
-    authors = Authors(entries)
+def _corrections(scene: Scene, history: Sequence[Change]) -> Iterator[_Item]:
+    authors = Authors(history)
     for line in scene.lines:
         if line.event.kind == "correction":
             entry = authors.of_correction(line.event)
-            key = (entry.pk if entry else line.index, line.event.who)
-            yield key, "correction", entry, _corrected(line), line.event.facts["reason"]
-        if not line.marks:
-            continue
-        whole = events[line.index]
-        ruled = line.event.facts.get("ruled", {"overridden": [], "reason": ""})
-        overridden = [name for name in ruled["overridden"] if name != "reroll"]
-        authored: dict[str, Entry | None] = {}
-        if overridden:
-            authored["override"] = authors.of_ruling(whole, overridden)
-        if "reroll" in ruled["overridden"]:
-            authored["reroll"] = authors.of_ruling(whole, ["reroll"])
-        if ruled["reason"] and not authored:
-            authored["ruling"] = authors.of_ruling(whole, ["reason"])
+            what = joined(filter(None, [Name(line.who), line.wording.outcome]), ": ")
+            yield _Item(
+                line.event.who if entry else line.index, "correction", entry, what, line.event.facts["reason"]
+            )
+
+
+def _rulings(
+    scene: Scene, events: Sequence[Event], history: Sequence[Change], compared: bool
+) -> Iterator[_Item]:
+    """Each with the reason that its own author gave."""
+    authors = Authors(history)
+    for line in scene.lines:
+        whole, ruled = events[line.index], line.event.facts.get("ruled")
+        if ruled:
+            overridden = [name for name in ruled["overridden"] if name != "reroll"]
+            fields = {"override": overridden, "reroll": ["reroll"] * ("reroll" in ruled["overridden"])}
+            if not ruled["overridden"] and (ruled["reason"] or not compared):
+                fields["ruling"] = ["reason"]
+            for kind, names in fields.items():
+                setters = authors.of_ruling(whole, names) if names else []
+                for entry, ruling in setters:
+                    times = ruling.reroll if kind == "reroll" else 0
+                    told = (
+                        verbatim("{what} (×{times})", what=line.told, times=times) if times > 1 else line.told
+                    )
+                    yield _Item(_blow(whole), kind, entry, told, ruling.reason)
+                if names and not setters:
+                    yield _Item(_blow(whole), kind, None, line.told, ruled["reason"])
         if any(roll.entered for roll in line.event.rolls):
-            authored["entered"] = authors.of_dice(events, line.index)
-        text, outcome = line.wording[:2]
-        what = joined([text, outcome], " — ") if outcome else text
-        for kind, entry in authored.items():
-            about = (entry and entry.pk, whole.kind, whole.who, whole.target, whole.action, whole.blow)
-            times = authors.rerolls(whole) if kind == "reroll" else 0
-            told = verbatim("{what} (×{times})", what=what, times=times) if times > 1 else what
-            yield about, kind, entry, told, ruled["reason"]
+            reason = ruled["reason"] if ruled else ""
+            yield _Item(_blow(whole), "entered", authors.of_dice(events, line.index), line.told, reason)
 
 
-def _corrected(line: Line) -> Message:
-    who, changes = Name(line.who), line.wording.outcome
-    return joined([who, changes] if changes else [who], ": ")
+def _answers(scene: Scene, events: Sequence[Event], history: Sequence[Change]) -> Iterator[_Item]:
+    """Every word given under the honour system. One that the GM puts in a player's place is an override."""
+    given = [(entry, step) for entry, step in Authors(history).steps if isinstance(step, Answer)]
+    for line in scene.lines:
+        whole = events[line.index]
+        for question in (each for each in line.event.questions if each.of):
+            choice, earlier = scene.ruleset.pose(question), None
+            for entry, answer in given:
+                if (answer.who, answer.action, answer.blow, answer.question) == (
+                    whole.who,
+                    whole.action,
+                    whole.blow,
+                    question.key,
+                ):
+                    said = verbatim("{value}", value=choice.options.get(answer.value, answer.value))
+                    kind = "override" if answer.on_behalf and earlier else "answer"
+                    yield _Item(
+                        _blow(whole), kind, entry, joined([line.wording.text, said], " — "), "", earlier
+                    )
+                    earlier = said
+
+
+def _with_alteration(
+    items: list[_Item],
+    alteration: Alteration,
+    scene: Scene,
+    events: Sequence[Event],
+    history: Sequence[Change],
+) -> list[_Item]:
+    """Say what a changed result replaced: on the item of each entry that changed it, or on a new one."""
+    line = next((line for line in scene.lines if line.index == alteration.line), None)
+    replaced = alteration.replaced(scene.ruleset, line)
+    if line:
+        about, what = _blow(events[line.index]), line.told
+    elif alteration.was:
+        about, what = str(replaced), _("Taken out of the round")
+    else:
+        about, what = (
+            alteration.who,
+            _("Other figures as the round ends: {name}", name=Name(scene.names[alteration.who])),
+        )
+
+    causes = [history[at] for at in alteration.causes if at < len(history)] or history[-1:]
+    listed = {item.entry for item in items if item.about == about}
+    mine = {cause.entry for cause in causes}
+    items = [
+        item._replace(replaced=item.replaced or replaced)
+        if item.about == about and item.entry in mine
+        else item
+        for item in items
+    ]
+    for cause in causes:
+        if cause.entry not in listed:
+            step = cause.steps[0] if cause.steps else None
+            kind = "ruling" if isinstance(step, Ruling | Answer) else "late"
+            items.append(_Item(about, kind, cause.entry, what, _public_reason(cause, scene), replaced))
+    return items
+
+
+def _public_reason(cause: Change, scene: Scene) -> str:
+    """A reason that was given for something unseen stays unseen too."""
+    if isinstance(cause.payload, Undone):
+        return ""  # The undo is listed with its own, where it may be.
+    reasons = {line.event.facts.get("ruled", line.event.facts).get("reason") for line in scene.lines}
+    reason: str = getattr(cause.steps[0], "reason", "") if cause.steps else ""
+    return reason if reason in reasons else ""

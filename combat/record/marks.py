@@ -7,7 +7,8 @@ from pydantic import Field
 
 from combat.models import Entry
 from combat.state.agenda import Agenda, fold
-from combat.state.payloads import Change
+from combat.state.alterations import Alteration
+from combat.state.payloads import Change, reveals_secret
 from core.messages import Message, joined
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, Title
@@ -24,17 +25,22 @@ class Mark(Shape):
     about: Annotated[list[Title], Field(max_length=MAX_COMBATANTS)]  # the ids of visible combatants
 
 
-def marks_of(history: Sequence[Change], after: State) -> list[Mark]:
+def marks_of(history: Sequence[Change], after: State, alterations: Sequence[Alteration] | None) -> list[Mark]:
     """The notices that a round needs, worked out from its entries. `after` is the state in which it ends."""
     visible = {who: one.public_name for who, one in after.combatants.items() if not one.hidden}
     final, found = fold(history), dict[str, Iterable[str]]()
     kinds = [entry.kind for entry, _payload in history]
-    published = fold(history[: kinds.index(Kind.PUBLISH)]) if Kind.PUBLISH in kinds else None
-    if Kind.LOCK in kinds:
+    revealed = next((at for at, change in enumerate(history) if reveals_secret(change)), None)
+    published = None if revealed is None else fold(history[:revealed])
+    if Kind.LOCK in kinds[:revealed]:
         first_seen = fold(history[: kinds.index(Kind.LOCK)])
         found["draft_seen"] = _changed(first_seen, published or final, visible, LINE_UP)
     if published:
         found["dice_known"] = _changed(published, final, visible, (steps.Step,))
+    # Where only figures changed, there is no line to say so.
+    unsaid = {each.who for each in alterations or () if each.line is None and not each.was}
+    stage = "dice_known" if published else "draft_seen"
+    found[stage] = {*found.get(stage, ()), *unsaid}
     tried = _rerolled(step for change in history for step in change.steps)
     found["reroll_withdrawn"] = (tried - _rerolled(final.steps_in_force())) & visible.keys()
     ordered = {kind: sorted(ids, key=visible.__getitem__) for kind, ids in found.items()}

@@ -1,6 +1,7 @@
 """Published rounds as the public knows them, ready for a post."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -11,7 +12,8 @@ from django.urls import reverse
 from combat.forums import Document, Recap, closing_post, declaration_post, reminder_post, round_post
 from combat.models import Fight, Publication, Round
 from combat.record import marks
-from combat.state.open_round import OpenRound, audience_of, published_scene
+from combat.state import alterations
+from combat.state.open_round import OpenRound, alterations_of, audience_of, published_scene
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -28,13 +30,15 @@ def permanent_url(fight: Fight, number: int) -> str:
 def notices(played: Round, publication: Publication, scene: Scene) -> list[Message]:
     """The notices above a published round's lines: late changes, and new dice after a move."""
     stored = (parse(marks.Mark, mark) for mark in publication.marks)
-    return [*marks.notices(stored, scene.names), *new_fingerprint(played)]
+    taken_out = alterations.notices(scene.ruleset, alterations_of(publication) or ())
+    return [*marks.notices(stored, scene.names), *taken_out, *new_fingerprint(played)]
 
 
 def new_fingerprint(played: Round) -> Iterator[Message]:
     if played.replaces:
         yield _(
-            "The fight moved to another server, so round {round} has new dice, with the fingerprint {new}.",
+            "The fight was moved or restored from a backup, so round {round} has new dice, "
+            "with the fingerprint {new}.",
             round=played.number,
             new=played.fingerprint,
         )
@@ -75,13 +79,16 @@ def recaps(fight: Fight, first: int, last: int) -> list[Recap]:
 def draft_recap(open_round: OpenRound) -> Recap:
     """The GM's preview of the draft's post. It leaves out the dice's secret."""
     scene: Scene = open_round.draft_scene(audience_of(None, open_round.fight))
-    earned = marks.marks_of(open_round.history, open_round.draft[1])
+    earned = marks.marks_of(open_round.history, open_round.draft[1], open_round.alterations)
     return Recap(
         open_round.fight.name,
         open_round.number,
         scene,
         narration=open_round.round.narration,
-        notices=tuple(marks.notices(earned, scene.names)),
+        notices=(
+            *marks.notices(earned, scene.names),
+            *alterations.notices(scene.ruleset, open_round.alterations or ()),
+        ),
     )
 
 
@@ -103,12 +110,28 @@ def _deadline(fight: Fight, played: Round) -> datetime | None:
     return played.deadline and played.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
 
 
-def closing(fight: Fight) -> Document:
-    scene = OpenRound(fight).scene(audience_of(None, fight))
-    return closing_post(fight.name, scene, fight.round - 1, fight.closing)
+def closing(fight: Fight, working: bool = False) -> Document:
+    """The closing post tells whatever the GM did after the last round."""
+    open_round = OpenRound(fight)
+    played, scene = open_round.round, open_round.scene(audience_of(None, fight))
+    told = Recap(fight.name, fight.round, scene, narration=fight.closing, last=True)
+    if (publication := played.publications.last()) and publication.closing:
+        scene = published_scene(fight, publication, scene.audience)
+        told = replace(
+            told,
+            scene=scene,
+            notices=tuple(notices(played, publication, scene)),
+            secret=played.secret,
+            url=permanent_url(fight, played.number),
+        )
+    return closing_post(told, working)
 
 
 def posts(fight: Fight, first: int, last: int, working: bool) -> list[Document]:
     """Round 0 is the opening. In a finished fight, the number after its last round is the closing post."""
     documents = [round_post(each, working) for each in recaps(fight, first, last)]
-    return [*documents, closing(fight)] if fight.finished and first <= fight.round <= last else documents
+    return (
+        [*documents, closing(fight, working)]
+        if fight.finished and first <= fight.round <= last
+        else documents
+    )

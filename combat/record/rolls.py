@@ -107,7 +107,7 @@ def dice_record(version: Version) -> dict[str, Any] | None:
     # If the fight moved here before round 1 was published, the opening's secret stayed behind.
     if played.number == 1 and not played.replaces:
         scenes[0] = versions_of(version.fight, 0)[0].scene
-    return {"fight": version.fight.name} | proof.record(
+    return {"fight": version.fight.name, "replaces": played.replaces} | proof.record(
         played.number, played.secret, played.fingerprint, scenes
     )
 

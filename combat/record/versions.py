@@ -1,14 +1,16 @@
 """Every version of every published round, as the public may know it."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from django.urls import reverse
 
 from combat.models import Fight, Publication, Round
 from combat.record import recaps
 from combat.state.open_round import audience_of, published_scene
+from combat.state.payloads import Change, reveals_secret
 from core.messages import Message
 from rules.engine.audience import Scene
 
@@ -21,6 +23,7 @@ class Version:
     round: Round
     publication: Publication
     ordinal: int  # 1 is what the round first said
+    is_last: bool
 
     def get_absolute_url(self) -> str:
         if self.current:
@@ -29,12 +32,23 @@ class Version:
 
     @property
     def current(self) -> bool:
+        if self.publication.closing:
+            return self.is_last and self.fight.finished and self.fight.round == self.round.number
         return self.round.publication_id == self.publication.pk
 
     @property
     def narration(self) -> str:
         # A reopened round's own narration is a draft again.
-        return self.round.narration if self.current else self.publication.narration
+        return (
+            self.round.narration
+            if self.current and not self.publication.closing
+            else self.publication.narration
+        )
+
+    def history_in(self, history: Sequence[Change]) -> Sequence[Change]:
+        """Its part of the round's history. The rest belongs to a later version, or is still a draft."""
+        ends = [at for at, change in enumerate(history) if reveals_secret(change)]
+        return history[: ends[self.ordinal - 1] + 1] if self.ordinal <= len(ends) else []
 
     @property
     def notices(self) -> list[Message]:
@@ -50,8 +64,10 @@ def versions_of(fight: Fight, number: int | None = None) -> list[Version]:
     publications = Publication.objects.filter(round__fight=fight).select_related("round")
     if number is not None:
         publications = publications.filter(round__number=number)
-    found, counts = [], Counter[int]()
-    for publication in publications.order_by("round__number", "pk"):
-        counts[publication.round_id] += 1
-        found.append(Version(fight, publication.round, publication, counts[publication.round_id]))
+    found = []
+    for _round, group in groupby(publications.order_by("round__number", "pk"), lambda each: each.round_id):
+        own = list(group)
+        found += [
+            Version(fight, each.round, each, ordinal, each is own[-1]) for ordinal, each in enumerate(own, 1)
+        ]
     return found

@@ -35,18 +35,23 @@ def declare(
         if not journal.is_repeat(viewer, fight, seen, declaration.dump(), also):
             _check_open(viewer, open_round, declaration.who)
             journal.check_fresh(open_round, declaration_subject(declaration.who), seen)
-            copies = [declaration.model_copy(update={"who": who}) for who in also if who != declaration.who]
+            copies = _copies(declaration, also)
+            for copy in copies:
+                _check_not_anothers(viewer, open_round, copy.who)
             _store(viewer, open_round, [declaration, *copies])
 
 
-def preview(viewer: Viewer, open_round: OpenRound, declaration: Declaration) -> Preview:
+def preview(
+    viewer: Viewer, open_round: OpenRound, declaration: Declaration, also: Sequence[str] = ()
+) -> Preview:
     """What a declaration would cost, and its odds, using only what its maker may know."""
     ruleset, who = open_round.ruleset, declaration.who
     audience = audience_of(viewer, open_round.fight)
     state = _check_right(viewer, open_round, who)
     _check_fields(viewer, declaration)
     resolving.check(ruleset, state, declaration)
-    known = {each.who: each for each in open_round.scene(audience).declarations} | {who: declaration}
+    wanted = [declaration, *_copies(declaration, also if viewer.is_gm else ())]
+    known = {each.who: each for each in (*open_round.scene(audience).declarations, *wanted)}
     events, after = resolving.rehearse(ruleset, state, list(known.values()))
     own = [event for event in events if event.who == who and event.action and not event.aside]
     return Preview(show(ruleset, audience, after, own).lines, ruleset.outlook(state, after, who))
@@ -119,6 +124,28 @@ def reorder(viewer: Viewer, fight: Fight, first: Sequence[str], seen: str | None
         if list(first) != list(open_round.agenda.declarations):
             journal.check_fresh(open_round, ORDER, seen)
             journal.write(open_round, viewer, payloads.Ordered(first=tuple(first)), undoable=True)
+
+
+def _copies(declaration: Declaration, also: Sequence[str]) -> list[Declaration]:
+    """Dice that were rolled elsewhere were rolled for one combatant, so the others roll their own."""
+    actions = tuple(
+        each.model_copy(update={"dice": None}) if getattr(each, "dice", None) else each
+        for each in declaration.actions
+    )
+    others = (who for who in dict.fromkeys(also) if who != declaration.who)
+    return [declaration.model_copy(update={"who": who, "actions": actions}) for who in others]
+
+
+def _check_not_anothers(viewer: Viewer, open_round: OpenRound, who: str) -> None:
+    """`seen` covers one declaration, so a copy must not replace what a player has sent meanwhile."""
+    combatant = _check_open(viewer, open_round, who).combatants[who]
+    if combatant.npc or who not in open_round.agenda.declarations:
+        return
+    author = [entry.actor for entry in open_round.entries if declaration_subject(who) in entry.subjects][-1:]
+    if author != [viewer.name]:
+        raise Stale(
+            _("{name} has declared already. Change that declaration on its own.", name=combatant.name), "also"
+        )
 
 
 def _check_right(viewer: Viewer, open_round: OpenRound, who: str) -> State:

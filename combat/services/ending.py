@@ -62,7 +62,12 @@ def end(
                 first = changed[character.key][0] if character.key in changed else before.dump()
                 changed[character.key] = first, character.read_sheet().dump()
         fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
-        journal.write(open_round, viewer, Ended(sheets=changed), undoable=True)
+        journal.write(
+            open_round,
+            viewer,
+            Ended(sheets=changed, published=rounds.publish_last_steps(open_round)),
+            undoable=True,
+        )
 
 
 def take_back(fight: Fight, ended: Ended) -> None:

@@ -19,7 +19,9 @@ from web import once
 from web.live import wake
 from web.revisions import check_seen
 
-MAX_ENTRIES = 5000  # in one round
+# For each person in one round, so that a runaway program locks nobody else out.
+MAX_ENTRIES = 5000
+MAX_EDITS = 200  # of one thing
 WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.END, Entry.Kind.UNDO)
 
 
@@ -97,12 +99,20 @@ def check_fresh(open_round: OpenRound, subject: str, seen: str | None) -> None:
 
 def write(open_round: OpenRound, viewer: Viewer | None, payload: Payload, **fields: object) -> Entry:
     """Add an entry to the open round. There is no viewer when the fight publishes itself."""
-    if len(open_round.entries) >= MAX_ENTRIES and payload.kind not in WAYS_OUT:
-        raise Refusal(_("This round has been changed too many times. Publish it first."))
     names = open_round.names if any(references(payload)) else {}
     actor = viewer.name if viewer else ""
+    if payload.kind not in WAYS_OUT:
+        _check_room(open_round, actor, payload)
     entry = entry_for(payload, names, fight=open_round.fight, round=open_round.number, actor=actor, **fields)
     entry.save()
     open_round.add(Change(entry, payload))
     open_round.fight.version += 1
     return entry
+
+
+def _check_room(open_round: OpenRound, actor: str, payload: Payload) -> None:
+    theirs = [entry for entry in open_round.entries if entry.actor == actor]
+    if len(theirs) >= MAX_ENTRIES:
+        raise Refusal(_("This round has been changed too many times. Publish it first."))
+    if payload.subjects and sum(entry.subjects == payload.subjects for entry in theirs) >= MAX_EDITS:
+        raise Refusal(_("You have changed this too many times in one round. Wait for the next."))

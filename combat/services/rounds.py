@@ -1,23 +1,24 @@
 """Resolving, narrating and publishing a round, by a GM or by the fight itself."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.utils import timezone
 
 from characters.access import Viewer
-from combat.models import Entry, Fight, Round
+from combat.models import Entry, Fight, Publication, Round
 from combat.record.marks import marks_of
 from combat.services import journal
 from combat.state import payloads
-from combat.state.open_round import OpenRound
-from combat.state.payloads import DRAFT
+from combat.state.open_round import OpenRound, audience_of
+from combat.state.payloads import DRAFT, reveals_secret
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import UNPRINTABLE
 from rules.engine.audience import GM
 from rules.engine.dice import fingerprint
 from rules.engine.script import impossible_dice
-from rules.engine.state import MAX_ROUNDS
+from rules.engine.state import MAX_ROUNDS, Played
 
 Kind = Entry.Kind
 MAX_NARRATION = 50_000
@@ -65,10 +66,20 @@ def narration_revision(text: str) -> str:
     return fingerprint(text)[:12]
 
 
-def narrate(viewer: Viewer, fight: Fight, number: int | None, text: str, seen: str | None = None) -> None:
-    """Set the narration of the open round or of an earlier one; with no number, of the closing post."""
+def narrate(
+    viewer: Viewer, fight: Fight, number: int | None, text: str, seen: str | None = None, draft: bool = False
+) -> None:
+    """Set the narration of the open round or of an earlier one; with no number, of the closing post.
+
+    With `draft`, its writer takes the round to be unpublished, so the text must not reach players unasked.
+    """
     journal.require_gm(viewer)
     with journal.changing(fight, finished_too=True) as open_round:
+        if draft and (number != open_round.number or fight.finished):
+            raise Stale(
+                _("That round has been published meanwhile. Save again to change its narration in public."),
+                "narration",
+            )
         _narrate(viewer, open_round, number, text, seen)
 
 
@@ -123,18 +134,36 @@ def _check_length(open_round: OpenRound) -> None:
         raise Refusal(_("A fight lasts at most {limit} rounds. End it and start another.", limit=MAX_ROUNDS))
 
 
-def _publish(viewer: Viewer | None, open_round: OpenRound) -> None:
-    fight, played = open_round.fight, open_round.round
-    events, state = open_round.draft
-    played.publication = played.publications.create(
-        declarations=[declaration.dump() for declaration in open_round.declarations],
-        steps=[step.dump() for step in open_round.steps],
+def store_publication(open_round: OpenRound, played: Played, closing: bool = False) -> Publication:
+    """Keep the round as it now stands for good. That makes its secret public."""
+    events, state = played
+    alterations = open_round.hindsight(played, resolved=not closing).alterations(with_causes=True)
+    return open_round.round.publications.create(
+        declarations=[] if closing else [declaration.dump() for declaration in open_round.declarations],
+        steps=[step.dump() for step in (open_round.agenda.opening_steps() if closing else open_round.steps)],
         events=[event.dump() for event in events],
         state=open_round.ruleset.dump_state(state),
-        marks=[mark.dump() for mark in marks_of(open_round.history, state)],
-        narration=played.narration,
-        amended=any(entry.kind == Kind.PUBLISH for entry in open_round.entries),
+        marks=[] if closing else [mark.dump() for mark in marks_of(open_round.history, state, alterations)],
+        alterations=None if alterations is None else [each.dump() for each in alterations],
+        narration="" if closing else open_round.round.narration,
+        amended=any(map(reveals_secret, open_round.history)),
+        closing=closing,
     )
+
+
+def publish_last_steps(open_round: OpenRound) -> bool:
+    """As a fight ends, put the dice that the GM's last steps rolled on record. Says whether it did."""
+    lines = open_round.scene(audience_of(None, open_round.fight)).lines
+    if not (any(line.rolls for line in lines) or any(map(reveals_secret, open_round.history))):
+        return False
+    events, state = open_round.stepped
+    store_publication(open_round, (events, replace(state, round=state.round + 1)), closing=True)
+    return True
+
+
+def _publish(viewer: Viewer | None, open_round: OpenRound) -> None:
+    fight, played = open_round.fight, open_round.round
+    played.publication = store_publication(open_round, open_round.draft)
     played.save(update_fields=["publication"])
     journal.write(open_round, viewer, payloads.Published(), undoable=True)
     fight.round, fight.paused = fight.round + 1, False
@@ -160,18 +189,33 @@ def resume(open_round: OpenRound) -> None:
 
 
 def publish_if_due(open_round: OpenRound) -> None:
-    """Publish one round of a self-publishing fight, if everyone has declared or its time is up."""
+    """Publish one round of a self-publishing fight, if it waits for nobody or its time is up."""
     fight = open_round.fight
     if not (fight.self_publishing and fight.running) or fight.paused or open_round.number > MAX_ROUNDS:
         return
-    if any(entry.kind == Kind.LOCK for entry in open_round.entries):
-        return  # A GM has resolved this round, or has undone its publishing, and will publish it.
+    if not (open_round.locked or open_round.waits_for_gm):
+        _resolve_if_due(open_round)
+    if (
+        open_round.locked
+        and not open_round.waits_for_gm
+        and (open_round.overdue or not _is_asking(open_round))
+    ):
+        _publish(None, open_round)
+
+
+def _resolve_if_due(open_round: OpenRound) -> None:
     scene = open_round.scene(GM)
     # Hidden combatants count for nothing here, or the timing would give them away.
     if not any(card.declared and not card.hidden for card in scene.cards):
         if open_round.overdue:
-            fight.paused = True
+            open_round.fight.paused = True
             journal.write(open_round, None, payloads.Paused())
     elif open_round.overdue or not scene.awaited:
         journal.write(open_round, None, payloads.Locked(), undoable=True)
-        _publish(None, open_round)
+
+
+def _is_asking(open_round: OpenRound) -> bool:
+    """Whether a player has yet to give their word on a blow."""
+    everyone = open_round.state.combatants
+    questions = (question for event in open_round.draft[0] for question in event.questions)
+    return any(each.of and not each.answered and not everyone[each.of].npc for each in questions)

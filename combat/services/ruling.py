@@ -15,6 +15,7 @@ from core.shapes import parse
 from rules.engine import stepping
 from rules.engine.declarations import AboutABlow, Answer, Ruling, faces_of
 from rules.engine.script import impossible_dice
+from rules.engine.state import Event, Question
 from rules.engine.steps import Correction, Hide, Join, Leave, Step
 
 
@@ -28,7 +29,7 @@ def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None)
 
 def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen: str | None) -> None:
     """Write the steps as one entry. The caller holds the fight's lock."""
-    steps = [_checked(open_round, step) for step in steps]
+    steps = [_checked(viewer, open_round, step) for step in steps]
     first = steps[0]
     if first.replaces:
         journal.check_fresh(open_round, subject_of(first), seen)
@@ -43,7 +44,7 @@ def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen
         step.combatant.character for step in steps if isinstance(step, Join) and not step.combatant.npc
     ]:
         open_round.fight.cast.add(*open_round.fight.campaign.characters.filter(key__in=keys))
-    if isinstance(first, Leave | Hide):  # The round may have been waiting for them alone.
+    if isinstance(first, Leave | Hide | Answer):  # The round may have been waiting for this alone.
         rounds.publish_if_due(open_round)
 
 
@@ -55,7 +56,7 @@ def _changes_nothing(open_round: OpenRound, steps: Sequence[Step]) -> bool:
     return not events and state == open_round.state
 
 
-def _checked(open_round: OpenRound, step: Step) -> Step:
+def _checked(viewer: Viewer, open_round: OpenRound, step: Step) -> Step:
     if isinstance(step, Join):
         # A guessable id would let players work out a hidden combatant's dice.
         return step.model_copy(update={"combatant": step.combatant.model_copy(update={"id": new_key()})})
@@ -70,23 +71,47 @@ def _checked(open_round: OpenRound, step: Step) -> Step:
         raise Refusal(_("Give a reason. The post will show it."), "reason")
     if isinstance(step, Correction) and not (step.figures or step.sheet):
         raise Refusal(_("Nothing was changed."))
+    if isinstance(step, Ruling):
+        return _with_earlier_reasons(step, open_round.rulings.on(step.who, step.action, step.blow))
+    if isinstance(step, Answer):
+        asked = _question_of(open_round, step).of
+        for_player = asked is not None and not open_round.state.combatants[asked].npc
+        return step.model_copy(update={"on_behalf": viewer.is_gm and for_player})
     return step
+
+
+def _with_earlier_reasons(new: Ruling, old: Ruling) -> Ruling:
+    """An override that stays keeps the reason that it was given with, unless only the reason is edited."""
+    about = {"who", "action", "blow", "reason", "reasons"}
+    if new.model_dump(exclude=about) == old.model_dump(exclude=about):
+        return new.model_copy(update={"reasons": old.reasons})
+    kept = (name for name in new.overridden() if getattr(new, name) == getattr(old, name))
+    reasons = {name: old.reasons.get(name, old.reason) for name in kept}
+    return new.model_copy(
+        update={"reasons": {name: why for name, why in reasons.items() if why != new.reason}}
+    )
+
+
+def _events_of(open_round: OpenRound, step: AboutABlow) -> list[Event]:
+    about = (step.who, step.action, step.blow)
+    return [event for event in open_round.draft[0] if (event.who, event.action, event.blow) == about]
+
+
+def _question_of(open_round: OpenRound, answer: Answer) -> Question:
+    for event in _events_of(open_round, answer):
+        for question in event.questions:
+            if question.key == answer.question:
+                return question
+    raise Stale(_("That question is no longer open."), "question")
 
 
 def _check_on_the_draft(open_round: OpenRound, step: AboutABlow) -> None:
     if not open_round.locked:
         raise Stale(_("Resolve the round first."))
-    about = (step.who, step.action, step.blow)
-    events = [event for event in open_round.draft[0] if (event.who, event.action, event.blow) == about]
-    if not events:
+    if not _events_of(open_round, step):
         raise Stale(_("That action is no longer in the draft."), "action")
     if isinstance(step, Answer):
-        question = next(
-            (each for event in events for each in event.questions if each.key == step.question), None
-        )
-        if question is None:
-            raise Stale(_("That question is no longer open."), "question")
-        options = open_round.ruleset.pose(question).options
+        options = open_round.ruleset.pose(_question_of(open_round, step)).options
         if options and step.value not in options:
             raise Refusal(_("Choose one of: {choices}.", choices=", ".join(options)), "value")
 

@@ -5,7 +5,11 @@ from dataclasses import dataclass, field
 
 from combat.state import payloads
 from combat.state.payloads import Change
-from rules.engine.declarations import AboutABlow, Declaration
+from rules.engine import resolving
+from rules.engine.declarations import AboutABlow, Declaration, Rulings
+from rules.engine.dice import Dice
+from rules.engine.ruleset import Ruleset
+from rules.engine.state import Played, State
 from rules.engine.steps import Step
 
 
@@ -30,6 +34,16 @@ class Agenda:
     def opening_steps(self) -> list[Step]:
         """The steps that are taken before any declaration is played."""
         return [step for step in self.steps if not isinstance(step, AboutABlow)]
+
+    def declarations_in(self, state: State) -> list[Declaration]:
+        """Those of the combatants who are present."""
+        present = {combatant.id for combatant in state.present()}
+        return [each for who, each in self.declarations.items() if who in present]
+
+    def resolve(self, ruleset: Ruleset, state: State, dice: Dice) -> Played:
+        """Play the declarations, from the state that the opening steps lead to."""
+        rulings = Rulings(ruleset.no_ruling, self.steps_in_force())
+        return resolving.resolve(ruleset, state, self.declarations_in(state), rulings, dice)
 
 
 def in_force(history: Sequence[Change]) -> list[Change]:

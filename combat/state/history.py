@@ -7,7 +7,7 @@ from core.messages import Message, joined, verbatim
 from core.messages import gettext_lazy as _
 from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
-from rules.engine.steps import Join
+from rules.engine.steps import ChangeSide, Join, Mask, Rename, Step
 
 
 def entry_for(payload: payloads.Payload, names: dict[str, str], **fields: object) -> Entry:
@@ -22,6 +22,15 @@ def with_names(ruleset: Ruleset, entry: Entry) -> Change:
     return Change(entry, swapped(Change.of(ruleset, entry).payload, entry.names))
 
 
+def _concerning(step: Step) -> str:
+    match step:
+        case Join():
+            return str(step.combatant.name)
+        case Rename(name=new) | Mask(mask=new) | ChangeSide(side=new):
+            return f"{step.about} → {new}"
+    return step.about
+
+
 def describe(ruleset: Ruleset, entry: Entry) -> Message:
     """A short label for an entry in the list of things to undo."""
     match with_names(ruleset, entry).payload:
@@ -32,8 +41,8 @@ def describe(ruleset: Ruleset, entry: Entry) -> Message:
         case payloads.Ordered():
             return _("Order of posts changed")
         case payloads.Stepped(steps=steps):
-            names = (step.combatant.name if isinstance(step, Join) else step.about for step in steps)
-            return verbatim("{label}: {names}", label=steps[0].label, names=joined(dict.fromkeys(names)))
+            names = [_concerning(step) for step in steps if step.gm == steps[0].gm]
+            return verbatim("{label}: {names}", label=steps[0].label, names=joined(names))
         case payloads.Locked():
             return _("Round resolved")
         case payloads.Unlocked():

@@ -4,7 +4,7 @@ Loading one takes two queries, whatever its size or age.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -12,13 +12,15 @@ from django.utils import timezone
 from characters.access import Viewer
 from combat.models import Entry, Fight, Publication
 from combat.state.agenda import Agenda, fold
-from combat.state.payloads import Change, blow_subject
+from combat.state.alterations import Alteration, Hindsight, line_notes
+from combat.state.payloads import Change, Locked, Unlocked, blow_subject
 from core.shapes import parse
-from rules.engine import resolving, stepping
+from rules.engine import stepping
 from rules.engine.audience import Audience, Line, Scene, known_state, show
-from rules.engine.declarations import Declaration, Rulings
+from rules.engine.declarations import Declaration, Ruling, Rulings
 from rules.engine.dice import KeyedDice
 from rules.engine.display import Choice
+from rules.engine.script import impossible_dice
 from rules.engine.state import Event, Played, Question, State
 from rules.engine.steps import Step
 
@@ -37,7 +39,17 @@ def published_scene(
     fight: Fight, publication: Publication, audience: Audience, state: State | None = None
 ) -> Scene:
     events = [Event.load(event) for event in publication.events]
-    return show(fight.ruleset, audience, state or fight.ruleset.load_state(publication.state), events)
+    scene = show(fight.ruleset, audience, state or fight.ruleset.load_state(publication.state), events)
+    return _noted(scene, alterations_of(publication))
+
+
+def alterations_of(publication: Publication) -> list[Alteration] | None:
+    stored = publication.alterations
+    return None if stored is None else [parse(Alteration, each) for each in stored]
+
+
+def _noted(scene: Scene, alterations: list[Alteration] | None) -> Scene:
+    return scene if alterations is None else scene.with_notes(partial(line_notes, scene.ruleset, alterations))
 
 
 class Asked(NamedTuple):
@@ -90,18 +102,17 @@ class OpenRound:
         return KeyedDice(self.round.secret)
 
     @cached_property
-    def _stepped(self) -> Played:
+    def stepped(self) -> Played:
         return stepping.take_steps(self.ruleset, self.opening_state, self.agenda.opening_steps(), self.dice)
 
     @property
     def state(self) -> State:
         """With the GM's steps of this round taken, and nothing yet resolved."""
-        return self._stepped[1]
+        return self.stepped[1]
 
     @cached_property
     def declarations(self) -> list[Declaration]:
-        present = {combatant.id for combatant in self.state.present()}
-        return [each for who, each in self.agenda.declarations.items() if who in present]
+        return self.agenda.declarations_in(self.state)
 
     def last_declaration(self, who: str) -> Declaration | None:
         """What this combatant declared in the previous round."""
@@ -124,10 +135,37 @@ class OpenRound:
 
     @cached_property
     def draft(self) -> Played:
-        events, state = resolving.resolve(
-            self.ruleset, self.state, self.declarations, self.rulings, self.dice
+        events, state = self.agenda.resolve(self.ruleset, self.state, self.dice)
+        return self.stepped[0] + events, state
+
+    def hindsight(self, played: Played, resolved: bool = True) -> Hindsight:
+        """For comparing what was first seen of this round with `played`: its draft, or its steps alone."""
+        return Hindsight(
+            self.ruleset, self.dice, self.history, self._opening_at, len(self.stepped[0]), played, resolved
         )
-        return self._stepped[0] + events, state
+
+    @cached_property
+    def alterations(self) -> list[Alteration] | None:
+        return self.hindsight(self.draft).alterations()
+
+    def _opening_at(self, entry: Entry) -> State:
+        """The round before may have been undone and published differently since the entry was written."""
+        if entry.at >= self.last.at or not self.last.amended:
+            return self.opening_state
+        then = self.previous.publications.filter(at__lte=entry.at, closing=False).last()
+        return self.ruleset.load_state((then or self.last).state)
+
+    @property
+    def waits_for_gm(self) -> bool:
+        """Whether a round that would publish itself needs a GM: one has taken it in hand, or it is faulty."""
+        stages = [entry for entry, payload in self.history if isinstance(payload, Locked | Unlocked)]
+        if stages and (
+            any(entry.actor for entry in stages)
+            or any(entry.reverts_id for entry in self.entries if entry.pk > stages[0].pk)
+        ):
+            return True
+        ruled = any(isinstance(step, Ruling) for step in self.steps)
+        return self.locked and (ruled or any(map(impossible_dice, self.draft[0])))
 
     @property
     def locked(self) -> bool:
@@ -141,7 +179,7 @@ class OpenRound:
         """Take in a new entry, and clear the cached values that it may change."""
         self.history.append(change)
         self.entries.append(change.entry)
-        for name in ("agenda", "steps", "_stepped", "declarations", "rulings", "draft"):
+        for name in ("agenda", "steps", "stepped", "declarations", "rulings", "draft", "alterations"):
             self.__dict__.pop(name, None)
 
     def revision(self, subject: str) -> str:
@@ -154,7 +192,7 @@ class OpenRound:
 
     def scene(self, audience: Audience) -> Scene:
         """The open round: everyone as they stand, what is declared, and the GM's steps so far."""
-        return show(self.ruleset, audience, self.state, self._stepped[0], self.declarations, self.names)
+        return show(self.ruleset, audience, self.state, self.stepped[0], self.declarations, self.names)
 
     def last_scene(self, audience: Audience) -> Scene:
         return published_scene(self.fight, self.last, audience, self.opening_state)
@@ -162,7 +200,7 @@ class OpenRound:
     def draft_scene(self, audience: Audience) -> Scene:
         """The draft as `audience` would see it once published. Show it only to GMs."""
         events, state = self.draft
-        return show(self.ruleset, audience, state, events)
+        return _noted(show(self.ruleset, audience, state, events), self.alterations)
 
     def questions(self, audience: Audience) -> list[Asked]:
         """A GM gets all of the draft's; a player gets only their next unanswered one."""

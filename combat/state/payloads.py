@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 
 from combat.models import Entry
 from core.messages import gettext_lazy as _
-from core.shapes import Ask, Shape, Title, Whole, parse
+from core.shapes import Ask, Flag, Shape, Title, Whole, parse
 from rules.engine.declarations import AboutABlow, Declaration
 from rules.engine.references import COMBATANTS
 from rules.engine.ruleset import Ruleset
@@ -155,6 +155,7 @@ class Ended(Payload):
     kind = Kind.END
 
     sheets: dict[Key, tuple[Json, Json]]  # by a character's key: before and after their losses were kept
+    published: Flag = False  # the round's steps, and with them its secret
 
 
 class Undone(Payload):
@@ -195,3 +196,9 @@ class Change(NamedTuple):
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.payload.steps if isinstance(self.payload, Stepped) else ()
+
+
+def reveals_secret(change: Change) -> bool:
+    """Whether it made a version of its round, whose dice everyone can then work out."""
+    payload = change.payload
+    return isinstance(payload, Published | Started) or (isinstance(payload, Ended) and payload.published)

@@ -6,6 +6,7 @@ from combat.views import moderating, posts, record
 of_fight = [
     path("export/", posts.export, name="export"),
     path("audit/", moderating.audit, name="audit"),
+    path("declared/", moderating.declared, name="declared"),
     path("rolls.csv", moderating.rolls_csv, name="rolls_csv"),
 ]
 

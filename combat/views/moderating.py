@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -11,7 +12,7 @@ from characters.models import Role
 from combat.access import fight_url, fights_of, started
 from combat.models import Fight
 from combat.record import rolls
-from combat.record.audit import interventions_of
+from combat.record.audit import declarations_of, interventions_of
 from combat.record.versions import versions_of
 from web.downloads import download
 
@@ -23,7 +24,9 @@ def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
         "campaign": fight.campaign,
         "link": viewer.link,
         "fight": fight,
-        "urls": {name: fight_url(viewer, fight, name) for name in ("export", "audit", "rolls_csv")},
+        "urls": {
+            name: fight_url(viewer, fight, name) for name in ("export", "audit", "declared", "rolls_csv")
+        },
     }
 
 
@@ -40,9 +43,23 @@ def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     versions = versions_of(fight)
     context = {
         "interventions": interventions_of(fight, versions),
+        "ordinary": ("undo", "ruling", "answer", "edit"),
         "tallies": rolls.tallies(fight, versions),
     }
     return render(request, "record/audit.html", fight_context(viewer, fight) | context)
+
+
+@require_safe
+@started
+def declared(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    """One round's declarations: by default, the last one's."""
+    last = max(1, fight.round - 1)
+    try:
+        number = forms.IntegerField(min_value=1, max_value=fight.round).clean(request.GET.get("round", last))
+    except forms.ValidationError:
+        raise Http404 from None
+    context = {"number": number, "last": last, "declared": declarations_of(fight, number)}
+    return render(request, "record/declared.html", fight_context(viewer, fight) | context)
 
 
 @require_safe

@@ -39,6 +39,7 @@ def contents(request: HttpRequest, address: str) -> HttpResponse:
     context = {
         "fight": fight,
         "rounds": [{**each, "title": round_title(each["number"])} for each in rounds],
+        "closing_round": fight.finished and fight.round,
         "closing": fight.finished and SafeString(preview(recaps.closing(fight), current_language())),
     }
     return render(request, "record/contents.html", context)

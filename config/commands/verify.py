@@ -80,5 +80,6 @@ def _compare(start: str, records: list[dict[str, Any]]) -> bool:
         if dice.fingerprint(record["secret"]).startswith(start):
             say(str(_("The fingerprint that you gave is that of round {number}.", number=record["round"])))
             return True
-    say(str(proof.OTHER_FINGERPRINT))
+    renewed = (each["fingerprint"] for each in records if each.get("replaces", "").startswith(start))
+    say(str(next(map(proof.replaced_by, renewed), proof.OTHER_FINGERPRINT)))
     return False

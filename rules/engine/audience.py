@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from core.messages import Message, Name, current_language
+from core.messages import Message, Name, current_language, joined
 from core.messages import gettext_lazy as _
 from rules.engine import common_words
 from rules.engine.declarations import Declaration
@@ -82,12 +82,13 @@ class Line:
     first_roll: int  # the public number of its first roll in the round
     with_odds: bool
     index: int  # its place among all the round's events; never sent to players, as it counts hidden ones
+    notes: tuple[Message, ...] | None = None  # how it differs from the first draft, where that is known
 
     @cached_property
     def key(self) -> str:
         """A cache key for the line's wording, marks and odds. Publishing the draft does not change it."""
         given = [current_language(), self.ruleset.name, self.with_odds, self.event, self.who, self.target]
-        return json.dumps(given, sort_keys=True)
+        return json.dumps([*given, self.notes], sort_keys=True, default=str)
 
     @property
     def who(self) -> str:
@@ -104,7 +105,13 @@ class Line:
 
     @cached_property
     def marks(self) -> list[Message]:
-        return list(common_words.marks(self.event))
+        return [*common_words.marks(self.event, compared=self.notes is not None), *(self.notes or ())]
+
+    @property
+    def told(self) -> Message:
+        """Its text and outcome in one."""
+        text, outcome = self.wording[:2]
+        return joined([text, outcome], " — ") if outcome else text
 
     @property
     def rolls(self) -> list[tuple[int, Roll]]:
@@ -146,6 +153,9 @@ class Scene:
         declarations = {declaration.who: declaration for declaration in self.declarations}
         order = self.ruleset.in_order(state) or [combatant.id for combatant in state.present()]
         return [self._card(state.combatants[who], standings[who], declarations.get(who)) for who in order]
+
+    def with_notes(self, notes: Callable[[Line], tuple[Message, ...]]) -> "Scene":
+        return replace(self, lines=[replace(line, notes=notes(line)) for line in self.lines])
 
     def card(self, who: str) -> Card | None:
         return next((card for card in self.cards if card.id == who), None)

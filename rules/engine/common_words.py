@@ -55,18 +55,31 @@ def describe_effect(ruleset: Ruleset, effect: Effect) -> Message:
     return _("{name}, to the end of round {round}", name=name, round=effect.until)
 
 
-def marks(event: Event) -> Iterator[Message]:
-    """The notes that a line carries where the GM overrode it, re-rolled it or entered its dice."""
+def marks(event: Event, compared: bool) -> Iterator[Message]:
+    """The notes that a line carries where a person decided, and not the dice.
+
+    Unless the round was `compared` with its first draft, any ruling may have changed the result.
+    """
     ruled = event.facts.get("ruled", {"overridden": [], "reason": ""})
-    overridden = set(ruled["overridden"])
-    if overridden - {"reroll"}:
-        yield _because(_("overridden by the GM"), ruled["reason"])
-    if "reroll" in overridden:
-        yield _because(_("re-rolled"), "" if len(overridden) > 1 else ruled["reason"])
-    if ruled["reason"] and not overridden:
+    reasons = {name: ruled.get("reasons", {}).get(name, ruled["reason"]) for name in ruled["overridden"]}
+    rerolled = reasons.pop("reroll", None)
+    for reason in dict.fromkeys(reasons.values()):
+        yield _because(_("overridden by the GM"), reason)
+    if rerolled is not None:
+        yield _because(_("re-rolled"), "" if rerolled in reasons.values() else rerolled)
+    unsaid = ruled["reason"] and ruled["reason"] not in (*reasons.values(), rerolled)
+    if unsaid or ("ruled" in event.facts and not (compared or ruled["overridden"])):
         yield _because(_("the GM's ruling"), ruled["reason"])
     if any(roll.entered for roll in event.rolls):
         yield _("dice entered by hand")
+
+    put_to_defender = [question for question in event.questions if question.of]
+    if on_behalf := event.facts.get("on_behalf", ()):
+        yield _("the GM answered for the defender")
+    if any(question.answered and question.key not in on_behalf for question in put_to_defender):
+        yield _("on the defender's word")
+    if not all(question.answered for question in put_to_defender):
+        yield _("no answer from the defender, so the dice decided")
 
 
 def _because(text: Message, reason: str) -> Message:

@@ -105,6 +105,12 @@ class Ruling(AboutABlow):
     dropped: Annotated[Flag, Ask(_("The action does not happen"))] = False
     unseen: Annotated[Flag, Ask(_("The attacker stays unseen"))] = False
     reason: Annotated[Sentence, Ask(_("Reason"), _("The post shows it."))] = ""
+    # By field: the reasons of earlier rulings on this blow, whose overrides this one carries along.
+    reasons: Annotated[dict[Title, Sentence], Field(max_length=10)] = Field(default_factory=dict)
+
+    @classmethod
+    def editable(cls) -> set[str]:
+        return set(cls.model_fields) - {"reasons"}
 
     def overridden(self) -> list[str]:
         fields = type(self).model_fields
@@ -119,22 +125,26 @@ class Answer(AboutABlow):
     gm: Literal["answer"] = "answer"
     question: Title
     value: Sentence
+    on_behalf: Flag = False  # the GM answered what a player was asked
 
 
 class Rulings:
     """A round's rulings and answers, looked up by the blow that they are about."""
 
-    __slots__ = ("_answers", "_default", "given")
+    __slots__ = ("_answers", "_default", "given", "on_behalf")
 
     def __init__(self, default: Ruling, steps: Iterable[object] = ()) -> None:
         self._default = default
         self.given: dict[tuple[str, int | None, int], Ruling] = {}
         self._answers: dict[tuple[str, int, int, str], str] = {}
+        self.on_behalf: dict[tuple[str, int | None, int], set[str]] = {}  # the keys of such questions
         for step in steps:
             if isinstance(step, Ruling):
                 self.given[step.who, step.action, step.blow] = step
             elif isinstance(step, Answer):
                 self._answers[step.who, step.action, step.blow, step.question] = step.value
+                keys = self.on_behalf.setdefault((step.who, step.action, step.blow), set())
+                (keys.add if step.on_behalf else keys.discard)(step.question)
 
     def on(self, who: str, action: int, blow: int = 1) -> Any:
         return self.given.get((who, action, blow), self._default)

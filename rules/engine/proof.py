@@ -40,6 +40,7 @@ class _Record(Shape):
     secret: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
     fingerprint: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
     rolls: list[_Roll]
+    replaces: _Text = ""  # the fingerprint that was first announced, if its secret was given up
 
 
 class Verdict(NamedTuple):
@@ -79,11 +80,19 @@ def verify(record: object, fingerprint: str = "") -> Verdict:
     if dice.fingerprint(read.secret) != read.fingerprint:
         problems.append(_("The secret does not match the record's fingerprint."))
     if fingerprint.strip():
-        problems += _compared(read.secret, fingerprint)
+        problems += _compared(read, fingerprint)
     keyed = dice.KeyedDice(read.secret)
     problems += [problem for roll in read.rolls for problem in _altered(keyed, roll)]
     entered = sum(len(roll.faces[: roll.entered]) for roll in read.rolls)
     return Verdict(sum(len(roll.faces) for roll in read.rolls) - entered, entered, tuple(problems))
+
+
+def replaced_by(fingerprint: str) -> Message:
+    return _(
+        "That fingerprint was given up when the fight was moved or restored from a backup. "
+        "Look on the forum for the new one, {new}, and check that it was posted before this round.",
+        new=fingerprint,
+    )
 
 
 def read_fingerprint(pasted: str) -> str:
@@ -95,12 +104,12 @@ def read_fingerprint(pasted: str) -> str:
     return start if re.fullmatch("[0-9a-f]{8,64}", start) else ""
 
 
-def _compared(secret: str, pasted: str) -> Iterator[Message]:
+def _compared(read: _Record, pasted: str) -> Iterator[Message]:
     start = read_fingerprint(pasted)
     if not start:
         yield NOT_A_FINGERPRINT
-    elif not dice.fingerprint(secret).startswith(start):
-        yield OTHER_FINGERPRINT
+    elif not dice.fingerprint(read.secret).startswith(start):
+        yield replaced_by(read.fingerprint) if read.replaces.startswith(start) else OTHER_FINGERPRINT
 
 
 def _altered(keyed: dice.KeyedDice, roll: _Roll) -> Iterator[Message]:

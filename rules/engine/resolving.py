@@ -38,7 +38,7 @@ def resolve(
 ) -> Played:
     """Play one round from a state in which the GM's steps have been taken."""
     events, state = ruleset.resolve(state, declarations, rulings, dice)
-    if rulings.given:
+    if rulings.given or rulings.on_behalf:
         events = [_marked(event, rulings) for event in events]
     if hidden := {who for who, combatant in state.combatants.items() if combatant.hidden}:
         events, state = _reveal_attackers(events, state, hidden, rulings)
@@ -61,12 +61,18 @@ def rehearse(ruleset: Ruleset, state: State, declarations: Sequence[Declaration]
 
 
 def _marked(event: Event, rulings: Rulings) -> Event:
-    """Add to an event what the GM's ruling on it overrode, and the reason given."""
-    ruling = rulings.given.get((event.who, event.action, event.blow))
-    if ruling is None or event.aside or ruling.model_fields_set <= {"gm", "who", "action", "blow"}:
+    """Note on an event that the GM ruled on it, or answered for a player."""
+    about, facts = (event.who, event.action, event.blow), dict(event.facts)
+    if event.aside:
         return event
-    ruled = {"overridden": ruling.overridden(), "reason": ruling.reason}
-    return event._replace(facts={**event.facts, "ruled": ruled})
+    ruling = rulings.given.get(about)
+    if ruling and not ruling.model_fields_set <= {"gm", "who", "action", "blow"}:
+        facts["ruled"] = {"overridden": ruling.overridden(), "reason": ruling.reason}
+        if ruling.reasons:
+            facts["ruled"]["reasons"] = ruling.reasons
+    if keys := [each.key for each in event.questions if each.key in rulings.on_behalf.get(about, ())]:
+        facts["on_behalf"] = keys
+    return event._replace(facts=facts)
 
 
 def _reveal_attackers(events: list[Event], state: State, hidden: set[str], rulings: Rulings) -> Played:

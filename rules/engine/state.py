@@ -131,6 +131,14 @@ class Event(NamedTuple):
     questions: tuple[Question, ...] = ()
     aside: bool = False  # follows from the event before it, and gets no number of its own
 
+    def swapped(self, by: Mapping[str, str]) -> "Event":
+        """With other ids for its maker and its target."""
+        return self._replace(
+            who=by.get(self.who, self.who),
+            target=self.target and by.get(self.target, self.target),
+            rolls=tuple(roll._replace(by=by.get(roll.by, roll.by)) for roll in self.rolls),
+        )
+
     def dump(self) -> dict[str, Any]:
         return {
             **self._asdict(),

@@ -188,7 +188,7 @@ class Fallathan(Ruleset):
         if event.aside or event.action is None:
             return set()
         if event.kind == "attack" and "passed" in event.facts:
-            return set(FallathanRuling.model_fields)
+            return FallathanRuling.editable()
         if event.kind == "attack":
             return {"dropped", "unseen", "reason"}
         return (

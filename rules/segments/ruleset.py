@@ -143,7 +143,7 @@ class Segments(Ruleset):
 
     def ruling_fields(self, event: Event) -> set[str]:
         if event.kind == "attack":
-            return set(SegmentsRuling.model_fields) - {"waived"}
+            return SegmentsRuling.editable() - {"waived"}
         if event.kind == "deed" and event.target:
             return {"harm", "note", "dropped", "unseen", "reason"}
         waivable = event.facts.get("do") in ("ability", "spell", "potion", "flee")

@@ -201,8 +201,6 @@ def _working(event: Event) -> Iterator[Working]:
     elif "attack" in rolls:
         dice = {purpose: _faces(rolls[purpose]) for purpose in ("attack", "defence")}
         yield Working(_("Attack dice {attack}, defence dice {defence}", **dice), "hitting")
-    if any(question.answered for question in event.questions):
-        yield Working(_("On the defender's word"), "options")
     for save in tables.SAVE_DICE:
         if save in rolls:
             params = {"save": ROLL_NAMES[save], "die": _faces(rolls[save]), "needs": rolls[save].sides}

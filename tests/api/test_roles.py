@@ -106,6 +106,7 @@ TABLE = {
     "GET fights/{open}/rules/": ALL,
     "GET fights/{open}/charts/": ALL,
     "GET fights/{open}/tallies/": GM,
+    "GET fights/{open}/rounds/{number}/declared/": GM,
     "GET fights/{open}/rolls/": GM,
     "GET fights/{open}/script/": G,
     "POST fights/{open}/forecast/": (G, {"runs": 1}),

@@ -55,7 +55,11 @@ class Comparison:
     def differences(self, old, new, where, key=""):
         if old in (new, ANYTHING) or key in self.ignored:
             return
-        if isinstance(old, dict) and isinstance(new, dict):
+        if where.endswith("interventions/") and "results" in new:  # A later release may rightly list more.
+            for item in old["results"]:
+                if all(any(self.differences(item, other, "")) for other in new["results"]):
+                    yield f"{where}: {item} is gone"
+        elif isinstance(old, dict) and isinstance(new, dict):
             for name, value in corrected(old).items():
                 if name not in new:
                     yield f"{where}: {name} is gone"

@@ -6,6 +6,7 @@ import pytest
 from combat.forums import (
     FORMATS,
     Document,
+    Recap,
     closing_post,
     declaration_post,
     reminder_post,
@@ -123,7 +124,7 @@ def test_an_idle_hidden_combatant_changes_no_post():
     def posts(others):
         data = duel([strike("Ada", "Bor")], others=others, options={"order": "initiative"})
         fight = reports(data)
-        closing = closing_post("The ford", fight[-1].scene, 1)
+        closing = closing_post(Recap("The ford", 2, fight[-1].scene))
         return [*(text(round_post(report, working=True)) for report in fight), text(closing)]
 
     assert posts([spy]) == posts([])
@@ -158,8 +159,9 @@ def test_amendments_and_rulings_are_marked():
 
 def test_the_closing_post_tells_how_everyone_ends():
     scene = reports(duel([strike("Ada", "Bor", HIT, severity=7)]))[1].scene
-    post = text(closing_post("The ford", scene, 1, "Silence."))
-    assert "Silence.\n\nThe fight ends after 1 round.\nThe last side standing: guards" in post
+    post = text(closing_post(Recap("The ford", 2, scene, "Silence.")))
+    assert "Silence.\n\n1. Ada strikes at Bor" in post
+    assert "The fight ends after 1 round.\nThe last side standing: guards" in post
     assert "• Bor: wounds 7/7 — " in post
 
 

@@ -79,6 +79,7 @@ def test_a_later_edit_does_not_take_over_someone_elses_dice_or_override():
     assert {(kind, actor) for kind, _round, actor, _reason in listed(game)} == {
         ("entered", game.gm.name),
         ("override", game.gm.name),
+        ("edit", player.name),
     }
 
 

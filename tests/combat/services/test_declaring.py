@@ -183,7 +183,7 @@ def test_a_round_that_is_full_of_changes_can_still_be_published(party, monkeypat
     monkeypatch.setattr(journal, "MAX_ENTRIES", 1)
     party.declare("Ada", melee())
     with pytest.raises(Refusal, match="too many times"):
-        party.declare("Bor", melee())
+        party.declare("Ada", melee(place="arm"))
     party.resolve()
     rounds.publish(party.gm, party.fight, narration="At last.")
     assert party.open_round.last.narration == "At last."

@@ -34,7 +34,11 @@ def test_a_rounds_secret_outranks_the_seed():
 def test_a_forgotten_modifier_keeps_the_dice():
     before, after = fight([ROLLED]), fight([ROLLED, ruling(modifiers=[{"name": "fog", "value": -1}])])
     assert after.rolls == before.rolls
-    assert (before.blows("attack"), after.blows("attack"), marks(after)) == ([8, 8], [7, 8], [])
+    assert (before.blows("attack"), after.blows("attack"), marks(after)) == (
+        [8, 8],
+        [7, 8],
+        ["the GM's ruling"],
+    )
 
 
 def test_reordering_and_other_actions_keep_the_dice():

@@ -1,0 +1,56 @@
+"""Who declared what and when in a published round, with every edit, for moderators."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from combat.record.versions import Version
+from combat.state.payloads import Change, Withdrawn
+from core.messages import Message, joined
+from core.messages import gettext_lazy as _
+from rules.engine.declarations import Declaration
+from rules.engine.references import references, swapped
+
+
+class Declaring(NamedTuple):
+    change: Change
+    name: str
+    plan: Message | None  # None where the declaration was withdrawn
+    link: str
+    earlier: "Declaring | None"  # the same combatant's, before this one
+
+    @property
+    def at(self) -> datetime:
+        return self.change.entry.at
+
+    @property
+    def actor(self) -> str:
+        return self.change.entry.actor
+
+    @property
+    def is_edit(self) -> bool:
+        """Adding the link to a post changes nothing of what was declared."""
+        return self.earlier is not None and str(self.earlier.plan) != str(self.plan)
+
+
+def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declaring]:
+    """Those of players' characters in sight, oldest first. NPCs' declarations stay the GM's secret."""
+    scene = version.scene
+    heroes = {card.id for card in scene.cards if not card.npc}
+
+    def plan(declaration: Declaration) -> Message:
+        names = {
+            who: scene.names.get(who) or str(_("someone unseen")) for _where, who in references(declaration)
+        }
+        deeds = scene.ruleset.describe_plan(swapped(declaration, names))
+        return joined(deeds, "; ") if deeds else _("No actions this round.")
+
+    latest: dict[str, Declaring] = {}
+    for change in version.history_in(history):
+        made: list[tuple[str, Message | None, str]]
+        made = [(each.who, plan(each), each.link) for each in change.declarations if each.who in heroes]
+        if isinstance(change.payload, Withdrawn) and change.payload.who in heroes:
+            made = [(change.payload.who, None, "")]
+        for who, words, link in made:
+            latest[who] = Declaring(change, scene.names[who], words, link, latest.get(who))
+            yield latest[who]
