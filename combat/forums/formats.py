@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from combat.forums import escaping
+from combat.forums import counting, escaping
 from combat.forums.document import Look
 from combat.forums.escaping import JOINER
 from combat.forums.runs import Run, Style
@@ -28,11 +28,7 @@ class Format:
     label: object
     limit: int | None  # the longest post that the forum accepts by default
     extension: str = "txt"
-    counts_bytes: bool = False
-
-    def size(self, text: str) -> int:
-        # Some forums count an emoji as two characters, and none as less than one.
-        return len(text.encode()) if self.counts_bytes else len(text.encode("utf-16-le")) // 2
+    count: counting.Count = counting.by_form
 
     def line(self, runs: Sequence[Run]) -> str:
         return "".join(map(self._spaced, runs)).strip()
@@ -156,12 +152,12 @@ class HTML(Format):
 
 
 FORMATS: Mapping[str, Format] = {
-    "phpbb": BBCode("phpBB", 60_000, large="150", small="85"),
-    "smf": SMF("SMF", 20_000, large="4", small="1"),
-    "mybb": BBCode("MyBB", 65_535, counts_bytes=True, large="14", small="8"),
+    "phpbb": BBCode("phpBB", 60_000, count=counting.phpbb, large="150", small="85"),
+    "smf": SMF("SMF", 20_000, count=counting.smf, large="4", small="1"),
+    "mybb": BBCode("MyBB", 65_535, count=counting.mybb, large="14", small="8"),
     "xenforo": BBCode("XenForo", 10_000, large="6", small="3", folds=True),
-    "discourse": Discourse("Discourse", 32_000, "md"),
-    "discord": Discord("Discord", 2_000, "md"),
+    "discourse": Discourse("Discourse", 32_000, "md", counting.by_script),
+    "discord": Discord("Discord", 2_000, "md", counting.by_script),
     "text": Format(_("Plain text"), None),
     "html": HTML("HTML", None, "html"),
 }

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from combat.forums.document import Document, Look, Narration, Soft
@@ -15,7 +16,8 @@ from core.messages import speaking
 
 MIN_LIMIT = 500
 GAP = "\n\n"
-_WORTH_STARTING = 150  # with less room than this, a heading or a long paragraph waits for the next part
+_WORTH_STARTING = 150  # with less room than this, a long paragraph waits for the next part
+_FEW_WORDS = 40  # the least room for text beside a heading or the small print
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»]? ")
 
 
@@ -31,22 +33,27 @@ class _Passage(NamedTuple):
         return opening + between.join([written for _runs, written in self.lines]) + closing
 
 
-def write(document: Document, format: str, language: str, limit: int | None = None) -> list[str]:
-    """The post, or its numbered parts if it is longer than `limit`, which defaults to the forum's."""
+def write(
+    document: Document, format: str, language: str, limit: int | None = None, ending: str = ""
+) -> list[str]:
+    """The post, or its numbered parts if it is longer than `limit`, which defaults to the forum's.
+
+    Each part ends with `ending`, which counts towards the limit.
+    """
     markup = FORMATS[format]
     limit = limit or markup.limit
     if limit and limit < MIN_LIMIT:
         raise Refusal(_("This must be at least {limit}.", limit=MIN_LIMIT), "limit")
     with speaking(language):
         passages = list(_passages(document, markup))
-        whole = GAP.join(map(str, passages))
-        if not limit or markup.size(whole) <= limit:
+        whole = GAP.join(map(str, passages)) + ending
+        if not limit or markup.count(whole, limit) <= limit:
             return [whole]
-        packer = _Packer(markup, limit - markup.size(_numbering(markup, len(whole), len(whole))))
-        for passage in passages:
-            packer.add(passage)
-        parts = packer.finish()
-        return [_numbering(markup, number, len(parts)) + part for number, part in enumerate(parts, 1)]
+        room = limit - markup.count(_numbering(markup, len(whole), len(whole)) + ending, limit)
+        parts = _Packer(markup, limit, room).pack(passages)
+        return [
+            _numbering(markup, number, len(parts)) + part + ending for number, part in enumerate(parts, 1)
+        ]
 
 
 def preview(document: Document, language: str) -> str:
@@ -76,56 +83,84 @@ def _numbering(markup: Format, number: int, total: int) -> str:
 
 
 class _Packer:
-    """Fills one part after another, closing a block's frame at a split and opening it again after."""
+    """Fills one part after another, closing a block's frame at a split and opening it again after.
 
-    def __init__(self, markup: Format, room: int) -> None:
-        self._markup = markup
+    A heading goes into the same part as the line after it, and the small print as the line before it.
+    """
+
+    def __init__(self, markup: Format, limit: int, room: int) -> None:
+        self._markup, self._limit = markup, limit
         self._room = self._left = room
         self._parts: list[str] = []
         self._pieces: list[str] = []
         self._open: Frame | None = None
+        self._heading = ""  # waiting for its first line
 
-    def add(self, passage: _Passage) -> None:
-        size, frame = self._markup.size, passage.frame
-        if passage.look == "heading" and self._left < size(str(passage)) + _WORTH_STARTING:
-            self._next_part()
-        most = self._room - size(frame.opening + frame.closing)
-        for runs, written in passage.lines:
-            if size(written) > most:
-                self._add_long(frame, runs)
+    def pack(self, passages: Sequence[_Passage]) -> list[str]:
+        for passage, following in zip_longest(passages, passages[1:]):
+            if passage.look == "heading" and following and self._can_join(passage, following):
+                self._heading += str(passage) + GAP
                 continue
-            if size(written) > self._free(frame):
-                self._next_part()
-            self._put(frame, written)
-        self._close()
-
-    def finish(self) -> list[str]:
+            spare = 0
+            if following and following.look == "small" and self._can_join(following, passage):
+                spare = self._size_after_gap(following)
+            for line in passage.lines[:-1]:
+                self._add(passage.frame, *line)
+            self._add(passage.frame, *passage.lines[-1], spare)
+            self._close()
         self._next_part()
         return self._parts
 
-    def _add_long(self, frame: Frame, runs: list[Run]) -> None:
-        if self._free(frame) < _WORTH_STARTING:
+    def _size(self, text: str) -> int:
+        return self._markup.count(text, self._limit)
+
+    def _size_after_gap(self, passage: _Passage) -> int:
+        """The room that a whole passage takes, counted in the pieces in which it will be added."""
+        opening, between, closing = passage.frame
+        lines = [written for _runs, written in passage.lines]
+        return sum(map(self._size, [GAP + opening, *lines, *[between] * (len(lines) - 1), closing]))
+
+    def _can_join(self, extra: _Passage, body: _Passage) -> bool:
+        """Whether a part has room for all of `extra` and a little of `body`."""
+        taken = self._size_after_gap(extra) + self._size(body.frame.opening + body.frame.closing)
+        return taken + _FEW_WORDS <= self._room
+
+    def _add(self, frame: Frame, runs: list[Run], written: str, spare: int = 0) -> None:
+        """Add a line, whole if any part can hold it, and leave `spare` room after it."""
+        needed = self._size(written) + spare
+        most = self._room - self._size(self._heading + frame.opening) - self._size(frame.closing)
+        if self._free(frame) < (needed if needed <= most else _WORTH_STARTING):
             self._next_part()
+        if needed <= self._free(frame):
+            self._put(frame, written)
+        else:
+            self._add_in_pieces(frame, runs, spare)
+
+    def _add_in_pieces(self, frame: Frame, runs: list[Run], spare: int) -> None:
         while runs:
-            head, runs = _cut(self._markup, runs, self._free(frame))
+            free = self._free(frame)
+            head, rest = _cut(self._markup, self._size, runs, free)
+            if not rest and (size := self._size(self._markup.line(head))) + spare > free:
+                head, rest = _cut(self._markup, self._size, runs, size - 1)
             if written := self._markup.line(head):
                 self._put(frame, written)
-            if runs:
+            if runs := rest:
                 self._next_part()
 
     def _lead(self, frame: Frame) -> str:
-        return frame.between if self._open else GAP * bool(self._pieces) + frame.opening
+        return frame.between if self._open else GAP * bool(self._pieces) + self._heading + frame.opening
 
     def _free(self, frame: Frame) -> int:
-        return self._left - self._markup.size(self._lead(frame) + frame.closing)
+        return self._left - self._size(self._lead(frame)) - self._size(frame.closing)
 
     def _put(self, frame: Frame, written: str) -> None:
-        self._append(self._lead(frame) + written)
-        self._open = frame
+        self._append(self._lead(frame))
+        self._append(written)
+        self._open, self._heading = frame, ""
 
     def _append(self, text: str) -> None:
         self._pieces.append(text)
-        self._left -= self._markup.size(text)
+        self._left -= self._size(text)
 
     def _close(self) -> None:
         if self._open:
@@ -139,11 +174,13 @@ class _Packer:
         self._pieces, self._left = [], self._room
 
 
-def _cut(markup: Format, runs: list[Run], room: int) -> tuple[list[Run], list[Run]]:
+def _cut(
+    markup: Format, measure: Callable[[str], int], runs: list[Run], room: int
+) -> tuple[list[Run], list[Run]]:
     """As much of a line as fits, and the rest. The cut comes before the markup, so no tag is broken."""
 
     def size(length: int) -> int:
-        return markup.size(markup.line(_divide(runs, length)[0]))
+        return measure(markup.line(_divide(runs, length)[0]))
 
     # A link that cannot fit even alone is spelled out, and cut like any other text.
     if runs[0].style.url and size(1) > room:

@@ -30,10 +30,10 @@ def main(argv: list[str]) -> int:
         say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
     else:
         posts = (round_post(_recap(fight, played, seed), options.working) for played in rounds)
-        limit = FORMATS[options.format].limit
-        room = limit and limit - 1  # each part ends with a line break here
-        parts = (part for post in posts for part in write(post, options.format, options.language, room))
-        say("\n\f".join(parts))
+        parts = (
+            part for post in posts for part in write(post, options.format, options.language, ending="\n")
+        )
+        say("\f".join(parts).removesuffix("\n"))  # `say` ends the last line itself
     return 0
 
 

@@ -82,3 +82,13 @@ def rendered(post, format):
 def traps(post):
     """What a forum would act on in a post without a link."""
     return TRAPS.findall(re.sub(r"\\(.)", r"\1", post) if "[b]" not in post else post)
+
+
+def counted(post, format):
+    """The length that the forum compares with its limit, as seen on real phpBB, SMF and MyBB boards."""
+    sent = post.replace("\n", "\r\n")
+    if format == "phpbb":
+        return sum({'"': 6, "&": 5, "<": 4, ">": 4}.get(letter, 1) for letter in post)
+    if format == "mybb":
+        return len(sent.replace("[quote]", "[quote]\r\n").replace("[/quote]", "\r\n[/quote]").encode())
+    return len(post if format in MARKDOWN else sent)

@@ -1,14 +1,15 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from combat.forums import FORMATS, Document, round_post, together, write
-from combat.forums.document import Narration
+from combat.forums.document import Block, Narration
 from core.errors import Refusal
-from tests.combat.forums.fights import brawl, duel, reports
-from tests.combat.forums.forums import rendered
+from tests.combat.forums.fights import brawl, duel, reports, strike
+from tests.combat.forums.forums import counted, rendered
 
 
 def read(part, format):
@@ -25,7 +26,7 @@ def assert_splits_cleanly(document, format, limit):
     (whole,) = write(document, format, "en", 10_000_000)
     parts = write(document, format, "en", limit)
     for number, part in enumerate(parts, 1):
-        assert len(part.encode() if format == "mybb" else part) <= limit
+        assert counted(part, format) <= limit
         assert len(parts) == 1 or read(part, format).startswith(f"Part {number} of {len(parts)}")
     texts = [read(part, format) for part in parts]
     assert "".join(map(squeezed, texts)) == squeezed(read(whole, format))
@@ -82,13 +83,31 @@ def test_any_narration_splits_cleanly(prose, format, limit):
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_overlong_title_and_link_still_fit(format):
     report = reports(duel([], title='"@' * 30), url="https://example.com/" + "a" * 600)[1]
-    assert max(map(len, write(round_post(report), format, "en", 500))) <= 500
+    assert max(counted(part, format) for part in write(round_post(report), format, "en", 500)) <= 500
 
 
-def test_mybb_counts_bytes():
-    document = Document([Narration("ő" * 40_000)])
-    assert len(write(document, "phpbb", "en")) == 1
-    assert [len(part.encode()) <= 65_535 for part in write(document, "mybb", "en")] == [True, True]
+@pytest.mark.parametrize("format", ["discord", "phpbb", "smf", "mybb", "text"])
+@pytest.mark.parametrize("prose", ["The rain falls. ", "The rain falls.\n", "x"])
+def test_a_heading_and_the_small_print_never_stand_apart_from_the_round(format, prose):
+    """Narration of every length moves the split over each line of two rounds."""
+    fight = reports(duel([strike("Ada", "Bor")], []), url="https://example.com/r/1/")[1:]
+    limit = 2000 if format == "discord" else 600
+    for length in range(0, limit + 200, limit // 60):
+        narration = prose * (length // len(prose))
+        document = together(round_post(replace(report, narration=narration)) for report in fight)
+        for part in write(document, format, "en", limit):
+            assert counted(part, format) <= limit
+            blocks = [block for block in part.split("\n\n") if not re.search(r"Part \d+ of", block)]
+            assert "Working and dice" not in blocks[0]
+            assert part.count("Working and dice") == part.count("Fingerprint of")
+            assert "The ford" not in blocks[-1]
+
+
+def test_a_last_line_that_fills_a_part_gives_its_end_to_the_small_print():
+    document = Document([Narration("The rain falls. " * 122), Block(["Secret: " + "a" * 64], "small")])
+    first, second = write(document, "discord", "en")
+    assert first.count("rain") == 121
+    assert second == "*Part 2 of 2*\n\nThe rain falls.\n\nSecret: " + "a" * 64
 
 
 def test_a_limit_too_small_for_a_post_is_refused():

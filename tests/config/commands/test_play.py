@@ -10,6 +10,7 @@ from combat.forums import FORMATS
 from config.commands import play
 from rules.engine.script import MAX_BYTES
 from tests.combat.forums.fights import brawl, duel, strike
+from tests.combat.forums.forums import counted
 
 ROOT = Path(__file__).parents[3]
 PROGRAM = "import sys; from config.commands.play import main; code = main(sys.argv[1:]); "
@@ -40,6 +41,16 @@ def test_parts_are_parted_like_posts(run):
     parts = run(brawl(30, 1), "--format", "discord", "--working")[1].split("\f")
     assert len(parts) > 2
     assert max(map(len, parts)) <= 2000
+
+
+@pytest.mark.parametrize("format", ["smf", "discord"])
+def test_a_part_fits_the_forum_with_the_line_break_that_ends_it(run, format):
+    # With nowhere better to split it, one long word fills a part to the brim.
+    story = "\n".join(["a" * 49] * 40 + ["a" * 17_950])
+    parts = run(duel([], narration=[story]), "--format", format)[1].split("\f")
+    assert len(parts) > 1
+    assert all(part.endswith("\n") and not part.endswith("\n\n") for part in parts)
+    assert max(counted(part, format) for part in parts) <= FORMATS[format].limit
 
 
 def test_json_is_the_gms_view(run):
