@@ -16,8 +16,8 @@ _TRIGGERS = re.compile(
     | \((?=[A-Za-z]{1,3}\))         # (c), (tm)
     | &(?=\#|\w+;)                  # entities
     | \#(?=\w)                      # channels and tags
-    | 8(?=[)-]) | \?(?=\?\?) | \^(?=-) | =(?=[()])  # smilies without a colon
-    | -(?=-) | \.(?=\.\.)           # dashes and dots that a forum would join
+    | 8(?=[)-]) | \?(?=\?\?) | \^(?=[-_]) | =(?=[()])  # smilies without a colon
+    | [-+](?=-) | \.(?=\.) | ,(?=,) | !(?=!!!)      # signs that a forum would join
     | \w(?=@|\.[^\W\d])             # e-mail addresses and bare links
     | [^\W\d](?=\.\d)
     """,

@@ -48,7 +48,9 @@ class Format:
 
     def _span(self, text: str, style: Style) -> str:
         marks = "*" * (2 * style.bold + style.italic) * style.typed
-        return f"{text}: {escaping.address(style.url)}" if style.url else marks + text + marks
+        if style.url and text not in style.url:
+            return f"{text}: {escaping.address(style.url)}"
+        return marks + text + marks
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,16 @@ class BBCode(Format):
         return Frame(opening)
 
     def _span(self, text: str, style: Style) -> str:
-        text = self._literal(text)
+        url = escaping.address(style.url)
+        if text == url and "]" not in url:  # with no joiner inside, which would spoil a copy of it
+            text, url = f"[url]{url}[/url]", ""
+        else:
+            text = self._literal(text)
         if style.italic:
             text = f"[i]{text}[/i]"
         if style.bold:
             text = f"[b]{text}[/b]"
-        if style.url:
-            url = escaping.address(style.url)
+        if url:
             # An IPv6 host's bracket would end the tag.
             return f"{text}: [url]{url}[/url]" if "]" in url else f"[url={url}]{text}[/url]"
         return text
@@ -89,9 +94,11 @@ class BBCode(Format):
 class SMF(BBCode):
     # `JOINER` cannot protect these in SMF: e-mail addresses, and the smiley O0.
     _STUBBORN = re.compile(r"(?<!\S)\S*@\S*|\bO0\b")
+    # Typed as they are, Hungarian and Polish quotation marks show as two commas and a straight one.
+    _QUOTATION_MARKS = {ord(mark): f"&#{ord(mark)};" for mark in "„”‚"}
 
     def _literal(self, text: str) -> str:
-        text = escaping.defused(text)
+        text = escaping.defused(text).translate(self._QUOTATION_MARKS)
         return self._STUBBORN.sub(r"[nobbc]\g<0>[/nobbc]", text) if "@" in text or "O0" in text else text
 
 
@@ -104,12 +111,13 @@ class Markdown(Format):
         return escaping.markdown_line(line.strip())
 
     def _span(self, text: str, style: Style) -> str:
-        text = escaping.markdown(text)
+        url = escaping.address(style.url)
+        text, url = (f"<{url}>", "") if text == url else (escaping.markdown(text), url)
         if marks := "*" * (2 * style.bold + style.italic):
             # Beside punctuation, asterisks count only if a space is on their other side.
             text = JOINER * (not text[0].isalnum()) + text + JOINER * (not text[-1].isalnum())
             text = marks + text + marks
-        return f"[{text}](<{escaping.address(style.url)}>)" if style.url else text
+        return f"[{text}](<{url}>)" if url else text
 
 
 class Discourse(Markdown):

@@ -184,7 +184,8 @@ def _cut(
 
     # A link that cannot fit even alone is spelled out, and cut like any other text.
     if runs[0].style.url and size(1) > room:
-        runs = [Run(f"{runs[0].text} {runs[0].style.url}", PLAIN), *runs[1:]]
+        words, url = runs[0].text, runs[0].style.url
+        runs = [Run(words if words in url else f"{words} {url}", PLAIN), *runs[1:]]
     text = "".join(run.text for run in _divide(runs, room + 1)[0])
     lengths = range(1, len(text) + 1)
     length = max(1, bisect_right(lengths, room, key=size))

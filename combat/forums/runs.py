@@ -29,7 +29,9 @@ _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _SPACES = re.compile(r"\s{2,}|[^\S \xa0]")
-_EMPHASIS = re.compile(r"\*+|_+")
+# A web address ends before the punctuation of its sentence, and holds brackets only in pairs.
+_ADDRESS = re.compile(r"(?<![^\W_])https?://(?:[-_.:?#&%+~@,;!]*+(?:[^\W_]|[/=]|\([-\w%]+\)))+")
+_EMPHASIS = re.compile(rf"{_ADDRESS.pattern}|(\*+|_+)")  # a mark inside an address is none
 
 
 def runs_of(text: object) -> list[Run]:
@@ -70,9 +72,17 @@ def paragraphs_of(narration: str) -> Iterator[list[list[Run]]]:
                 for index, piece in enumerate(text.split("\n")):
                     if index:
                         paragraph.append([])
-                    if piece:
-                        paragraph[-1].append(Run(piece, style))
+                    paragraph[-1] += (run for run in _linked(piece, style) if run.text)
             yield paragraph
+
+
+def _linked(text: str, style: Style) -> Iterator[Run]:
+    start = 0
+    for found in _ADDRESS.finditer(text):
+        yield Run(text[start : found.start()], style)
+        yield Run(found[0], style._replace(url=found[0]))
+        start = found.end()
+    yield Run(text[start:], style)
 
 
 def _emphasised(text: str) -> Iterator[Run]:
@@ -94,8 +104,8 @@ def _paired_marks(text: str) -> list[tuple[int, str]]:
     opened: dict[str, int] = {}
     paired = []
     for found in _EMPHASIS.finditer(text):
-        marks, (start, end) = found[0], found.span()
-        if len(marks) > 3:
+        marks, (start, end) = found[1], found.span()
+        if not marks or len(marks) > 3:
             continue
         before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
         # *** is ** and * together, and the two may close in different places.

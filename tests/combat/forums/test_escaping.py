@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from combat.forums import Document, declaration_post, preview, round_post, together, write
 from combat.forums.document import Narration
@@ -49,7 +50,7 @@ def test_any_name_shows_as_typed_and_changes_no_markup(name):
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(names, min_size=1, max_size=3))
-def test_narration_makes_nothing_but_emphasis_and_paragraphs(lines):
+def test_narration_makes_nothing_but_emphasis_paragraphs_and_links_to_its_addresses(lines):
     def unmarked(text):
         return re.sub(r"[*_\s]", "", text)
 
@@ -57,7 +58,8 @@ def test_narration_makes_nothing_but_emphasis_and_paragraphs(lines):
     for format in MARKED_UP:
         (post,) = write(Document([Narration(narration)]), format, "en")
         page = rendered(post, format)
-        assert set(page.tags) <= {"p", "em", "strong"}
+        assert set(page.tags) <= {"p", "em", "strong", "a"}
+        assert len(page.links) <= narration.count("http://")
         assert page.text == Page(write(Document([Narration(narration)]), "html", "en")[0]).text
         assert unmarked(page.text) == unmarked(narration)
 
@@ -92,10 +94,43 @@ def test_characters_that_spoil_a_post_are_dropped():
 @pytest.mark.parametrize("format", MARKED_UP)
 @pytest.mark.parametrize("url", ["https://example.com/r/a_b-8/1/", "http://[::1]:8000/r/1/"])
 def test_the_link_is_the_only_one_and_works(format, url):
-    report = reports(duel([]), url=url, narration="See www.example.org or http://example.org")[1]
+    report = reports(duel([]), url=url, narration="See www.example.org or bob@example.org")[1]
     (post,) = write(round_post(report), format, "en")
     assert url in post
     assert len(rendered(post, format).links) == 1
+
+
+@pytest.mark.parametrize("format", [*MARKED_UP, "text"])
+@pytest.mark.parametrize("around", ["See {}.", "(A map: {})", "*{}*, then", "_{}_"])
+def test_an_address_in_narration_is_a_link_that_can_be_copied(format, around):
+    url = "https://example.org/_maps_/ford-8.png?a=1&b=2"
+    (post,) = write(Document([Narration(around.format(url))]), format, "en")
+    assert post.replace("&amp;", "&").count(url) == (2 if format == "html" else 1)
+    assert format == "text" or rendered(post, format).links == [url]
+
+
+@pytest.mark.parametrize("format", MARKED_UP)
+def test_an_address_with_accents_and_brackets_shows_as_typed(format):
+    (post,) = write(Document([Narration("(https://example.org/Győr_(vár))")]), format, "en")
+    page = rendered(post, format)
+    assert page.text == "(https://example.org/Győr_(vár))"
+    assert page.links == ["https://example.org/Gy%C5%91r_%28v%C3%A1r%29"]
+
+
+def test_smf_gets_hungarian_and_polish_quotation_marks_as_entities():
+    assert write(Document([Narration("„Állj!”")]), "smf", "en") == ["&#8222;Állj!&#8221;"]
+
+
+@pytest.mark.parametrize("text", ["3+-2", "Well,, no", "Run!!!!", "Why????", "So... no", "a -- b", "(c)"])
+def test_discourses_typographer_rewrites_nothing(text):
+    typographer = MarkdownIt("commonmark", {"typographer": True}).enable("replacements")
+    (post,) = write(Document([Narration(text)]), "discourse", "en")
+    assert Page(typographer.render(text)).text != text
+    assert Page(typographer.render(post)).text == text
+
+
+def test_a_face_of_signs_is_no_emoji_on_discourse():
+    assert write(Document([Narration("^_^")]), "discourse", "en") == [f"^{JOINER}\\_^"]
 
 
 def test_only_web_addresses_become_links():

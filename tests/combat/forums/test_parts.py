@@ -86,6 +86,14 @@ def test_an_overlong_title_and_link_still_fit(format):
     assert max(counted(part, format) for part in write(round_post(report), format, "en", 500)) <= 500
 
 
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("length", [150, 400, 1200])
+def test_long_addresses_in_narration_split_cleanly(format, length):
+    assert_splits_cleanly(
+        Document([Narration(f"See https://example.org/{'a' * length} now. " * 4)]), format, 500
+    )
+
+
 @pytest.mark.parametrize("format", ["discord", "phpbb", "smf", "mybb", "text"])
 @pytest.mark.parametrize("prose", ["The rain falls. ", "The rain falls.\n", "x"])
 def test_a_heading_and_the_small_print_never_stand_apart_from_the_round(format, prose):
