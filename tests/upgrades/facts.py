@@ -66,6 +66,11 @@ class Comparison:
                 else:
                     kind = "revision" if key == "revisions" else name
                     yield from self.differences(value, new[name], f"{where} {name}", kind)
+        elif key in ("marks", "notices"):  # These too may rightly say more, but never less.
+            if not all(any(was <= now for now in self._named(new)) for was in self._named(old)) or len(
+                new
+            ) < len(old):
+                yield f"{where}: {self._change(old, new)}"
         elif key in WORDING and type(old) is type(new) and isinstance(old, str | list):
             if self._named(old) != self._named(new) or (old and not new):
                 yield f"{where}: {self._change(old, new)}"
