@@ -99,7 +99,7 @@ class Story(Party):
         declaring.attack(self.gm, self.fight, self.ids(*names), self.id(target))
 
 
-def outputs(party):
+def outputs(party, targets=("Ogre", "Rat 1")):
     """All that Ada's player, a moderator, a spectator and the public can read, by a name for each."""
     fight, client, found = party.stored(), Client(), {}
     # The GM looks first, so that anything cached for them has the chance to leak.
@@ -126,7 +126,7 @@ def outputs(party):
     form = form_in(client.get(reverse("player:declare", args=own)))
     form.data.pop("action", None)
     prefix = add_offer(form, 0)
-    for target in ("Ogre", "Rat 1"):
+    for target in targets:
         form.choose(f"{prefix}-target", target)
         reply = form.send(to=f"{form.action}preview/")
         found[f"odds against {target}"] = reply.text
@@ -255,6 +255,74 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
             *(() if labelled else ids),
         ):
             assert secret not in text, name
+
+
+@in_both
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_name_behind_a_mask_changes_nothing(ruleset, seed):
+    def tell(other):
+        first, second, third = ("Zoltan", "Abel", "Moric") if other else ("Duke", "Prince", "Baron")
+        story = Story(ruleset, seed)
+        with story.fixed("Hood"):
+            story.add(first, mask="Hood")
+        story.start()
+        with story.fixed("Cloak"):
+            story.add(second, hidden=True)
+        story.step("mask", second, mask="Cloak")
+        story.step("reveal", second)
+        for number in range(3):
+            if number:
+                story.declare_at_random()
+            story.attack("Hood", "Ada")
+            story.resolve()
+            story.attack("Ada", "Cloak")  # The moderator's record names whoever is changed after the draft.
+            story.step("effect", "Hood", name="Hexed", rounds=1)
+            story.correct("Hood", initiative=number + 50)
+            story.step("unmask", "Hood")
+            story.undo()
+            story.step("rename", "Hood", name=f"{third} {number}")
+            if number == 0:
+                story.step("ruling", "Cloak", action=1, result="hit", harm=1, reroll=1, reason="Mud")
+                story.step("side", "Hood", side="Rebels")
+                story.publish()
+                story.undo("publish")
+            if number == 1:
+                story.step("leave", "Cloak")
+                story.step("return", "Cloak")
+            if number < 2:
+                story.publish()
+        found = outputs(story, targets=["Hood"])
+        assert "Hood" in found["stream spectator"]
+        assert [name for name, text in found.items() if re.search(f"{first}|{second}|{third}", text)] == []
+        return found
+
+    assert_alike(*twice(tell))
+
+
+@in_both
+def test_rounds_that_were_published_under_a_mask_keep_it_once_it_is_lifted(ruleset):
+    story = Story(ruleset, 0)
+    story.add("Duke", mask="Hood")
+    story.start()
+    story.attack("Ada", "Duke")
+    story.publish()
+    story.step("unmask", "Duke")
+    story.publish()
+    client, address = Client(), story.fight.address
+    pages = [reverse("record_round", args=[address, number]) for number in range(3)]
+    assert [says(client.get(page), "Duke") for page in pages] == [False, False, True]
+    export = reverse("moderator:export", args=[story.moderator.token, story.fight.pk])
+    for reply in (client.get(reverse("record_dice", args=[address, 1])), client.get(export, {"last": 1})):
+        assert (says(reply, "Hood"), says(reply, "Duke")) == (True, False)
+
+
+def test_a_defenders_question_names_a_masked_attacker_by_the_mask():
+    world = World(hits="honour")
+    world.add("Duke", mask="Hood")
+    world.attack("Ada", "Duke")
+    world.resolve()
+    page = world.guest.get(world.players_url("fight"))
+    assert (says(page, "Hood"), says(page, "Duke"), says(page, 'name="question"')) == (True, False, True)
 
 
 def test_a_defenders_question_does_not_name_an_attacker_who_may_yet_stay_unseen():

@@ -17,7 +17,8 @@ from combat.services import rounds, ruling
 from combat.state.open_round import Asked, OpenRound, audience_of
 from combat.state.payloads import DRAFT, blow_subject, declaration_subject
 from core.messages import current_language
-from rules.engine.audience import GM, Card, Line
+from rules.engine.audience import GM, Card, Line, Scene
+from web.revisions import revision_of
 
 _drawing: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
@@ -69,7 +70,7 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
     context |= {"scene": scene, "last": open_round.last_scene(audience)}
     if viewer and viewer.role == Role.PLAYER:
         context |= {
-            "own": [_own(viewer, open_round, card) for card in scene.cards if card.own],
+            "own": [_own(viewer, open_round, scene, card) for card in scene.cards if card.own],
             "own_ids": {card.id for card in scene.cards if card.own},
             "admitted": any(card.own and card.id in open_round.agenda.admitted for card in scene.cards),
             "questions": _questions(open_round, open_round.questions(audience)),
@@ -78,12 +79,14 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
     return render_to_string("combat/public_live.html", context)
 
 
-def _own(viewer: Viewer, open_round: OpenRound, card: Card) -> dict[str, Any]:
+def _own(viewer: Viewer, open_round: OpenRound, scene: Scene, card: Card) -> dict[str, Any]:
+    names = sorted(each.name for each in scene.cards)
     return {
         "card": card,
         "open": open_round.open_to(card.id) and card.standing.acts,
         "editor_url": fight_url(viewer, open_round.fight, "declare", card.id),
-        "revision": open_round.revision(declaration_subject(card.id)),
+        # The editor loads again when this changes, and it lists the targets by name.
+        "revision": revision_of([open_round.revision(declaration_subject(card.id)), names]),
     }
 
 

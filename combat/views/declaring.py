@@ -20,7 +20,7 @@ from combat.views.replies import combatant_or_404, dialog, done, is_htmx, one_cl
 from core.errors import Refusal, Stale
 from core.messages import Message
 from core.messages import gettext_lazy as _
-from rules.engine.audience import GM
+from rules.engine.audience import GM, known_state
 from rules.engine.state import Combatant
 from web.views import posted, status_of
 
@@ -34,7 +34,8 @@ def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     form, refusal = DeclarationForm(open_round, audience, combatant, request.POST), None
     if declaration := form.read():
         try:
-            declaring.declare(viewer, fight, declaration, seen(request), request.POST.getlist("also"))
+            also = _posted_ids(request, "also", open_round, viewer)
+            declaring.declare(viewer, fight, declaration, seen(request), also)
         except Refusal as error:
             refusal = error
             form.refuse(error)
@@ -43,6 +44,15 @@ def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
                 return done(request, viewer, fight)
             return _editor(request, viewer, OpenRound(fight), combatant)
     return _editor(request, viewer, open_round, combatant, form, refusal)
+
+
+def _posted_ids(request: HttpRequest, name: str, open_round: OpenRound, viewer: Viewer) -> list[str]:
+    """The combatants in a posted field. An old page may list one whose joining has since been undone."""
+    known = known_state(audience_of(viewer, open_round.fight), open_round.state).combatants
+    ids = [who for who in request.POST.getlist(name) if who]
+    if not all(who in known for who in ids):
+        raise Stale(_("Someone whom you chose is no longer in the fight. Check this and send it again."))
+    return ids
 
 
 def _editor(
@@ -135,9 +145,10 @@ def withdraw(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> No
 @one_click
 def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> Message | None:
     """An attack on `target` for everyone in `who`; with no target, the same as last round."""
-    group, target = request.POST.getlist("who"), request.POST.get("target")
-    if target:
-        declaring.attack(viewer, fight, group, target, seen(request))
+    open_round = OpenRound(fight)
+    group, targets = (_posted_ids(request, name, open_round, viewer) for name in ("who", "target"))
+    if targets:
+        declaring.attack(viewer, fight, group, targets[0], seen(request))
     elif left_out := declaring.repeat(viewer, fight, group, seen(request)):
         return _("These need new orders: {names}.", names=", ".join(left_out))
     return None
@@ -148,12 +159,16 @@ def reorder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     open_round = OpenRound(fight)
     cards = {card.id: card for card in open_round.scene(GM).cards if card.declared}
     first = request.POST.getlist("who")
+
+    def save() -> None:
+        declaring.reorder(viewer, fight, _posted_ids(request, "who", open_round, viewer), seen(request))
+
     return dialog(
         request,
         viewer,
         fight,
         form=forms.Form(posted(request)),
-        save=lambda: declaring.reorder(viewer, fight, first, seen(request)),
+        save=save,
         revision=open_round.revision(ORDER),
         template="combat/reorder.html",
         title=_("Order of posts"),

@@ -121,3 +121,26 @@ def test_the_dice_cannot_be_seen_before_the_round_is_locked(as_gm, at):
     as_gm.get(f"{at}draft/", 409)
     as_gm.get(f"{at}draft/post/", 409)
     as_gm.get(f"{at}rounds/1/dice/", 404)
+
+
+@pytest.mark.parametrize("ruleset", ATTACKS)
+def test_no_reply_holds_the_name_behind_a_mask(
+    ruleset, as_gm, as_player, as_moderator, campaign, fight, at, ada
+):
+    def step(kind, **fields):
+        return as_gm.post(f"{at}steps/", {"gm": kind, "who": "Hood", **fields})
+
+    as_gm.post(f"{at}combatants/", {"name": "SECRET-Duke", "side": "Bandits", "mask": "Hood"})
+    for published in (True, False):
+        as_player.post(f"{at}declarations/", attack(ruleset, "Ada", "Hood"))
+        as_gm.post(f"{at}resolve/")
+        as_gm.post(f"{at}declarations/", attack(ruleset, "Hood", "Ada"))
+        step("ruling", action=1, result="hit", harm=1, reroll=1, reason="Mud")
+        step("rename", name=f"SECRET-Prince {published}")
+        if published:
+            as_gm.post(f"{at}publish/")
+    assert "SECRET-Prince" in json.dumps(as_gm.get(f"{at}rounds/1/"))
+    keys = [each["key"] for each in as_gm.get(at)["combatants"]]
+    for caller in (as_player, as_moderator):
+        told = everything(caller, campaign, fight, ada, keys)
+        assert ("Hood" in told, "SECRET" in told) == (True, False)

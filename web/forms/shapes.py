@@ -214,6 +214,11 @@ class ShapeForm(forms.Form):
     def _add(self, name: str, form_field: forms.Field, value: Any) -> BoundField:
         form_field.initial = int(value) if isinstance(value, float) and value.is_integer() else value
         self.fields[name] = form_field
+        if isinstance(form_field, forms.TypedChoiceField) and self.is_bound:
+            sent = self[name].data
+            if sent and not form_field.valid_value(sent):
+                # The browser would show the first option in its place, and send that the next time.
+                form_field.widget.choices = [("?", "–"), *form_field.widget.choices]
         return self[name]
 
     def _rows(self, name: str, start: Collection[Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
