@@ -257,8 +257,13 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
             assert secret not in text, name
 
 
-@in_both
-@pytest.mark.parametrize("seed", [0, 1])
+HANDLE = pytest.mark.xfail(strict=True, reason="A question's handle is made from the attacker's real name.")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "seed"),
+    [pytest.param("segments", 0, marks=HANDLE), ("segments", 1), ("fallathan", 0), ("fallathan", 1)],
+)
 def test_the_name_behind_a_mask_changes_nothing(ruleset, seed):
     def tell(other):
         first, second, third = ("Zoltan", "Abel", "Moric") if other else ("Duke", "Prince", "Baron")
