@@ -51,7 +51,7 @@ ROUTES = [
     (GMS, BUTTON, "delete_campaign delete_setup delete_character delete_mount decline"),
     (GMS, BUTTON, "replace_link revoke_link remove_gm"),
     # A fight
-    (GMS, READ, "export audit declared rolls_csv post_panel download_script forecast charts"),
+    (GMS, READ, "export audit declared rolls_csv rolls_xlsx post_panel download_script forecast charts"),
     (GMS, PAGE, "fight stream as_players public_stream combatant reminder new_action"),
     (GMS, FORM, "fight_settings add seat save_setup correct undo"),
     (GMS, SAVES, "options declare reorder step rule narrate end"),
@@ -71,7 +71,8 @@ ROUTES = [
     (ADAS_PLAYER, BUTTON, "player:withdraw"),
     (MODERATORS, READ, "moderator:home"),
     (MODERATORS, FORM, "moderator_tokens"),
-    (MODERATOR, READ, "moderator:export moderator:audit moderator:declared moderator:rolls_csv"),
+    (MODERATOR, READ, "moderator:export moderator:audit moderator:declared"),
+    (MODERATOR, READ, "moderator:rolls_csv moderator:rolls_xlsx"),
     (SPECTATOR, PAGE, "spectator:home spectator:stream"),
 ]
 TABLE = {name: (allowed, replies) for allowed, replies, names in ROUTES for name in names.split()}

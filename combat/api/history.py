@@ -1,7 +1,7 @@
 """Routes for a fight's history and undo (GMs only), and for its public record of dice and rulings."""
 
 from datetime import datetime
-from typing import Annotated, cast
+from typing import Annotated, Literal, cast
 
 from django.http import Http404
 from typing_extensions import TypedDict
@@ -11,14 +11,16 @@ from characters.api.permissions import HasRole, IsGM, IsGMOrModerator
 from combat import models
 from combat.api.fights import Fight, get_fight, started
 from combat.api.scenes import maybe
-from combat.api.shapes import AnyDeclaration, AnyStep
+from combat.api.shapes import AnyDeclaration, AnyStep, Language
 from combat.record import rolls
 from combat.record.audit import declarations_of, interventions_of
+from combat.record.spreadsheet import rolls_file
 from combat.record.versions import versions_of
 from combat.services import undoing
 from combat.state import payloads
 from combat.state.history import with_names
 from core.shapes import Sentence, Shape
+from core.spreadsheets import CONTENT_TYPES
 from rules.engine.references import references
 from web.api.operations import Download, operation
 from web.api.pagination import Page, Paging
@@ -79,6 +81,11 @@ class Tally(TypedDict):
     name: str
     passed: int
     failed: int
+
+
+class RollsFile(Shape):
+    format: Literal["csv", "xlsx"] = "csv"
+    locale: Annotated[Language, doc("Whose spreadsheets a CSV is for: `hu` and `pl` get semicolons.")] = "en"
 
 
 class RecordedRoll(TypedDict):
@@ -191,10 +198,11 @@ def list_tallies(request: TokenRequest, fight: models.Fight, query: Paging) -> P
     )
 
 
-@operation(IsGMOrModerator, files=("text/csv",))
-def get_rolls(request: TokenRequest, fight: models.Fight) -> Download:
+@operation(IsGMOrModerator, files=("text/csv", CONTENT_TYPES["xlsx"]))
+def get_rolls(request: TokenRequest, fight: models.Fight, query: RollsFile) -> Download:
     """Every public roll, as a spreadsheet."""
-    return Download("rolls.csv", "text/csv; charset=utf-8", rolls.rolls_csv(started(fight)).encode())
+    content = rolls_file(started(fight), query.format, query.locale)
+    return Download(f"rolls.{query.format}", CONTENT_TYPES[query.format], content)
 
 
 @operation(HasRole)

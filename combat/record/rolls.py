@@ -1,7 +1,5 @@
-"""The public rolls of published rounds: listed, counted, as a spreadsheet and as dice records."""
+"""The public rolls of published rounds: listed, counted and as dice records."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -9,16 +7,9 @@ from typing import Any, NamedTuple
 from combat.models import Fight
 from combat.record.identities import Identities
 from combat.record.versions import Version, versions_of
-from core.messages import joined
-from core.spreadsheets import safe_cell
 from rules.engine import proof
 from rules.engine.audience import PUBLIC, UNSEEN, Line
 from rules.engine.dice import Roll
-
-CSV_COLUMNS = (
-    *("round", "roll", "by", "purpose", "lowest", "highest", "faces", "entered", "result"),
-    *("action", "outcome", "marks", "label"),
-)
 
 
 class PublicRoll(NamedTuple):
@@ -53,10 +44,6 @@ def rolls_in(version: Version) -> Iterator[PublicRoll]:
             yield PublicRoll(version.round.number, place, roll, purpose, passed.get(roll.purpose), line)
 
 
-def _standing_rolls(published: Sequence[Version]) -> Iterator[PublicRoll]:
-    return (roll for version in published if version.current for roll in rolls_in(version))
-
-
 def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Tally]:
     """Each visible combatant's passed and failed rolls. Pass `published` if it is already loaded."""
     standing = [version for version in published or versions_of(fight) if version.current]
@@ -74,28 +61,6 @@ def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Ta
         Tally(identities.names[each], counts[each, True], counts[each, False])
         for each in dict.fromkeys(listed)
     ]
-
-
-def rolls_csv(fight: Fight) -> str:
-    """Every public roll as CSV. It starts with a byte order mark, or Excel would misread accents."""
-    file = io.StringIO()
-    file.write("\ufeff")
-    writer = csv.writer(file)
-    writer.writerow(CSV_COLUMNS)
-    for each in _standing_rolls(versions_of(fight)):
-        roll, wording = each.roll, each.line.wording
-        result = {True: "passed", False: "failed", None: ""}[each.passed]
-        faces = " ".join(map(str, roll.faces))
-        # Two columns for the number, because a spreadsheet would read roll 3.10 as 3.1.
-        row = (each.round, each.place, roll.by, roll.purpose, roll.low, each.highest, faces, roll.entered)
-        words = (result, wording.text, wording.outcome or "", joined(each.line.marks, "; "), roll.label)
-        writer.writerow(map(_cell, (*row, *words)))
-    return file.getvalue()
-
-
-def _cell(value: object) -> object:
-    # A spreadsheet set to Hungarian or Polish starts a new cell at each semicolon.
-    return value if isinstance(value, int) else ";".join(map(safe_cell, str(value).split(";")))
 
 
 def dice_record(version: Version) -> dict[str, Any] | None:

@@ -7,7 +7,8 @@ of_fight = [
     path("export/", posts.export, name="export"),
     path("audit/", moderating.audit, name="audit"),
     path("declared/", moderating.declared, name="declared"),
-    path("rolls.csv", moderating.rolls_csv, name="rolls_csv"),
+    path("rolls.csv", moderating.download_rolls, {"format": "csv"}, name="rolls_csv"),
+    path("rolls.xlsx", moderating.download_rolls, {"format": "xlsx"}, name="rolls_xlsx"),
 ]
 
 moderator: list[URLPattern | URLResolver] = [

@@ -13,7 +13,10 @@ from combat.access import fight_url, fights_of, started
 from combat.models import Fight
 from combat.record import rolls
 from combat.record.audit import declarations_of, interventions_of
+from combat.record.spreadsheet import rolls_file
 from combat.record.versions import versions_of
+from core.messages import current_language
+from core.spreadsheets import CONTENT_TYPES
 from web.downloads import download
 
 
@@ -25,7 +28,8 @@ def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
         "link": viewer.link,
         "fight": fight,
         "urls": {
-            name: fight_url(viewer, fight, name) for name in ("export", "audit", "declared", "rolls_csv")
+            name: fight_url(viewer, fight, name)
+            for name in ("export", "audit", "declared", "rolls_csv", "rolls_xlsx")
         },
     }
 
@@ -64,5 +68,6 @@ def declared(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse
 
 @require_safe
 @started
-def rolls_csv(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    return download(rolls.rolls_csv(fight), f"{fight.name} rolls", "csv", "text/csv")
+def download_rolls(request: HttpRequest, viewer: Viewer, fight: Fight, format: str) -> HttpResponse:
+    content = rolls_file(fight, format, current_language())
+    return download(content, f"{fight.name} rolls", format, CONTENT_TYPES[format])

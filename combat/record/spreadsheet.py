@@ -1,0 +1,31 @@
+"""A fight's public rolls as a spreadsheet, one to a row."""
+
+from collections.abc import Iterator, Sequence
+
+from combat.models import Fight
+from combat.record.rolls import rolls_in
+from combat.record.versions import versions_of
+from core.messages import joined
+from core.spreadsheets import Cell, spreadsheet_bytes
+
+COLUMNS = (
+    *("round", "roll", "by", "purpose", "lowest", "highest", "faces", "entered", "result"),
+    *("action", "outcome", "marks", "label"),
+)
+_RESULTS = {True: "passed", False: "failed", None: ""}
+
+
+def rolls_file(fight: Fight, format: str, locale: str) -> bytes:
+    """`locale` is the language whose spreadsheets a CSV must suit. The words are in the one being spoken."""
+    return spreadsheet_bytes([COLUMNS, *_rows(fight)], format, locale)
+
+
+def _rows(fight: Fight) -> Iterator[Sequence[Cell]]:
+    standing = (version for version in versions_of(fight) if version.current)
+    for each in (roll for version in standing for roll in rolls_in(version)):
+        roll, wording = each.roll, each.line.wording
+        faces = " ".join(map(str, roll.faces))
+        # Two columns for the number, because a spreadsheet would read roll 3.10 as 3.1.
+        dice = (each.round, each.place, roll.by, roll.purpose, roll.low, each.highest, faces, roll.entered)
+        words = (wording.text, wording.outcome or "", joined(each.line.marks, "; "), roll.label)
+        yield (*dice, _RESULTS[each.passed], *map(str, words))
