@@ -11,7 +11,6 @@ from math import ceil
 Count = Callable[[str, int], int]  # from a text and the forum's limit, how much of that limit the text takes
 
 _SMF_COLUMN = 65_535  # bytes; SMF takes a higher limit only once its admin has widened the column
-_ENTITY = re.compile(r"&#\d+;")  # one character to SMF
 # Emoji always are. The four signs are only inside [nobbc], but are few enough to count everywhere.
 _STORED_AS_ENTITY = re.compile(r"[\U00010000-\U0010ffff\[\]:@]")
 
@@ -33,7 +32,7 @@ def phpbb(text: str, limit: int) -> int:
 
 def smf(text: str, limit: int) -> int:
     """Characters as sent. What SMF stores must also fit its column, or the post ends in a database error."""
-    sent = len(_ENTITY.sub("_", text)) + text.count("\n")
+    sent = len(text) + text.count("\n")
     if limit > _SMF_COLUMN:
         return sent
     stored = html.escape(text).replace("\n", "<br>").replace("\xa0", "&nbsp;")

@@ -94,11 +94,11 @@ class BBCode(Format):
 class SMF(BBCode):
     # `JOINER` cannot protect these in SMF: e-mail addresses, and the smiley O0.
     _STUBBORN = re.compile(r"(?<!\S)\S*@\S*|\bO0\b")
-    # Typed as they are, Hungarian and Polish quotation marks show as two commas and a straight one.
-    _QUOTATION_MARKS = {ord(mark): f"&#{ord(mark)};" for mark in "„”‚"}
+    # SMF straightens curly quotation marks, but shows the low ones of Hungarian and Polish as commas.
+    _LOW_QUOTES = str.maketrans("„‚", "\"'")
 
     def _literal(self, text: str) -> str:
-        text = escaping.defused(text).translate(self._QUOTATION_MARKS)
+        text = escaping.defused(text).translate(self._LOW_QUOTES)
         return self._STUBBORN.sub(r"[nobbc]\g<0>[/nobbc]", text) if "@" in text or "O0" in text else text
 
 

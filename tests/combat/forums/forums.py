@@ -1,6 +1,5 @@
 """What a forum would make of a post, by real parsers."""
 
-import html
 import re
 from html.parser import HTMLParser
 
@@ -92,6 +91,4 @@ def counted(post, format):
         return sum({'"': 6, "&": 5, "<": 4, ">": 4}.get(letter, 1) for letter in post)
     if format == "mybb":
         return len(sent.replace("[quote]", "[quote]\r\n").replace("[/quote]", "\r\n[/quote]").encode())
-    if format == "smf":
-        return len(html.unescape(sent))
     return len(post if format in MARKDOWN else sent)

@@ -117,8 +117,8 @@ def test_an_address_with_accents_and_brackets_shows_as_typed(format):
     assert page.links == ["https://example.org/Gy%C5%91r_%28v%C3%A1r%29"]
 
 
-def test_smf_gets_hungarian_and_polish_quotation_marks_as_entities():
-    assert write(Document([Narration("„Állj!”")]), "smf", "en") == ["&#8222;Állj!&#8221;"]
+def test_smf_gets_no_low_quotation_mark_to_show_as_commas():
+    assert write(Document([Narration("„Állj!”")]), "smf", "en") == ['"Állj!”']
 
 
 @pytest.mark.parametrize("text", ["3+-2", "Well,, no", "Run!!!!", "Why????", "So... no", "a -- b", "(c)"])
