@@ -22,9 +22,9 @@ class Progress(Shape):
     goal: int = RUNS
     fingerprint: str = ""  # of the fight that `tally` counts
     tally: Tally = Tally()
-    changes: tuple[str, ...] = ()  # the what-if that `tally` counts, in words
-    before: Tally = Tally()
-    changes_before: tuple[str, ...] = ()
+    plain: str = ""  # the fingerprint of the fight with no what-if
+    before: Tally = Tally()  # what that comes to, while `tally` counts a what-if
+    running: bool = False  # whether the page shows Stop
 
     def signed(self, fight: Fight) -> str:
         return signing.dumps(self.dump(), salt=f"forecast {fight.address}", compress=True)
@@ -37,13 +37,27 @@ class Progress(Shape):
         except (signing.BadSignature, Refusal):
             return cls()
 
-    def about(self, fingerprint: str, changes: tuple[str, ...]) -> Self:
-        """If the fight or the what-if has changed, begin again, and keep the old result to compare."""
-        if fingerprint == self.fingerprint:
+    def about(self, fingerprint: str, plain: str) -> Self:
+        """Begin again if the fight or the what-if has changed. Runs of the unchanged fight are kept."""
+        if (fingerprint, plain) == (self.fingerprint, self.plain):
             return self
-        fresh = {"fingerprint": fingerprint, "changes": changes, "tally": Tally(), "goal": RUNS}
-        kept = {"before": self.tally, "changes_before": self.changes} if self.tally.runs else {}
-        return self.model_copy(update=fresh | kept)
+        baseline = Tally() if plain != self.plain else self.before if self.compares else self.tally
+        tally, before = (baseline, Tally()) if fingerprint == plain else (Tally(), baseline)
+        counted = {"fingerprint": fingerprint, "plain": plain, "tally": tally, "before": before}
+        return self.model_copy(update=counted | {"goal": max(RUNS, tally.runs)})
+
+    @property
+    def compares(self) -> bool:
+        return self.fingerprint != self.plain
+
+    @property
+    def baseline_lags(self) -> bool:
+        """Whether the unchanged fight has been played less than the what-if, as after a quick click."""
+        return self.compares and self.before.runs < self.tally.runs
+
+    @property
+    def done(self) -> bool:
+        return self.tally.runs >= self.goal and not self.baseline_lags
 
 
 class PressForm(forms.Form):
@@ -57,7 +71,7 @@ class PressForm(forms.Form):
     def applied(self, progress: Progress) -> Progress:
         what_if, who = progress.what_if, self.cleaned_data["who"]
         match self.cleaned_data["press"]:
-            case "go" if progress.tally.runs >= progress.goal:
+            case "go" if progress.done:
                 return progress.model_copy(update={"goal": progress.goal + RUNS})
             case "more" | "fewer" as press:
                 count = what_if.counts.get(who, 1) + (1 if press == "more" else -1)

@@ -8,8 +8,9 @@ from typing import Any
 
 from combat.models import Fight
 from combat.record.identities import RENAMINGS, Identities
+from core.messages import verbatim
 from rules.engine.audience import UNSEEN, Audience, Line, show
-from rules.engine.display import Meter
+from rules.engine.display import Meter, Standing
 from rules.engine.state import Combatant, Event, State
 
 MOST_POINTS, FEWEST_POINTS = 41, 11  # on one chart
@@ -87,11 +88,20 @@ def courses(fight: Fight, audience: Audience) -> list[Course]:
     charted = published.filter(number__in=by_round.keys() & set(_spaced(fight.round - 1, len(found))))
     for number, stored in charted.values_list("number", "publication__state").iterator(chunk_size=5):
         for card in show(ruleset, audience, ruleset.load_state(stored)).cards:
-            for meter in card.standing.meters:
+            for meter in _meters(card.standing):
                 # An undo may land between the two queries, and bring someone whom the first did not meet.
                 if meter.style != "pips" and (identity := by_round[number].get(card.id, -1)) in found:
                     found[identity].meters.setdefault(str(meter.label), {})[number] = meter
     return list(found.values())
+
+
+def _meters(standing: Standing) -> Iterator[Meter]:
+    """Someone's own meters, and then their mount's under its name."""
+    yield from standing.meters
+    if standing.mount:
+        name, mount = standing.mount
+        for meter in mount.meters:
+            yield meter._replace(label=verbatim("{name}: {label}", name=name, label=meter.label))
 
 
 def _cast_alone(stored: Sequence[dict[str, Any]]) -> State:

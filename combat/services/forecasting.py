@@ -60,6 +60,13 @@ class Forecast:
         options = parse(self.ruleset.options_shape, setup.options)
         return SetUp(options, campaign.house, lineup.entrants(campaign, setup.seats))
 
+    @cached_property
+    def plain(self) -> "Forecast":
+        """The same fight with no what-if, to compare with."""
+        plain = Forecast(self.viewer, self.fight)
+        plain._real = self._real
+        return plain
+
     @property
     def cast(self) -> Sequence[Entrant | Combatant]:
         """Who is in the fight, before the what-if is applied."""
@@ -112,11 +119,15 @@ class Forecast:
             sheet.check(self.house)
         return sheet
 
-    def check(self) -> None:
-        """Refuse what cannot be played."""
+    @property
+    def playable(self) -> bool:
         state = self.opening
         fighting = (one for one in state.present() if self.ruleset.is_fighting(state.conditions[one.id]))
-        if len({one.side for one in fighting}) < 2:
+        return len({one.side for one in fighting}) > 1
+
+    def check(self) -> None:
+        """Refuse what cannot be played."""
+        if not self.playable:
             raise Refusal(_("A forecast needs at least two sides that can still fight."))
 
     def play(self, *, runs: int, first: int = 0, seed: int = 0, seconds: float = MOST_SECONDS) -> Tally:
@@ -153,7 +164,7 @@ class Forecast:
             kind = one.name.rstrip("0123456789").rstrip() or one.name
             for name in list(lineup.labels(kind, self.what_if.count(one) - 1, taken)):
                 taken.add(name)
-                copy = {"name": name, "side": one.side, "npc": True, "hidden": one.hidden}
+                copy = {"name": name, "side": one.side, "npc": one.npc, "hidden": one.hidden}
                 yield parse(self.ruleset.entrant_shape, copy | {"sheet": sheet, "start": start})
 
 

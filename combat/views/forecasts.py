@@ -33,7 +33,7 @@ def page(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     if fight.finished:
         tell(request, _("This fight is over."), messages.INFO)
         return redirect("charts", fight.pk)
-    return render(request, "forecast/page.html", _advance(viewer, fight, Progress(), play=False))
+    return render(request, "forecast/page.html", _advance(viewer, fight, Progress(), Progress(), play=False))
 
 
 @in_fight
@@ -44,12 +44,9 @@ def step(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         raise BadRequest
     if fight.finished:
         return HttpResponseClientRefresh()
-    press = form.cleaned_data["press"]
-    progress = form.applied(Progress.read(fight, request.POST.get("progress", "")))
-    context = _advance(viewer, fight, progress, play=press != "stop")
-    context["running"] &= press != "stop"
-    # Buttons are replaced only when they change, or a click that spans two slices would be lost.
-    context["buttons"] = press or context["restarted"] or not context["running"]
+    progress = Progress.read(fight, request.POST.get("progress", ""))
+    stop = form.cleaned_data["press"] == "stop"
+    context = _advance(viewer, fight, progress, form.applied(progress), play=not stop, go_on=not stop)
     return render(request, "forecast/step.html", context)
 
 
@@ -79,35 +76,58 @@ def sheet(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpR
         except Refusal as refusal:
             form.refuse(refusal, skip=2)
         else:
-            context = _advance(viewer, fight, progress.model_copy(update={"what_if": what_if}), play=True)
-            response = render(request, "forecast/step.html", context | {"buttons": True})
+            context = _advance(viewer, fight, progress, progress.model_copy(update={"what_if": what_if}))
+            response = render(request, "forecast/step.html", context)
             return trigger_client_event(retarget(response, "#results"), "done")
     status = 422 if form.is_bound else 200
     return show_dialog(request, fight, "forecast/sheet.html", status, form=form, title=who.name)
 
 
-def _advance(viewer: Viewer, fight: Fight, progress: Progress, *, play: bool) -> dict[str, Any]:
-    forecast, counted = Forecast(viewer, fight, progress.what_if), progress.fingerprint
+def _advance(
+    viewer: Viewer,
+    fight: Fight,
+    shown: Progress,
+    progress: Progress,
+    *,
+    play: bool = True,
+    go_on: bool = True,
+) -> dict[str, Any]:
+    """The page's context after one more slice. `shown` is the progress before the GM's click."""
+    forecast = Forecast(viewer, fight, progress.what_if)
     context: dict[str, Any] = {"fight": fight, "campaign": fight.campaign, **_what_ifs(forecast)}
     try:
         forecast.check()
-        progress = progress.about(forecast.fingerprint, tuple(_changes(forecast)))
-        played = progress.tally.runs
-        if play and played < progress.goal:
-            more = forecast.play(first=played, runs=progress.goal - played, seconds=SLICE_SECONDS)
-            progress = progress.model_copy(update={"tally": progress.tally + more})
+        # A what-if can put a beaten side back on its feet, and then there is nothing to compare with.
+        plain = forecast.plain if forecast.plain.playable else forecast
+        progress = progress.about(forecast.fingerprint, plain.fingerprint)
+        if play and not progress.done:
+            progress = _played(forecast, progress)
     except Busy as busy:
         context["waiting"] = busy.message
     except Refusal as refusal:
         context["refusal"] = refusal.message
     if progress.tally.runs and "refusal" not in context:
         context |= _results(forecast, progress)
+    running = go_on and not progress.done and "refusal" not in context
+    progress = progress.model_copy(update={"running": running})
     return context | {
         "progress": progress,
         "signed": progress.signed(fight),
-        "restarted": progress.fingerprint != counted,
-        "running": progress.tally.runs < progress.goal and "refusal" not in context,
+        "running": running,
+        # Replacing a button loses the clicks that wait on it, so each part is sent only when it changes.
+        "new_control": not (running and shown.running),
+        "new_counts": progress.what_if != shown.what_if,
+        "new_cast": (progress.plain, progress.what_if.hidden) != (shown.plain, shown.what_if.hidden),
     }
+
+
+def _played(forecast: Forecast, progress: Progress) -> Progress:
+    field, goal = "tally", progress.goal
+    if progress.baseline_lags:
+        forecast, field, goal = forecast.plain, "before", progress.tally.runs
+    tally = getattr(progress, field)
+    more = forecast.play(first=tally.runs, runs=goal - tally.runs, seconds=SLICE_SECONDS)
+    return progress.model_copy(update={field: tally + more})
 
 
 def _results(forecast: Forecast, progress: Progress) -> dict[str, Any]:
@@ -115,6 +135,7 @@ def _results(forecast: Forecast, progress: Progress) -> dict[str, Any]:
     risks = charts.risks(tally, before, forecast.opening)
     return {
         "endings": list(charts.endings(tally, before, list(risks))),
+        "changes": list(_changes(forecast)),
         "risks": risks,
         "columns": charts.lengths(tally),
         "length": {"usual": tally.length(), "short": tally.length(0.1), "long": tally.length(0.9)},

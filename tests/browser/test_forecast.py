@@ -50,6 +50,17 @@ def test_a_gm_stops_a_forecast_and_tries_what_ifs(opened):
     page.goto("about:blank")
 
 
+def test_quick_clicks_all_count(opened):
+    page = opened(begin(start=False))
+    page.get_by_role("link", name="Forecast").click()
+    page.locator("#risks").wait_for()
+    page.get_by_role("button", name="One more: Bor").click(click_count=4)
+    expect(page.locator(".compared")).to_contain_text("Bor × 5", timeout=20_000)
+    expect(page.locator(".compared")).to_contain_text("No what-if")
+    expect(page.locator(".counts b").last).to_have_text("5")
+    page.goto("about:blank")
+
+
 def test_the_charts_are_in_the_trackers_menu(opened):
     game = begin()
     game.attack("Ada", "Bor", dice=HIT)

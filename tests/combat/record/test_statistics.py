@@ -11,6 +11,7 @@ from combat.state.open_round import OpenRound
 from rules.engine.audience import GM, PUBLIC
 from rules.engine.dice import KeyedDice
 from tests.combat.record.games import HIT, MISS, Page, begin
+from tests.combat.services.party import Party
 
 pytestmark = pytest.mark.django_db
 
@@ -113,3 +114,16 @@ def test_a_long_run_of_misses_is_called_unusual_and_charted_at_intervals(client,
     assert list(ada.meters["Wounds"]) == list(range(0, 21, 2))
     assert ada.luck.attacks == 20
     assert "Unusually bad luck." in Page(client.get(game.public("record_charts"))).text
+
+
+def test_a_mount_is_charted_beside_its_rider_unless_their_figures_are_secret():
+    party = Party("fallathan", start=False)
+    party.add(party.character("Iga", mount={"name": "Grom"}), side="Guards")
+    party.add("Raider", sheet={"mount": {"name": "Ash"}}, veiled=True)
+    party.start()
+    party.correct("Iga", mount_hp=2500)
+    party.publish()
+    party.fight.refresh_from_db()
+    charted = course(party, "Iga", PUBLIC).meters["Grom: Hit points"]
+    assert [meter.value for meter in charted.values()] == [3000, 2500]
+    assert course(party, "Raider", PUBLIC).meters == {}

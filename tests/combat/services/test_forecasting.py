@@ -45,6 +45,15 @@ def test_a_changed_sheet_reaches_its_copies_and_nobody_else(gm, either):
     assert [one.name for one in changed.opening.present() if one.sheet.shield] == ["Ada", "Ada 2"]
 
 
+def test_a_copy_of_a_players_character_plays_by_the_players_rules(gm, either):
+    known = ids(gm, either)
+    copied = Forecast(gm, either, WhatIf(counts={known["Ada"]: 2, known["Bandit 1"]: 2}))
+    assert [(one.name, one.npc) for one in copied.opening.present()][-2:] == [
+        ("Ada 2", False),
+        ("Bandit 3", True),
+    ]
+
+
 def test_hidden_combatants_can_be_left_out(gm, either):
     lineups.add(gm, either, ["Sniper"], "Bandits", hidden=True)
     assert "Sniper" in Forecast(gm, either).play(runs=1).down

@@ -47,13 +47,30 @@ def test_it_ends_at_its_goal_until_more_is_asked_for(step, monkeypatch):
     assert "Fights played: 3 of 4" in Page(step(finished, press="go")).text
 
 
-def test_a_what_if_begins_again_beside_the_last_result(step, fight):
+def test_a_what_if_begins_again_beside_the_unchanged_fight(step, fight):
     reply = step(step(step()), press="more", who=ids(fight)["Bandit 2"])
     progress = reply.context["progress"]
     assert (progress.tally.runs, progress.before.runs) == (1, 2)
     assert "NowBandit 2 × 2 BeforeNo what-if" in Page(reply).text
     assert "Bandit 3" in step(reply).context["progress"].tally.down
     assert "Bandit 3" not in step(reply, press="reset").context["progress"].tally.down
+
+
+def test_the_baseline_outlasts_further_what_ifs_and_comes_back_when_they_are_cleared(step, fight):
+    reply = step(step())
+    plain = reply.context["progress"].tally
+    for _click in range(3):
+        reply = step(reply, press="more", who=ids(fight)["Bandit 2"])
+    assert reply.context["progress"].before == plain
+    assert "NowBandit 2 × 4 BeforeNo what-if" in Page(reply).text
+    assert step(reply, press="reset").context["progress"].tally.runs == plain.runs + 1
+
+
+def test_a_baseline_that_is_missing_or_out_of_date_is_played_too(step, gm, fight):
+    reply = step(step(press="more", who=ids(fight)["Bandit 2"]))
+    assert reply.context["progress"].before == Forecast(gm, fight).play(runs=1)
+    play_round(gm, fight)
+    assert step(step(reply)).context["progress"].before == Forecast(gm, fight).play(runs=1)
 
 
 def test_it_begins_again_when_the_fight_moves_on(step, gm, fight):
