@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 
 from accounts.models import User
 from core.messages import gettext_lazy as _
@@ -21,6 +21,31 @@ class SignUpForm(UserCreationForm[User]):
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = lazy_text(_("At least 8 characters, and not a common password."))
         self.fields["password2"].help_text = ""
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    """Whoever stole a password may have made an API token with it, and that would outlive the change."""
+
+    revoke_tokens = forms.BooleanField(
+        label=lazy_text(_("Also revoke my API tokens")),
+        help_text=lazy_text(_("Otherwise they keep working. Programs that use one will need a new one.")),
+        required=False,
+        initial=True,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not (self.user and self.user.tokens.exists()):
+            del self.fields["revoke_tokens"]
+
+    def save(self, commit: bool = True) -> User:
+        if self.cleaned_data.get("revoke_tokens"):
+            self.user.tokens.all().delete()
+        return super().save(commit)
+
+
+class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
+    pass
 
 
 class PasswordCheckForm(forms.Form):

@@ -13,7 +13,7 @@ from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.forms import EmailForm, PasswordCheckForm, SignUpForm
+from accounts.forms import ChangePasswordForm, EmailForm, NewPasswordForm, PasswordCheckForm, SignUpForm
 from accounts.models import User
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
@@ -78,6 +78,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 
 class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.PasswordChangeView):
+    form_class = ChangePasswordForm
     template_name = "accounts/change.html"
     title = lazy_text(_("Change your password"))
     success_url = reverse_lazy("account")
@@ -101,6 +102,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 
 class ResetPassword(auth_views.PasswordResetConfirmView):
+    form_class = NewPasswordForm
     template_name = "registration/reset_confirm.html"
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"

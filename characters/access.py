@@ -41,7 +41,8 @@ class Viewer:
     def character_keys(self) -> frozenset[str]:
         if self.link is None or self.role != Role.PLAYER:
             return frozenset()
-        return frozenset(self.link.characters.filter(npc=False).values_list("key", flat=True))
+        own = self.link.characters.filter(npc=False).order_by().values_list("key", flat=True)
+        return frozenset(own.union(self.link.sheetless.values_list("character", flat=True)))
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -206,6 +208,7 @@ class Proposal(Versioned):
     character = models.OneToOneField(Character, models.CASCADE, null=True, blank=True)
     name = models.CharField(max_length=60)
     changes = models.JSONField()  # only the fields that the player changed, so the GM's later edits stand
+    before = models.JSONField(default=dict)  # the name and those fields, as they were when it was sent
     note = models.CharField(max_length=300, blank=True)
     created = models.DateTimeField(default=timezone.now)
 
@@ -213,10 +216,51 @@ class Proposal(Versioned):
         ordering = ["created", "pk"]
 
     def __str__(self) -> str:
-        return self.name
+        return self.proposed_name
 
     def current_sheet(self) -> Sheet:
         return self.character.read_sheet() if self.character else self.player.campaign.sheet_shape()
 
     def proposed(self) -> dict[str, Any]:
-        return {**self.current_sheet().dump(), **self.changes}
+        """Today's sheet with the player's changes. Within a mount too, only what they changed counts."""
+        sheet = self.current_sheet().dump()
+        for key, new in self.changes.items():
+            old, now = self.before.get(key), sheet.get(key)
+            if isinstance(new, dict) and isinstance(old, dict) and isinstance(now, dict):
+                new = now | {part: value for part, value in new.items() if value != old.get(part)}
+            sheet[key] = new
+        return sheet
+
+    @property
+    def proposed_name(self) -> str:
+        return self.character.name if self.character and self.name == self.before.get("name") else self.name
+
+
+class Verdict(models.Model):
+    """What became of a proposal: for its player, and for a GM who still has it open."""
+
+    class Kind(models.TextChoices):
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        REPLACED = "replaced"
+
+    player = models.ForeignKey(Link, models.CASCADE, related_name="verdicts")
+    proposal = models.BigIntegerField(db_index=True)  # its id, since its row is gone
+    successor = models.ForeignKey(Proposal, models.SET_NULL, null=True, blank=True, related_name="replaced")
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=60)
+    reason = models.CharField(max_length=300, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.kind}"
+
+
+@receiver(pre_delete, sender=User)
+def _revoke_invitations_of(instance: User, **signal: Any) -> None:
+    """A co-GM must not delete their account, and come back under another by an invitation that they kept."""
+    Link.objects.filter(campaign__gms=instance, role=Role.GM).update(revoked=True)

@@ -4,14 +4,14 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from characters.access import Viewer, signed_in, working_link
 from characters.models import Role
-from combat.models import Fight
+from combat.models import Fight, Sheetless
 from web.views import View
 
 
@@ -23,9 +23,9 @@ def fights_of(viewer: Viewer) -> QuerySet[Fight]:
     if viewer.role == Role.SPECTATOR:
         return started.filter(watch=viewer.link)
     if viewer.role == Role.PLAYER:
-        return started.filter(
-            pk__in=Fight.cast.through.objects.filter(character__player=viewer.link).values("fight")
-        )
+        cast = Fight.cast.through.objects.filter(character__player=viewer.link).values("fight")
+        sheetless = Sheetless.objects.filter(player=viewer.link).values("fight")
+        return started.filter(Q(pk__in=cast) | Q(pk__in=sheetless))
     return started
 
 

@@ -1,10 +1,13 @@
 """Fights and their history. Entries and publications are only ever added."""
 
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -82,6 +85,28 @@ class Fight(Versioned):
     @property
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+
+class Sheetless(models.Model):
+    """Keeps a player in a fight after their character's sheet is deleted. The fight has its own copy."""
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="sheetless")
+    player = models.ForeignKey(Link, models.CASCADE, related_name="sheetless")
+    character = models.CharField(max_length=32)  # its key
+
+    def __str__(self) -> str:
+        return self.character
+
+
+@receiver(pre_delete, sender=Character)
+def _keep_player_in_fights(instance: Character, origin: object, **signal: Any) -> None:
+    if getattr(origin, "model", type(origin)) is not Character:
+        return  # The whole campaign is going.
+    seats = Fight.cast.through.objects.filter(character=instance).exclude(character__player=None)
+    Sheetless.objects.bulk_create(
+        Sheetless(fight_id=fight, player_id=player, character=instance.key)
+        for fight, player in seats.values_list("fight", "character__player")
+    )
 
 
 class SavedSetup(Versioned):

@@ -60,6 +60,7 @@ ROUTES = [
     (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
     # Private links
     (PLAYERS, PAGE, "player:home"),
+    (PLAYERS, BUTTON, "withdraw_proposal dismiss_verdicts"),
     (PLAYERS, FORM, "propose_new propose_pasted link_tokens"),
     (IN_THE_FIGHT, PAGE, "player:fight player:stream"),
     (IN_THE_FIGHT, BUTTON, "player:answer"),

@@ -257,12 +257,9 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
             assert secret not in text, name
 
 
-HANDLE = pytest.mark.xfail(strict=True, reason="A question's handle is made from the attacker's real name.")
-
-
 @pytest.mark.parametrize(
     ("ruleset", "seed"),
-    [pytest.param("segments", 0, marks=HANDLE), ("segments", 1), ("fallathan", 0), ("fallathan", 1)],
+    [("segments", 0), ("segments", 1), ("fallathan", 0), ("fallathan", 1)],
 )
 def test_the_name_behind_a_mask_changes_nothing(ruleset, seed):
     def tell(other):

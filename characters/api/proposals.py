@@ -62,8 +62,8 @@ def get_proposal(request: TokenRequest, proposal: models.Proposal) -> Proposal:
         id=proposal.pk,
         player=proposal.player_id,
         character=proposal.character_id,
-        name=proposal.name,
-        changes=proposal.changes,
+        name=proposal.proposed_name,
+        changes={key: value for key, value in proposal.proposed().items() if key in proposal.changes},
         note=proposal.note,
         created=proposal.created,
         revision=str(proposal_services.revision(proposal)),
@@ -97,12 +97,11 @@ def accept_proposal(
     request: TokenRequest, proposal: models.Proposal, body: Acceptance, query: Seen
 ) -> roster.Character:
     """Store a proposed sheet, with any corrections of yours."""
-    name = body.name or proposal.name
-    character = proposal_services.accept_proposal(proposal, name, body.sheet or {}, query.seen)
+    character = proposal_services.accept_proposal(proposal, body.name, body.sheet or {}, query.seen)
     return roster.get_character(request, character)
 
 
 @operation(IsGMOrPlayer)
 def delete_proposal(request: TokenRequest, proposal: models.Proposal) -> None:
     """Decline a proposal, or take your own back."""
-    proposal_services.delete_proposal(proposal)
+    proposal_services.delete_proposal(proposal, by_gm=request.auth.is_gm)

@@ -46,6 +46,14 @@ class ProposalForm(PersonForm):
     note = forms.CharField(label=lazy_text(_("A word to the GM")), required=False, max_length=300)
 
 
+class ReviewForm(PersonForm):
+    shown = forms.IntegerField(widget=forms.HiddenInput, required=False)  # the proposal that the GM has read
+
+
+class DeclineForm(forms.Form):
+    reason = forms.CharField(required=False, max_length=300)
+
+
 class RiderForm(forms.Form):
     rider = forms.ModelChoiceField(
         Character.objects.none(), label=lazy_text(_("Rider")), required=False, empty_label="–"

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from accounts.models import User
-from characters.models import Campaign
+from characters.models import Campaign, Role
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import clean_name
@@ -51,7 +51,11 @@ def delete_campaign(campaign: Campaign, by: User) -> None:
     campaign.delete()
 
 
+@transaction.atomic
 def remove_gm(campaign: Campaign, user: User, by: User) -> None:
+    """Open invitations go too, since any GM could have copied one."""
     if user.pk == campaign.owner_id or by.pk not in (campaign.owner_id, user.pk):
         raise Refusal(_("Only the campaign's owner can remove a co-GM, and the owner stays."))
+    lock(campaign)
     campaign.gms.remove(user)
+    campaign.links.filter(role=Role.GM).update(revoked=True)

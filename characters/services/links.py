@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from characters.models import Campaign, Character, Link, Role, new_token
+from characters.services.campaigns import lock
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import clean_name
@@ -40,6 +41,7 @@ def revoke_link(link: Link) -> None:
 
 @transaction.atomic
 def accept_invitation(invitation: Link, user: User) -> None:
+    lock(invitation.campaign)
     # Deleting is the check: of two people who accept at once, only one removes the row.
     if not Link.objects.working().filter(token=invitation.token, role=Role.GM).delete()[0]:
         raise Refusal(_("This invitation has been used."))

@@ -1,11 +1,14 @@
 """Sheets that players send to the GM, and the GM's answer."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from characters.models import Character, Link, Proposal
+from characters.models import Character, Link, Proposal, Verdict
 from characters.services.campaigns import lock
 from characters.services.sheets import save_character
 from core.errors import Refusal, Stale, within
@@ -15,6 +18,7 @@ from rules.engine.sheet import Sheet
 from web.revisions import check_seen
 
 MAX_PROPOSALS = 20
+VERDICT_LIFE = timedelta(days=30)
 
 
 @transaction.atomic
@@ -27,13 +31,37 @@ def propose(player: Link, character: Character | None, name: str, sheet: Sheet, 
         sheet.check(campaign.house)
     before = (character.read_sheet() if character else campaign.sheet_shape()).dump()
     changes = {key: value for key, value in sheet.dump().items() if value != before[key]}
-    if character:
-        Proposal.objects.filter(character=character).delete()
-    else:
-        player.proposals.filter(character=None, name=name).delete()
+    same = (
+        Proposal.objects.filter(character=character)
+        if character
+        else player.proposals.filter(character=None, name=name)
+    )
+    earlier = list(Verdict.objects.filter(successor__in=same).values_list("pk", flat=True))
+    earlier += [_settle(old, Verdict.Kind.REPLACED).pk for old in same]
     if player.proposals.count() >= MAX_PROPOSALS:
         raise Refusal(_("You have too many sheets waiting for the GM."))
-    return player.proposals.create(character=character, name=name, changes=changes, note=note)
+    was = {key: before[key] for key in changes} | {"name": character.name} if character else {}
+    proposal = player.proposals.create(character=character, name=name, changes=changes, before=was, note=note)
+    Verdict.objects.filter(pk__in=earlier).update(successor=proposal)
+    return proposal
+
+
+def _settle(proposal: Proposal, kind: Verdict.Kind, reason: str = "") -> Verdict:
+    verdicts = proposal.player.verdicts
+    verdicts.filter(at__lt=timezone.now() - VERDICT_LIFE).delete()
+    verdict = verdicts.create(proposal=proposal.pk, kind=kind, name=str(proposal), reason=reason)
+    proposal.delete()
+    return verdict
+
+
+def news_for(player: Link) -> QuerySet[Verdict]:
+    """The GM's recent answers."""
+    answers = player.verdicts.filter(kind__in=(Verdict.Kind.ACCEPTED, Verdict.Kind.DECLINED))
+    return answers.filter(at__gte=timezone.now() - VERDICT_LIFE)
+
+
+def dismiss_news(player: Link) -> None:
+    news_for(player).delete()
 
 
 def revision(proposal: Proposal) -> int:
@@ -43,7 +71,7 @@ def revision(proposal: Proposal) -> int:
 
 @transaction.atomic
 def accept_proposal(
-    proposal: Proposal, name: str, corrections: Mapping[str, Any], seen: str | int | None = None
+    proposal: Proposal, name: str | None, corrections: Mapping[str, Any], seen: str | int | None = None
 ) -> Character:
     """Store the proposed sheet, with the keys that the GM corrected."""
     campaign = proposal.player.campaign
@@ -55,13 +83,14 @@ def accept_proposal(
     with within("sheet"):
         sheet = parse(campaign.sheet_shape, waiting.proposed() | dict(corrections))
     character = waiting.character or Character(campaign=campaign, player=proposal.player)
-    character.name = name
-    waiting.delete()
+    character.name = name or waiting.proposed_name
+    _settle(waiting, Verdict.Kind.ACCEPTED)
     return save_character(character, sheet)
 
 
 @transaction.atomic
-def delete_proposal(proposal: Proposal) -> None:
+def delete_proposal(proposal: Proposal, by_gm: bool, reason: str = "") -> None:
     """The GM declines it, or its player takes it back."""
     lock(proposal.player.campaign)
-    proposal.delete()
+    if Proposal.objects.filter(pk=proposal.pk).exists():
+        _settle(proposal, Verdict.Kind.DECLINED if by_gm else Verdict.Kind.WITHDRAWN, reason)

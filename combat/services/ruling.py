@@ -141,8 +141,10 @@ def adjust(
 def handle(open_round: OpenRound, asked: Asked) -> str:
     """The key by which a question is answered. It looks random, so it cannot reveal a hidden attacker."""
     event = open_round.draft[0][asked.line.index]
-    # Made from the name and not the id, so that a handle which a program got under format 1 still works.
-    name = open_round.state.combatants[event.who].joined_as
+    # Under format 1 it was made from the name, and a program may still hold one. A secret name could be
+    # guessed at once the round's secret is out, so any that ever needed one is left out.
+    one = open_round.state.combatants[event.who]
+    name = one.id if one.mask or one.former else one.name
     label = blow_subject("answer", name, event.action, event.blow, asked.question.key)
     return f"{open_round.dice.face(f'question/{label}', 16**12):x}"
 

@@ -27,7 +27,9 @@ def feed_for(viewer: Viewer | None, fight: Fight) -> Feed:
     return Feed(fight.pk, audience, current_language(), can_wait=audience == Role.GM)
 
 
-def grant_for(request: HttpRequest, viewer: Viewer) -> str:
+def grant_for(request: HttpRequest, viewer: Viewer, fight: Fight) -> str:
+    if viewer.link and viewer.role == Role.PLAYER:
+        return f"{viewer.link.token}/{fight.pk}"
     if viewer.link:
         return viewer.link.token
     return f"{viewer.campaign.pk}:{request.user.pk}:{request.session.session_key}"
@@ -51,6 +53,8 @@ def valid(grants: set[str]) -> set[str]:
     holding = set(
         Link.objects.working().filter(token__in=grants - gms.keys()).values_list("token", flat=True)
     )
+    if players := {grant for grant in grants if "/" in grant}:
+        holding |= players & _in_their_fights(players)
     if gms:
         campaigns, users, keys = zip(*gms.values(), strict=True)
         staff = set(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "gms"))
@@ -65,3 +69,12 @@ def valid(grants: set[str]) -> set[str]:
             if (int(campaign), int(user)) in staff and (int(user), hashes.get(key)) in signed_in
         }
     return holding
+
+
+def _in_their_fights(grants: set[str]) -> set[str]:
+    """A player's grant holds while their link works and they have a character in its fight."""
+    links = Link.objects.working().filter(token__in={grant.partition("/")[0] for grant in grants}).order_by()
+    pairs = links.values_list("token", "characters__fights").union(
+        links.values_list("token", "sheetless__fight")
+    )
+    return {f"{token}/{fight}" for token, fight in pairs}

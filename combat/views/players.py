@@ -7,10 +7,12 @@ from django.shortcuts import render
 
 from characters.access import Viewer, for_link
 from characters.models import Character, Role
+from characters.services.proposals import news_for
 from combat.access import fights_of, started
 from combat.models import Fight
+from combat.state.open_round import OpenRound
 from combat.views.tracker import live_page
-from core.shapes import Shape, asked, worded
+from core.shapes import Shape, asked, differences, worded
 
 
 @for_link(Role.PLAYER)
@@ -27,10 +29,14 @@ def fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResponse:
     assert viewer.link is not None
     others = [each for each in fights_of(viewer) if each != fight]
+    cast = OpenRound(fight).state.present() if fight and fight.running else []
+    in_fight = {one.character: one.sheet for one in cast if not one.npc}
     context = {
+        "verdicts": news_for(viewer.link),
         "link": viewer.link,
         "sheets": [
-            _sheet(viewer, each) for each in viewer.link.characters.filter(npc=False).select_related("mount")
+            _sheet(viewer, each, in_fight.get(each.key))
+            for each in viewer.link.characters.filter(npc=False).select_related("mount")
         ],
         "proposals": viewer.link.proposals.all(),
         "running": [each for each in others if each.running],
@@ -39,11 +45,12 @@ def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResp
     return render(request, "combat/player.html", context | (live_page(viewer, fight) if fight else {}))
 
 
-def _sheet(viewer: Viewer, character: Character) -> dict[str, Any]:
+def _sheet(viewer: Viewer, character: Character, in_fight: Shape | None) -> dict[str, Any]:
     sheet, house = character.read_sheet(), viewer.campaign.house
     mount = character.mount and character.mount.read_sheet()
     return {
         "character": character,
+        "in_fight": in_fight and differences(in_fight, sheet),
         "entered": _entered(sheet),
         "derived": sheet.derived(house),
         "mount": mount and [*_entered(mount), *mount.derived(house)],

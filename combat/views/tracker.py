@@ -36,7 +36,9 @@ def as_players(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpRespon
 
 @started
 def stream(request: HttpRequest, viewer: Viewer, fight: Fight, public: bool = False) -> HttpResponse:
-    return live.stream(feeds.feed_for(None if public else viewer, fight), feeds.grant_for(request, viewer))
+    return live.stream(
+        feeds.feed_for(None if public else viewer, fight), feeds.grant_for(request, viewer, fight)
+    )
 
 
 def live_page(viewer: Viewer, fight: Fight) -> dict[str, object]:

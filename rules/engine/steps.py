@@ -24,7 +24,7 @@ class Entrant(Shape):
     npc: Flag = False
     hidden: Annotated[Flag, Ask(_("Hidden from players"))] = False
     veiled: Annotated[Flag, Ask(_("Figures show only as words"))] = False
-    mask: Annotated[Words, Ask(MASK_LABEL, _("For an NPC whose real name is secret."), rare=True)] = ""
+    mask: Annotated[Words, Ask(MASK_LABEL, _("For an NPC whose real name is secret."))] = ""
     id: Key = ""
     character: Key = ""
     sheet: Any = None
