@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -66,8 +66,12 @@ class Ask:
     choices: Mapping[Any, Message] | None = None
     pick: str = ""  # the choices depend on the fight or campaign: names a list that the page supplies
     suggest: str = ""  # the same, but any other text is welcome too
+    names: Mapping[str, Message] | None = None  # texts that are stored in English and shown translated
+    # For dice: the counts of faces that can be used, given the form's values. Only pages insist on it.
+    faces: Callable[[Mapping[str, Any]], Sequence[int]] | None = None
     blank: Message | None = None  # the label of the empty choice
     group: Message | None = None
+    intro: Message | None = None  # a sentence under its group's heading
     rare: bool = False  # folded away until wanted
     gm_only: bool = False
 
@@ -122,6 +126,8 @@ def worded(value: object, ask: Ask | None = None) -> object:
         return verbatim("{first} ({rest})", first=first, rest=joined(rest)) if rest else first
     if ask and ask.choices and value in ask.choices:
         return ask.choices[value]
+    if ask and ask.names and isinstance(value, str) and value in ask.names:
+        return ask.names[value]
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     return "–" if value is None or value == "" else value

@@ -47,7 +47,10 @@ def picks_for(open_round: OpenRound, audience: Audience, combatant: Combatant) -
         **state.house.picks(),
         **open_round.ruleset.picks(state, combatant.id),
         COMBATANTS: targets,
-        "borne": {effect.name: effect.name for effect in state.effects.get(combatant.id, ())},
+        "borne": {
+            effect.name: open_round.ruleset.effect_label(effect.name)
+            for effect in state.effects.get(combatant.id, ())
+        },
         "sides": {side: side for side in scene.sides},
     }
 

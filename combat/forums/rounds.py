@@ -40,7 +40,7 @@ def round_post(recap: Recap, working: bool = False) -> Document:
             Narration(recap.narration),
             *(_events(scene) if number else _line_up(scene)),
             Block(list(_working(recap)) if working else [], "folded", _("The working")),
-            Block(list(_harmed(scene)), title=_("Harmed this round")),
+            _harmed(scene),
             *(() if recap.last else _ahead(recap)),
             Block(list(_small_print(recap)), "small"),
         ]
@@ -145,12 +145,21 @@ def _roll_numbers(round_number: int, line: Line) -> Message:
     return _("rolls {first}–{last}", first=first, last=last)
 
 
-def _harmed(scene: Scene) -> Iterator[Message]:
-    events = (line.event for line in scene.lines if line.event.facts.get("harm"))
-    harmed = {event.who if event.target is None else event.target for event in events}
-    for card in scene.cards:
-        if card.id in harmed:
-            yield bullet(labelled(Name(card.name), _condition(card)))
+def _harmed(scene: Scene) -> Block:
+    """How everyone now stands who was harmed or healed."""
+    harmed, healed = set[str](), set[str]()
+    for event in (line.event for line in scene.lines):
+        whom = event.who if event.target is None else event.target
+        if event.facts.get("harm"):
+            harmed.add(whom)
+        elif event.facts.get("restored", 0) != 0:  # None is a secret amount
+            healed.add(whom)
+    cards = [card for card in scene.cards if card.id in harmed | healed]
+    only_harmed = all(card.id in harmed for card in cards)
+    return Block(
+        [bullet(labelled(Name(card.name), _condition(card))) for card in cards],
+        title=_("Harmed this round") if only_harmed else _("Harmed or healed this round"),
+    )
 
 
 def _condition(card: Card) -> Message:

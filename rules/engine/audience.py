@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.messages import Message, Name, current_language, joined
 from core.messages import gettext_lazy as _
-from rules.engine import common_words
+from rules.engine import common_words, effects
 from rules.engine.declarations import Declaration
 from rules.engine.dice import Roll
 from rules.engine.display import Odds, Standing, Wording
@@ -61,6 +61,7 @@ class Card(NamedTuple):
     position: str
     standing: Standing
     effects: tuple[Message, ...]
+    mere_notes: tuple[Message, ...]  # for GMs alone: those of `effects` that change no figure
     declared: bool | None  # None where the reader may not know
     declaration: Declaration | None
     plan: tuple[Message, ...]
@@ -196,6 +197,8 @@ class Scene:
         if not audience.sees_figures(combatant):
             standing = _in_words(standing)
             borne = tuple(replace(effect, modifier=0) for effect in borne)
+        worded = {one: common_words.describe_effect(self.ruleset, one) for one in borne}
+        notes = (worded[one] for one in borne if effects.is_note(self.ruleset, self._state, one))
         return Card(
             id=combatant.id,
             name=combatant.name,
@@ -207,7 +210,8 @@ class Scene:
             own=audience.plays(combatant),
             position=combatant.position,
             standing=standing,
-            effects=(*standing.effects, *(common_words.describe_effect(self.ruleset, one) for one in borne)),
+            effects=(*standing.effects, *worded.values()),
+            mere_notes=tuple(notes) if audience.is_gm else (),
             declared=combatant.id in self._declared if audience.is_gm or not combatant.npc else None,
             declaration=declaration,
             plan=tuple(self.ruleset.describe_plan(swapped(declaration, self.names))) if declaration else (),

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from core.messages import Message, Name, joined, signed, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, worded
+from rules.engine import effects
 from rules.engine.display import Wording
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Effect, Event
@@ -35,7 +36,7 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
             return Wording(_("{who} comes into view", who=who))
         case "effect":
             effect = describe_effect(ruleset, Effect(facts["name"], facts["until"]))
-            return Wording(verbatim("{who}: {effect}", who=who, effect=effect))
+            return Wording(verbatim("{who}: {effect}", who=who, effect=effect), effects.repeated(event))
         case "effect_ended":
             name = ruleset.effect_label(facts["name"])
             return Wording(_("{who}: an effect ends ({name})", who=who, name=name))

@@ -11,6 +11,8 @@ Key = tuple[object, ...]
 
 # All else counts as a result, so a new fact is compared unless it is listed here.
 PROSE = frozenset({"note", "outcome", "ruled", "on_behalf"})
+# These follow from results that are compared, and change when figures are merely made secret.
+WORKING = frozenset({"restored", "defence_cost"})
 
 
 class Result(NamedTuple):
@@ -72,5 +74,9 @@ def _outcome(event: Event) -> object:
 
 def _without_prose(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_prose(item) for key, item in value.items() if key not in PROSE}
+        return {
+            key: _without_prose(item)
+            for key, item in value.items()
+            if key not in PROSE and key not in WORKING
+        }
     return [*map(_without_prose, value)] if isinstance(value, list) else value

@@ -31,6 +31,7 @@ class Ruleset(ABC):
     figures_shape: ClassVar[type[Shape]]  # the fields of a condition that the GM can correct
     own_steps: ClassVar[tuple[type[Step], ...]] = ()  # each gets a button in the tracker
     roll_names: ClassVar[Mapping[str, Message]]  # by a roll's purpose
+    sample_words: ClassVar[tuple[Message, ...]] = ()  # the texts in its sample that are translated
     tactics_notes: ClassVar[tuple[Message, ...]]  # what `tactics` does, for the forecast's page
 
     # Playing
@@ -58,6 +59,14 @@ class Ruleset(ABC):
     def take_step(self, state: State, step: Any, number: int, dice: Dice) -> tuple[list[Event], State]:
         """Play one of `own_steps`: the `number`-th of this round about the same combatant."""
         raise NotImplementedError
+
+    def effect_called(self, state: State, name: str) -> str | None:
+        """The name under which these rules know the effect that someone typed. None makes it a note."""
+        return None
+
+    def relieved(self, state: State, who: str, name: str) -> Any:
+        """Someone's condition once an effect is lifted, for effects that the condition itself can hold."""
+        return state.conditions[who]
 
     def effect_length(self, state: State, name: str) -> int | None:
         """How many rounds an effect of this name lasts when the GM does not say."""

@@ -63,6 +63,10 @@ class Combatant(Generic[SheetT]):
     def joined_as(self) -> str:
         return self.former[0] if self.former else self.name
 
+    def unless_secret(self, figure: int) -> int | None:
+        """One of their figures for an event's `facts`, which players read whoever else is involved."""
+        return None if self.hidden or self.veiled else figure
+
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
@@ -117,7 +121,7 @@ class Event(NamedTuple):
     A name in `facts` must be one that players know.
 
     An `attack` has the facts `result` and `harm` and the figure `chance`. The fact `passed` says, by a
-    roll's purpose, whether it succeeded.
+    roll's purpose, whether it succeeded. Any healing has the fact `restored`.
     """
 
     kind: str

@@ -172,7 +172,14 @@ class PutEffect(About):
     label = _("Add an effect")
 
     gm: Literal["effect"] = "effect"
-    name: Annotated[Title, Ask(_("Effect"), suggest="effects")]
+    name: Annotated[
+        Title,
+        Ask(
+            _("Effect"),
+            _("One that the rules do not know is a note, with no figures, unless you give it a modifier."),
+            suggest="effects",
+        ),
+    ]
     rounds: Annotated[
         Whole | None,
         Field(ge=1, le=1000),

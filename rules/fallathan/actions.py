@@ -1,6 +1,7 @@
 """What can be declared in a turn, and what the GM can rule about it."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, Strict, model_validator
 
@@ -47,14 +48,26 @@ GUN = Ask(_("Weapon"), choices=SHOOTING_NAMES, blank=IN_HAND, rare=True)
 MODIFIERS = Ask(_("Modifiers"), rare=True)
 
 
+def _per_shot(action: Mapping[str, Any]) -> range:
+    """The counts of faces for a roll that an area's targets share."""
+    return range(1, 3 if action.get("both") else 2)
+
+
+def _per_target(action: Mapping[str, Any]) -> range:
+    targets = {action.get("target"), *action.get("targets", ())} - {None}
+    return range(1, len(targets) + 1) if len(targets) > 1 else _per_shot(action)
+
+
 class FallathanDice(EnteredDice):
-    hit: Annotated[D1000, Ask(ROLL_NAMES["hit"])] = ()
-    damage: Annotated[Draws, Ask(ROLL_NAMES["damage"], _("The number drawn, or the d1000."))] = ()
-    dodge: Annotated[D1000, Ask(ROLL_NAMES["dodge"])] = ()
-    endurance: Annotated[D1000, Ask(ROLL_NAMES["endurance"])] = ()
-    panic: Annotated[D1000, Ask(ROLL_NAMES["panic"])] = ()
-    riding: Annotated[D1000, Ask(ROLL_NAMES["riding"])] = ()
-    last_chance: Annotated[D1000, Ask(ROLL_NAMES["last_chance"])] = ()
+    hit: Annotated[D1000, Ask(ROLL_NAMES["hit"], faces=_per_shot)] = ()
+    damage: Annotated[
+        Draws, Ask(ROLL_NAMES["damage"], _("The number drawn, or the d1000."), faces=_per_shot)
+    ] = ()
+    dodge: Annotated[D1000, Ask(ROLL_NAMES["dodge"], faces=_per_target)] = ()
+    endurance: Annotated[D1000, Ask(ROLL_NAMES["endurance"], faces=_per_target)] = ()
+    panic: Annotated[D1000, Ask(ROLL_NAMES["panic"], faces=_per_target)] = ()
+    riding: Annotated[D1000, Ask(ROLL_NAMES["riding"], faces=_per_target)] = ()
+    last_chance: Annotated[D1000, Ask(ROLL_NAMES["last_chance"], faces=_per_target)] = ()
 
 
 class Deed(Action):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules.engine import effects
 from rules.engine.declarations import faces_of
 from rules.engine.dice import Cup
 from rules.engine.state import Effect, Event
@@ -252,11 +253,12 @@ class Blows:
             self._afflict(target, manoeuvre.effect)
 
     def _afflict(self, target: Fighter, name: str) -> None:
-        if rule := self.field.house.effect(name):
+        house = self.field.house
+        if rule := house.effect(house.effect_called(name) or name):
             until = rule.turns and self.field.state.round + rule.turns - 1
-            others = (each for each in target.effects if each.name.casefold() != rule.name.casefold())
-            target.effects = (*others, Effect(rule.name, until))
-            self.field.follows("effect", target, name=rule.name, until=until)
+            target.effects, facts, figures = effects.add(target.effects, Effect(rule.name, until))
+            facts = {"name": rule.name, **facts}
+            self.field.events.append(Event("effect", target.id, None, facts, figures, aside=True))
 
 
 def _hits(test: Outcome, ruling: FallathanRuling) -> bool:

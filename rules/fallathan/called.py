@@ -52,6 +52,7 @@ class CalledTest(About):
         Ask(
             _("Dice rolled elsewhere"),
             _("In a contest, the opponent's comes second."),
+            faces=lambda test: (1, 2) if test.get("against") else (1,),
             rare=True,
             gm_only=True,
         ),

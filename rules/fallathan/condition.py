@@ -9,8 +9,9 @@ from core.messages import gettext_lazy as _
 from core.messages import pgettext_lazy
 from core.shapes import Ask, Flag, Shape, Whole
 from rules.engine.state import State
+from rules.fallathan.afflictions import EFFECT_NAMES
 from rules.fallathan.d1000 import NO_CRITICALS, Criticals
-from rules.fallathan.house import EFFECT_NAMES, FallathanHouse
+from rules.fallathan.house import FallathanHouse
 from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.terms import HIT_POINTS, SHOOTING, WEAPON_NAMES, Points, fights_from
 

@@ -76,9 +76,11 @@ def panic(field: Field, who: Fighter) -> None:
         field.follows("afflicted", who, effect="panicked")
 
 
-def heal(who: Fighter, amount: int) -> None:
-    """Restore hit points. The unconscious wake at once, but nobody fights again until the next turn."""
+def heal(who: Fighter, amount: int) -> int:
+    """Restore hit points, and say how many. The unconscious wake, but fight no sooner than next turn."""
+    before = who.hp
     if amount:
         who.hp, who.healed = min(who.sheet.hp, who.hp + amount), True
         if who.status == "unconscious":
             who.status = "disabled"
+    return who.hp - before

@@ -107,9 +107,10 @@ def add_shocks(figures: Figures, field: Field, target: Fighter, do: str, manoeuv
             figures["panic"] = field.stated(target, "willpower", [])
     if manoeuvre is None:
         return
-    if manoeuvre.effect == "stunned":
+    effect = field.house.effect_called(manoeuvre.effect)
+    if effect == "stunned":
         figures["stuns_from"] = min(manoeuvre.effect_from, figures.get("stuns_from", 100))
-    elif manoeuvre.effect == "panicked":
+    elif effect == "panicked":
         figures["panics_from"] = manoeuvre.effect_from
 
 

@@ -9,6 +9,7 @@ from core.messages import Message, pgettext_lazy
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Picks, Shape, Title, Whole, Words
 from rules.engine.sheet import House
+from rules.fallathan.afflictions import EFFECT_NAMES, LOST_TURNS, effect_label, key_of
 from rules.fallathan.terms import (
     ARMOUR_NAMES,
     ATTRIBUTE_NAMES,
@@ -25,23 +26,11 @@ PerTurn = Annotated[Whole, Field(ge=0, le=10_000)]
 Name = Annotated[Title, Ask(_("Name"))]
 DAMAGE = pgettext_lazy("fallathan", "Damage")
 
-# Stored under these names, and shown in the reader's language.
-EFFECT_NAMES = {
-    "burning": _("burning"),
-    "bleeding": _("bleeding"),
-    "poisoned": _("poisoned"),
-    "stunned": pgettext_lazy("fallathan", "stunned"),
-    "panicked": pgettext_lazy("fallathan", "panicked"),
-}
-LOST_TURNS = ("stunned", "panicked")
-
-
-def effect_label(name: str) -> Message | str:
-    return EFFECT_NAMES.get(name, name)
+SPECIES_NAMES = {"horse": _("horse")}
 
 
 def species_label(name: str) -> Message | str:
-    return _("horse") if name == HORSE.name else name
+    return SPECIES_NAMES.get(name.casefold(), name)
 
 
 class WeaponFigures(Shape):
@@ -62,12 +51,12 @@ class Manoeuvre(Shape):
     name: Name
     to_hit: ToHit = 0
     damage: Annotated[Whole, Field(ge=-2000, le=2000), Ask(DAMAGE)] = 0
-    effect: Annotated[Words, Ask(_("Effect"), suggest="effects")] = ""
+    effect: Annotated[Words, Ask(_("Effect"), suggest="effects", names=EFFECT_NAMES)] = ""
     effect_from: Annotated[Whole, Field(ge=0, le=100), Ask(_("From a success of (%)"))] = 80
 
 
 class HouseEffect(Shape):
-    name: Name
+    name: Annotated[Title, Ask(_("Name"), names=EFFECT_NAMES)]
     to_hit: ToHit = 0
     dodge: Annotated[Shift, Ask(pgettext_lazy("fallathan", "Dodge"))] = 0
     tests: Annotated[Shift, Ask(_("Other tests"))] = 0
@@ -96,6 +85,8 @@ class Species(Shape):
 
 HORSE = Species(name="horse")
 TESTS, WEAPONS, PROTECTION = _("Tests and turns"), _("Weapons"), _("Protection")
+FULL_WEAPONS = _("To hit and damage count only in a fight under the full rules.")
+FULL_PROTECTION = _("Armour and shields count only in a fight under the full rules.")
 
 
 def _weapon(key: str) -> Ask:
@@ -135,7 +126,7 @@ class FallathanHouse(House):
     crossbow: Annotated[ShootingFigures, _weapon("crossbow")] = ShootingFigures(damage=250, long=True)
     pistol: Annotated[ShootingFigures, _weapon("pistol")] = ShootingFigures(damage=200)
     long_gun: Annotated[ShootingFigures, _weapon("long_gun")] = ShootingFigures(damage=350, long=True)
-    two_weapons: Annotated[Shift, Ask(_("To hit with two weapons"), group=WEAPONS)] = -100
+    two_weapons: Annotated[Shift, Ask(_("To hit with two weapons"), group=WEAPONS, intro=FULL_WEAPONS)] = -100
 
     light_armour: Annotated[Protection, Ask(ARMOUR_NAMES["light"], group=PROTECTION)] = Protection(
         stops=80, dodge=-50
@@ -143,7 +134,9 @@ class FallathanHouse(House):
     heavy_armour: Annotated[Protection, Ask(ARMOUR_NAMES["heavy"], group=PROTECTION)] = Protection(
         stops=160, dodge=-100
     )
-    shield: Annotated[Protection, Ask(_("shield"), group=PROTECTION)] = Protection(stops=40)
+    shield: Annotated[Protection, Ask(_("shield"), group=PROTECTION, intro=FULL_PROTECTION)] = Protection(
+        stops=40
+    )
     shield_needs_hand: Annotated[Flag, Ask(_("A shield needs a free hand"), group=PROTECTION)] = True
 
     manoeuvres: Annotated[
@@ -186,7 +179,7 @@ class FallathanHouse(House):
                 taken.add(row.name.casefold())
         for index, manoeuvre in enumerate(self.manoeuvres):
             name = manoeuvre.effect
-            if name and name not in LOST_TURNS and self.effect(name) is None:
+            if name and self.effect_called(name) is None:
                 why = _('The house rules have no effect called "{name}".', name=name)
                 raise Refusal(why, "manoeuvres", index, "effect")
         return self
@@ -203,6 +196,15 @@ class FallathanHouse(House):
 
     def effect(self, name: str) -> HouseEffect | None:
         return next((each for each in self.effects if each.name.casefold() == name.casefold()), None)
+
+    def effect_called(self, name: str) -> str | None:
+        """The name under which the effect that `name` means is borne. The campaign's own names come first."""
+        if self.effect(name):
+            return name
+        key = key_of(name)
+        if key is None or key in LOST_TURNS:
+            return key
+        return next((each.name for each in self.effects if key_of(each.name) == key), None)
 
     def species_called(self, name: str) -> Species | None:
         return next((one for one in (HORSE, *self.species) if one.name.casefold() == name.casefold()), None)

@@ -7,7 +7,7 @@ from core.messages import Message, pgettext_lazy
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Title, Words
 from rules.engine.sheet import Derives, Figure
-from rules.fallathan.house import HORSE, FallathanHouse, Species, species_label
+from rules.fallathan.house import HORSE, SPECIES_NAMES, FallathanHouse, Species, species_label
 from rules.fallathan.terms import ARMOUR, ARMOUR_NAMES, ATTRIBUTE_NAMES, HIT_POINTS, Armour, Points
 
 TYPE_NAMES = {
@@ -22,7 +22,7 @@ HP_LOST = _("Hit points lost in earlier fights")
 
 class Mount(Derives):
     name: Annotated[Words, Ask(pgettext_lazy("character", "Name"))] = ""
-    species: Annotated[Title, Ask(_("Species"), pick="species")] = HORSE.name
+    species: Annotated[Title, Ask(_("Species"), pick="species", names=SPECIES_NAMES)] = HORSE.name
     type: Annotated[
         Literal["base", "light", "heavy"],
         Ask(_("Type"), _("Type and armour count only under the full rules."), choices=TYPE_NAMES),

@@ -13,8 +13,9 @@ from rules.engine.dice import Cup, Dice
 from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Combatant, Event, Question
-from rules.fallathan import called, limits, losses, odds, offers, standing, tactics, words
+from rules.fallathan import called, limits, losses, odds, offers, sample, standing, tactics, words
 from rules.fallathan.actions import ROLL_NAMES, FallathanDeclaration, FallathanRuling, Shooting
+from rules.fallathan.afflictions import LOST_TURNS, effect_label
 from rules.fallathan.condition import (
     CONSCIOUS,
     SENSELESS,
@@ -29,7 +30,7 @@ from rules.fallathan.condition import (
     mount_score,
     status_for,
 )
-from rules.fallathan.house import LOST_TURNS, FallathanHouse, effect_label
+from rules.fallathan.house import FallathanHouse
 from rules.fallathan.reference.contents import sections
 from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.tables import SIDES
@@ -47,6 +48,7 @@ class Fallathan(Ruleset):
     figures_shape = FallathanFigures
     own_steps = (called.CalledTest,)
     roll_names = ROLL_NAMES
+    sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
 
     def enter(
@@ -117,6 +119,15 @@ class Fallathan(Ruleset):
         self, state: FallathanState, step: called.CalledTest, number: int, dice: Dice
     ) -> tuple[list[Event], FallathanState]:
         return [called.take(state, step, number, dice)], state
+
+    def effect_called(self, state: FallathanState, name: str) -> str | None:
+        return state.house.effect_called(name)
+
+    def relieved(self, state: FallathanState, who: str, name: str) -> Condition:
+        now = state.conditions[who]
+        return replace(
+            now, stunned=now.stunned and name != "stunned", panicked=now.panicked and name != "panicked"
+        )
 
     def effect_length(self, state: FallathanState, name: str) -> int | None:
         rule = state.house.effect(name)

@@ -6,6 +6,7 @@ from core.messages import Message, joined, signed, verbatim
 from core.messages import gettext_lazy as _
 from rules.engine.display import Meter, Standing
 from rules.fallathan import arms
+from rules.fallathan.afflictions import EFFECT_NAMES, LOST_TURNS
 from rules.fallathan.condition import (
     CONSCIOUS,
     ENDURANCE_NAMES,
@@ -16,19 +17,19 @@ from rules.fallathan.condition import (
     mount_is_fit,
     mount_score,
 )
-from rules.fallathan.house import EFFECT_NAMES, LOST_TURNS
 from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.terms import ARMOUR_NAMES, ATTRIBUTE_NAMES, HIT_POINTS, WEAPON_NAMES
 
 
 def of(state: FallathanState, who: str) -> Standing:
     sheet, now = state.combatants[who].sheet, state.conditions[who]
-    lost = [EFFECT_NAMES[effect] for effect in LOST_TURNS if getattr(now, effect)]
+    borne = {effect.name for effect in state.effects.get(who, ())}
+    lost = [EFFECT_NAMES[effect] for effect in LOST_TURNS if getattr(now, effect) and effect not in borne]
     return Standing(
         status=now.status,
         label=STATUS_NAMES[now.status],
         fighting=now.status == "fighting",
-        acts=now.status in CONSCIOUS and not lost,
+        acts=now.status in CONSCIOUS and not lost and borne.isdisjoint(LOST_TURNS),
         words=_words(now.hp, sheet.hp),
         effects=tuple(_("{name}, to the end of round {round}", name=one, round=state.round) for one in lost),
         summary=_summary(now.hp, sheet.hp),

@@ -146,11 +146,13 @@ class Turn:
         amount, slept = int(question.value), patient.status == "unconscious"
         if action.at_mount:
             most = mount_score(field.state, patient.sheet, "hp")
-            patient.mount_hp = min(most, patient.mount_hp + amount)
+            restored = min(most - patient.mount_hp, amount)
+            patient.mount_hp += restored
         else:
-            harm.heal(patient, amount)
+            restored = harm.heal(patient, amount)
         facts = {"amount": amount, "at_mount": action.at_mount, "own": patient is who}
-        figures = {"hp": patient.mount_hp if action.at_mount else patient.hp}
+        facts["restored"] = self.combatants[patient.id].unless_secret(restored)
+        figures = {"hp": patient.mount_hp if action.at_mount else patient.hp, "restored": restored}
         field.events.append(Event("heal", who.id, patient.id, facts, figures, (), number, 1, (question,)))
         if slept and patient.status != "unconscious":
             field.follows("woke", patient)
@@ -164,11 +166,13 @@ class Turn:
                 continue
             loss = rule.damage - rule.healing
             facts = {"name": effect.name, "harm": max(0, loss), "amount": max(0, -loss)}
-            field.events.append(Event("lingers", who.id, None, facts))
             if loss > 0:
+                field.events.append(Event("lingers", who.id, None, facts))
                 harm.wound(field, who, loss, Cup(field.dice, f"{who.id}/effect{place}"))
             else:
-                harm.heal(who, -loss)
+                restored = harm.heal(who, -loss)
+                facts["restored"] = self.combatants[who.id].unless_secret(restored)
+                field.events.append(Event("lingers", who.id, None, facts, {"restored": restored}))
 
     def _leave(self, who: Fighter, number: int, action: Move | Flee) -> None:
         field = self.field

@@ -9,8 +9,8 @@ from rules.engine.display import Choice, Wording, Working
 from rules.engine.state import Event, Question
 from rules.fallathan import working
 from rules.fallathan.actions import AnyAction, Cast, FallathanDeclaration
+from rules.fallathan.afflictions import effect_label
 from rules.fallathan.condition import GUN_NAMES
-from rules.fallathan.house import effect_label
 from rules.fallathan.terms import ATTRIBUTE_NAMES, MISSILE_NAMES, WEAPON_NAMES
 from rules.fallathan.working import CRITICAL_NAMES, FAILED, PASSED
 
@@ -63,7 +63,7 @@ def describe(event: Event, who: object, target: object) -> Wording:
             return Wording(_("{who} tries to flee", who=who), _("gets away") if facts["away"] else _("fails"))
         case "lingers":
             text = verbatim("{who}: {name}", who=who, name=effect_label(facts["name"]))
-            outcome = _damage(facts["harm"]) if facts["harm"] else _restored(facts["amount"])
+            outcome = _damage(facts["harm"]) if facts["harm"] else _restored(event)
             return Wording(text, outcome, "hit" if facts["harm"] else "plain")
         case "lost_turn":
             return Wording(_("{who} loses this turn", who=who), _effect(facts), "dropped")
@@ -105,8 +105,13 @@ def _damage(harm: int) -> Message:
     return _("{harm} damage", harm=harm)
 
 
-def _restored(amount: int) -> Message:
-    return _("{hp} HP", hp=f"+{amount}")
+def _restored(event: Event) -> Message:
+    """What was really restored. Of someone with secret figures, players learn only what was offered."""
+    known = event.facts | (event.figures or {})
+    restored = known.get("restored", known["amount"])  # older rounds did not record it
+    if restored is None:
+        return _("up to {hp} HP", hp=f"+{known['amount']}")
+    return _("{hp} HP", hp=f"+{restored}")
 
 
 def _deed(facts: Mapping[str, Any], who: object) -> Message:
@@ -207,7 +212,7 @@ def _heal(event: Event, who: object, target: object) -> Wording:
     )
     now = event.figures and Working(_("Hit points now: {hp}", hp=event.figures["hp"]), "dying")
     text = _with_details(text, facts["at_mount"] and _("the mount"))
-    return Wording(text, _restored(facts["amount"]), working=(now,) if now else ())
+    return Wording(text, _restored(event), working=(now,) if now else ())
 
 
 def _initiative(event: Event, who: object) -> Wording:

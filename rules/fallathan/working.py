@@ -8,9 +8,9 @@ from core.messages import gettext_lazy as _
 from rules.engine.display import Faces, Working
 from rules.engine.state import Event
 from rules.fallathan.actions import ROLL_NAMES, Aim, Charge
+from rules.fallathan.afflictions import effect_label
 from rules.fallathan.called import MATTERS
 from rules.fallathan.d1000 import BAD_LUCK, LUCK, Outcome, before_endurance
-from rules.fallathan.house import effect_label
 from rules.fallathan.tables import SIDES
 from rules.fallathan.terms import ARMOUR_NAMES, ATTRIBUTE_NAMES, WEAPON_NAMES
 

@@ -1,6 +1,7 @@
 """What can be declared in the segment system."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, Strict, model_validator
 
@@ -45,11 +46,19 @@ BOTH_HANDS = Ask(_("With both hands"))
 WEAPON = Ask(_("Weapon"), suggest="weapons", rare=True)
 
 
+def _two_a_blow(action: Mapping[str, Any]) -> tuple[int, ...]:
+    return (2, 4) if action.get("paired") else (2,)
+
+
+def _one(_action: Mapping[str, Any]) -> tuple[int, ...]:
+    return (1,)
+
+
 class SegmentsDice(EnteredDice):
-    attack: Annotated[D10, Ask(_("Attack (2d10)"))] = ()
-    defence: Annotated[D6, Ask(_("Defence (2d6)"))] = ()
-    shield: Annotated[D6, Ask(_("Shield (d6)"))] = ()
-    bracer: Annotated[D10, Ask(_("Bracer (d10)"))] = ()
+    attack: Annotated[D10, Ask(_("Attack (2d10)"), faces=_two_a_blow)] = ()
+    defence: Annotated[D6, Ask(_("Defence (2d6)"), faces=_two_a_blow)] = ()
+    shield: Annotated[D6, Ask(_("Shield (d6)"), faces=_one)] = ()
+    bracer: Annotated[D10, Ask(_("Bracer (d10)"), faces=_one)] = ()
 
 
 class Attack(Action):

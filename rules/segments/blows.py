@@ -89,6 +89,7 @@ def _wound_figures(
         "aimed": aimed,
         "clean": aimed if lands is None else lands,
         "glancing": max(0, aimed - 1) if lands is None else lands,
+        "severity_ruled": ruling.severity is not None,
         "armour": armour,
         "figure": figure,
     }
@@ -147,6 +148,7 @@ class Blows:
         }
         figures: dict[str, Any] = {"chance": "0"}
         questions: list[Question] = []
+        spent = defender.spent
         if not defender.dancing or ruling.forces_a_hit:
             figures = self._set_up(ruling, facts)
             about = (attacker.id, number, blow)
@@ -154,6 +156,8 @@ class Blows:
             facts["result"] = "miss"
             if landing != "miss":
                 self._land(about, landing, ruling, facts, figures, questions)
+        figures["defence_cost"] = defender.spent - spent
+        facts["defence_cost"] = defender.combatant.unless_secret(figures["defence_cost"])
         rolls = self.cup.take()
         return Event("attack", attacker.id, defender.id, facts, figures, rolls, number, blow, (*questions,))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rules.engine import effects
 from rules.engine.declarations import Rulings, faces_of
 from rules.engine.dice import Cup, Dice
 from rules.engine.state import Effect, Event, Question, State
@@ -148,8 +149,8 @@ class Round:
         fighter.throws += action.do == "throw"
         defender = self.fighters[action.target]
         cup = Cup(self.dice, f"{fighter.id}/attack{ordinal}", faces_of(action.dice))
-        effects = self.effects.get(fighter.id, ())
-        blows = Blows(fighter, defender, action, cup, effects, self.state.options, self.rulings)
+        borne = self.effects.get(fighter.id, ())
+        blows = Blows(fighter, defender, action, cup, borne, self.state.options, self.rulings)
         for blow in (1, 2) if action.paired else (1,):
             if blow == 2:
                 ruling, cost = self.rulings.on(fighter.id, number, blow), 0
@@ -224,9 +225,11 @@ class Round:
             fighter.dancing = facts["dance"] = True
         elif isinstance(action, Lasts) and action.lasting and action.name:
             bearer = getattr(action, "target", None) or fighter.id
-            facts["until"] = self.state.round + action.rounds
-            kept = (effect for effect in self.effects.get(bearer, ()) if effect.name != action.name)
-            self.effects[bearer] = (*kept, Effect(action.name, facts["until"]))
+            added = effects.add(
+                self.effects.get(bearer, ()), Effect(action.name, self.state.round + action.rounds)
+            )
+            self.effects[bearer] = added.borne
+            facts.update(added.facts)
 
     def _spent_power(self, fighter: Fighter, action: Deed) -> str | None:
         key = _power_key(fighter, action)

@@ -14,7 +14,7 @@ from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standin
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import House
 from rules.engine.state import Combatant, Event, Question
-from rules.segments import odds, offers, reference, standing, tactics, words
+from rules.segments import odds, offers, reference, sample, standing, tactics, words
 from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from rules.segments.condition import (
     Condition,
@@ -41,6 +41,7 @@ class Segments(Ruleset):
     condition_type = Condition
     figures_shape = SegmentsFigures
     roll_names = words.ROLL_NAMES
+    sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
 
     def enter(

@@ -46,7 +46,9 @@ def _words(hurt: int, limit: int, fatigue: int) -> Message:
 
 def _budget_notes(fighter: Fighter) -> list[Message]:
     was = fighter.was
+    tired = fighter.sheet.segments - fighter.allowance
     notes = [
+        (tired, _("fatigue −{n}", n=tired)),
         (was.reserve, _("reserve +{n}", n=was.reserve)),
         (was.surprise, _("surprise −{n}", n=was.surprise)),
         (fighter.crowding, _("crowding −{n}", n=fighter.crowding)),

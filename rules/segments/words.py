@@ -5,6 +5,7 @@ from typing import Any
 
 from core.messages import Message, joined, ngettext_lazy, signed, verbatim
 from core.messages import gettext_lazy as _
+from rules.engine import effects
 from rules.engine.dice import Roll
 from rules.engine.display import Choice, Faces, Wording, Working
 from rules.engine.state import Event, Question
@@ -61,7 +62,7 @@ def describe(event: Event, who: object, target: object) -> Wording:
         case "attack":
             return _attack(event, who, target)
         case "deed":
-            return _deed(facts, who, target)
+            return _deed(event, who, target)
         case "dropped":
             return _dropped(event, who, target)
         case "begun":
@@ -108,7 +109,8 @@ def _dropped(event: Event, who: object, target: object) -> Wording:
     return Wording(text, WHY_DROPPED[event.facts["why"]], "dropped", working)
 
 
-def _deed(facts: Mapping[str, Any], who: object, target: object) -> Wording:
+def _deed(event: Event, who: object, target: object) -> Wording:
+    facts = event.facts
     text = {
         "other": _("{who} acts", who=who),
         "ability": _("{who} uses an ability", who=who),
@@ -128,8 +130,12 @@ def _deed(facts: Mapping[str, Any], who: object, target: object) -> Wording:
         outcomes.append(_("untouchable until the next post"))
     if facts.get("harm"):
         outcomes.append(wound(facts["harm"]))
-    if "until" in facts:
+    if again := effects.repeated(event):
+        outcomes.append(again)
+    if facts.get("until"):
         outcomes.append(_("lasts to the end of round {round}", round=facts["until"]))
+    elif "until" in facts:
+        outcomes.append(_("lasts to the end of the fight"))
     return Wording(
         _with_details(text, name, RANGE_NAMES.get(facts.get("range", ""))),
         joined(outcomes, "; ") if outcomes else None,
@@ -154,8 +160,9 @@ def _attack(event: Event, who: object, target: object) -> Wording:
     text = _with_details(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
     hit = facts["result"] == "hit"
     quick = None
-    if hit and figures:
-        quick = Choice("severity", _("Lands as"), str(figures[facts["landing"]]), SEVERITY_OPTIONS)
+    if figures and "landing" in facts and (hit or figures.get("severity_ruled")):
+        ruled = str(figures[facts["landing"]]) if figures.get("severity_ruled") else ""
+        quick = Choice("severity", _("Lands as"), ruled, {"": _("as rolled"), **SEVERITY_OPTIONS})
     flags = tuple(_flags(figures)) if figures and "terms" in figures else ()
     return Wording(text, _outcome(facts), "hit" if hit else "miss", tuple(_working(event)), flags, quick)
 
@@ -207,6 +214,16 @@ def _working(event: Event) -> Iterator[Working]:
             yield Working(_("Save with the {save}: {die}, needs {needs}", **params), "saves")
     if figures and facts["result"] == "hit":
         yield Working(_wound_working(facts, figures), "wounds")
+    if "defence_cost" in facts and (costs := list(_costs(facts, figures or facts))):  # not in older rounds
+        yield Working(joined(costs, "; "), "segments")
+
+
+def _costs(facts: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[Message]:
+    if facts["cost"]:  # the first of a pair of blows pays for both
+        cost = segments(facts["cost"])
+        yield _("Both blows: {cost}", cost=cost) if facts["paired"] else _("The attack: {cost}", cost=cost)
+    if known["defence_cost"]:
+        yield _("The defence: {cost}", cost=segments(known["defence_cost"]))
 
 
 def _sums(

@@ -1,12 +1,15 @@
 """Django form fields for the fields of a shape."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.forms.models import ModelChoiceIterator
 from pydantic.fields import FieldInfo
 
+from core.collation import by_name
+from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Picks, unwrap
 from web.translation import lazy_text
@@ -17,6 +20,17 @@ GONE = _("That choice is no longer open. Choose another.")
 class FacesField(forms.CharField):
     """Dice as people type them: `5 6`, `5, 6` or `5+6`."""
 
+    def __init__(self, usable: Callable[[Mapping[str, Any]], Sequence[int]] | None, **kwargs: Any) -> None:
+        super().__init__(max_length=500, **kwargs)
+        self.usable = usable
+
+    def miscount(self, faces: Sequence[int], values: Mapping[str, Any]) -> Message | None:
+        """What is wrong with the number of faces, given the rest of the form's values."""
+        if not (faces and self.usable) or len(faces) in (counts := self.usable(values)):
+            return None
+        usable = f"{counts[0]}–{counts[-1]}" if len(counts) > 2 else " / ".join(map(str, counts))
+        return _("Dice given: {given}. This roll takes {usable}.", given=len(faces), usable=usable)
+
     def prepare_value(self, value: Any) -> Any:
         return " ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
@@ -25,6 +39,35 @@ class FacesField(forms.CharField):
         if not all(re.fullmatch(r"[0-9]{1,9}", face) for face in faces):
             raise forms.ValidationError(lazy_text(_("Give whole numbers, with spaces between.")))
         return [int(face) for face in faces]
+
+
+class TranslatedField(forms.CharField):
+    """Free text, of which some values are stored in English and shown in the reader's language."""
+
+    def __init__(self, names: Mapping[str, Message], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.names = {stored: str(name) for stored, name in names.items()}
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.names.get(value, value)
+
+    def to_python(self, value: Any) -> str | None:
+        text = super().to_python(value)
+        return next((stored for stored, name in self.names.items() if name == text), text)
+
+
+class ByName(ModelChoiceIterator):
+    """A model field's choices in the reader's alphabet, after the empty one."""
+
+    def __iter__(self) -> Iterator[Any]:
+        choices = list(super().__iter__())
+        empty = int(self.field.empty_label is not None)
+        yield from choices[:empty]
+        yield from by_name(choices[empty:], lambda choice: str(choice[1]))
+
+
+class NamedChoiceField(forms.ModelChoiceField[Any]):
+    iterator = ByName
 
 
 class SuggestingInput(forms.TextInput):
@@ -37,7 +80,7 @@ class SuggestingInput(forms.TextInput):
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         context = super().get_context(name, value, attrs)
         context["widget"]["attrs"]["list"] = f"{context['widget']['attrs']['id']}-list"
-        return {**context, "suggestions": self.suggestions.items()}
+        return {**context, "suggestions": self.suggestions.values()}
 
 
 def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> forms.Field:
@@ -60,7 +103,7 @@ def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> for
             choices.insert(0, ("", str(ask.blank or "–")))
         return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=None, **common)
     if several:
-        return FacesField(max_length=500, **common)
+        return FacesField(ask.faces, **common)
     if kind is bool:
         return forms.BooleanField(**common)
     if kind in (int, float):
@@ -68,7 +111,8 @@ def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> for
         widget = forms.NumberInput({key: str(end) for key, end in ends.items() if end is not None})
         return (forms.IntegerField if kind is int else forms.FloatField)(widget=widget, **common)
     suggestions = picks.get(ask.suggest)
-    field = forms.CharField(widget=SuggestingInput(suggestions) if suggestions else None, **common)
+    common["widget"] = SuggestingInput(suggestions) if suggestions else None
+    field = TranslatedField(ask.names, **common) if ask.names else forms.CharField(**common)
     field.widget.attrs["autocomplete"] = "off"
     return field
 

@@ -156,6 +156,11 @@ class ShapeForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         self.values = self.tree.value(self.cleaned_data)
+        for name, each in self.fields.items():
+            if isinstance(each, FacesField) and (
+                why := each.miscount(self.cleaned_data.get(name, ()), self.values)
+            ):
+                self.add_error(name, str(why))
         if not self.errors and not self.partial:
             try:
                 self.result = parse(self.shape, {**self.values, **self.fixed})

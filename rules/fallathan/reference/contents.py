@@ -6,8 +6,9 @@ from core.shapes import asked, worded
 from rules.engine.display import Paragraph, RuleSection, RuleTable
 from rules.fallathan import tables, terms
 from rules.fallathan.actions import Dodge
+from rules.fallathan.afflictions import effect_label
 from rules.fallathan.condition import DAMAGE_NAMES, ENDURANCE_NAMES, MODE_NAMES, FallathanOptions
-from rules.fallathan.house import DAMAGE, FallathanHouse, effect_label
+from rules.fallathan.house import DAMAGE, FallathanHouse
 from rules.fallathan.reference.mounted import mounts, saddle
 from rules.fallathan.reference.parts import Parts, house_rule, ruling, shift
 from rules.fallathan.terms import ATTRIBUTE_NAMES, WEAPON_NAMES

@@ -70,7 +70,8 @@ def test_the_outlook_foretells_what_keeping_the_pace_brings(ada):
     after = resolving.rehearse(played.ruleset, before, played.rounds[1].items)[1]
     fatigue = played.each_round("Ada", "fatigue")
     _spent, following, pace = map(str, played.ruleset.outlook(before, after, played.id("Ada")))
-    assert following == f"Next round: {played.each_round('Ada', 'budget')[1]} segments."
+    taken = f" (fatigue −{fatigue[0]})" if fatigue[0] else ""
+    assert following == f"Next round: {played.each_round('Ada', 'budget')[1]} segments{taken}."
     assert f"point at the end of round {fatigue.index(1) + 1}," in pace
     assert pace.endswith(f"exhaustion at the end of round {fatigue.index(4) + 1}.")
 
