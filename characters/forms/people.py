@@ -5,17 +5,20 @@ from typing import Any
 from django import forms
 
 from characters.models import Campaign, Character, Link, Role
+from core.collation import by_name
 from core.messages import gettext_lazy as _
 from core.messages import pgettext_lazy
+from web.forms.fields import ByName, NamedChoiceField
 from web.translation import lazy_text
 
 
 class CharactersField(forms.ModelMultipleChoiceField[Character]):
     widget = forms.CheckboxSelectMultiple
+    iterator = ByName
 
     def clean(self, value: Any) -> Any:
         try:
-            return super().clean(value)
+            return by_name(super().clean(value))
         except OverflowError:  # SQLite's answer to an id of more than 64 bits
             raise forms.ValidationError(self.error_messages["invalid_list"]) from None
 
@@ -30,7 +33,7 @@ class PersonForm(forms.Form):
 
 class CharacterForm(PersonForm):
     npc = forms.BooleanField(label=lazy_text(_("NPC")), required=False)
-    player = forms.ModelChoiceField(
+    player = NamedChoiceField(
         Link.objects.none(), label=lazy_text(_("Player")), required=False, empty_label="–"
     )
     notes = forms.CharField(
@@ -55,7 +58,7 @@ class DeclineForm(forms.Form):
 
 
 class RiderForm(forms.Form):
-    rider = forms.ModelChoiceField(
+    rider = NamedChoiceField(
         Character.objects.none(), label=lazy_text(_("Rider")), required=False, empty_label="–"
     )
 

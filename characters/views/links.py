@@ -13,6 +13,7 @@ from characters.models import Campaign, Role
 from characters.services import campaigns
 from characters.services import links as link_services
 from characters.services.links import accept_invitation, create_link
+from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from web.forms.shapes import refuse
@@ -35,7 +36,8 @@ def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "links": sorted(
-            campaign.links.prefetch_related("characters"), key=lambda link: link.role != Role.PLAYER
+            by_name(campaign.links.prefetch_related("characters")),
+            key=lambda link: link.role != Role.PLAYER,
         ),
         "site": site_address(request),
         "reachable": bool(settings.PUBLIC_URL),

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in
 from characters.forms.people import CharacterForm, RiderForm
-from characters.importing.lexicon import fold
 from characters.models import Campaign, Character, Mount, Proposal
 from characters.services import sheets
 from characters.views.editor import edit_sheet
+from core.collation import by_name
 from core.messages import gettext_lazy as _
 from rules.engine.sheet import Derives, Sheet
 from web.once import once
@@ -31,10 +31,7 @@ def _own_mount(request: HttpRequest, pk: int) -> Mount:
 
 @for_gm
 def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    # SQLite would put Éva after Zoltán.
-    characters = sorted(
-        campaign.characters.select_related("mount", "player"), key=lambda each: fold(each.name)
-    )
+    characters = by_name(campaign.characters.select_related("mount", "player"))
     context = {
         "campaign": campaign,
         "heroes": [character for character in characters if not character.npc],
@@ -104,7 +101,7 @@ def mounts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     _mount_shape(campaign)
     stable = [
         (mount, mount.read_sheet().derived(campaign.house))
-        for mount in campaign.mounts.select_related("rider")
+        for mount in by_name(campaign.mounts.select_related("rider"))
     ]
     return render(request, "characters/mounts.html", {"campaign": campaign, "mounts": stable})
 

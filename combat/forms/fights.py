@@ -15,6 +15,7 @@ from combat.services.rounds import MAX_NARRATION
 from core.messages import gettext_lazy as _
 from rules.engine.state import MAX_COMBATANTS
 from web.forms.edits import Edits
+from web.forms.fields import NamedChoiceField
 from web.translation import lazy_text
 
 M = TypeVar("M", bound=Model)
@@ -69,7 +70,7 @@ class NewCampaignForm(CampaignForm):
 
 
 class NewFightForm(NamedForm):
-    setup = forms.ModelChoiceField(
+    setup = NamedChoiceField(
         SavedSetup.objects.none(), label=lazy_text(_("Saved set-up")), required=False, empty_label="–"
     )
 

@@ -9,6 +9,7 @@ from combat.models import Entry
 from combat.state.agenda import Agenda, fold
 from combat.state.alterations import Alteration
 from combat.state.payloads import Change, reveals_secret
+from core.collation import by_name
 from core.messages import Message, joined
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, Title
@@ -49,7 +50,7 @@ def marks_of(history: Sequence[Change], after: State, alterations: Sequence[Alte
 
 def notices(marks: Iterable[Mark], names: Mapping[str, str]) -> Iterator[Message]:
     for mark in marks:
-        named = joined(names[who] for who in mark.about)
+        named = joined(by_name(names[who] for who in mark.about))
         yield {
             "draft_seen": _("Changed after the GM saw the draft: {names}.", names=named),
             "dice_known": _("Changed with the dice known: {names}.", names=named),

@@ -1,5 +1,7 @@
 """Sample campaigns. Each is played from its ruleset's `sample.json`, through the ordinary services."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
@@ -23,7 +25,8 @@ from rules.registry import RULESETS
 @transaction.atomic
 def make_sample(user: User, ruleset: str) -> Fight:
     """A campaign whose fight has one round published, and all players but the first declared for the next."""
-    script = scripts.read(RULESETS[ruleset].sample(), RULESETS)
+    words = {each.text: str(each) for each in RULESETS[ruleset].sample_words}
+    script = scripts.load(_translated(json.loads(RULESETS[ruleset].sample()), words), RULESETS)
     sample = _("sample")  # xgettext does not look inside an f-string
     name = f"{script.ruleset.sheet_shape.game}: {sample}"
     campaign = create_campaign(user, name=name, ruleset=ruleset, language=translation.get_language())
@@ -48,3 +51,11 @@ def make_sample(user: User, ruleset: str) -> Fight:
     for declaration in second:
         declaring.declare(gm, fight, swapped(declaration, ids))
     return fight
+
+
+def _translated(data: Any, words: Mapping[str, str]) -> Any:
+    if isinstance(data, dict):
+        return {key: _translated(value, words) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_translated(item, words) for item in data]
+    return words.get(data, data)

@@ -17,6 +17,7 @@ from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
 from combat.services import fights, lineups, samples
 from combat.state.open_round import OpenRound
+from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from rules.engine.audience import GM
@@ -47,7 +48,7 @@ def home(request: HttpRequest) -> HttpResponse:
         )
     context = {
         "inbox": sorted(inbox, key=lambda row: not (row["ready"] or row["open_round"].overdue)),  # type: ignore[attr-defined]
-        "campaigns": Campaign.objects.run_by(user),
+        "campaigns": by_name(Campaign.objects.run_by(user)),
         "proposals": Proposal.objects.filter(player__campaign__gms=user).select_related("player"),
         "samples": {name: ruleset.sheet_shape.game for name, ruleset in RULESETS.items()},
     }
