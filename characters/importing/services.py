@@ -12,6 +12,7 @@ from characters.importing import Entry, Reading, read, write
 from characters.importing.reading import MAX_PROBLEMS, defaulted
 from characters.models import Campaign, Character, Mount
 from characters.services.campaigns import lock
+from core.collation import by_name
 from core.errors import Problem, Refusal, Stale
 from core.messages import gettext_lazy as _
 from rules.engine.sheet import Sheet
@@ -146,6 +147,6 @@ def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:
 
 def export_roster(campaign: Campaign, format: str) -> bytes:
     """`format` is a key of `CONTENT_TYPES`."""
-    characters = campaign.characters.select_related("mount").order_by("npc", "name")
+    characters = sorted(by_name(campaign.characters.select_related("mount")), key=lambda each: each.npc)
     roster = ((character.name, character.npc, character.read_sheet()) for character in characters)
     return write(roster, campaign.sheet_shape, campaign.house, format)

@@ -12,6 +12,7 @@ from combat.access import fights_of, started
 from combat.models import Fight
 from combat.state.open_round import OpenRound
 from combat.views.tracker import live_page
+from core.collation import by_name
 from core.shapes import Shape, asked, differences, worded
 
 
@@ -36,7 +37,7 @@ def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResp
         "link": viewer.link,
         "sheets": [
             _sheet(viewer, each, in_fight.get(each.key))
-            for each in viewer.link.characters.filter(npc=False).select_related("mount")
+            for each in by_name(viewer.link.characters.filter(npc=False).select_related("mount"))
         ],
         "proposals": viewer.link.proposals.all(),
         "running": [each for each in others if each.running],

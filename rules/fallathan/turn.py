@@ -150,8 +150,8 @@ class Turn:
             patient.mount_hp += restored
         else:
             restored = harm.heal(patient, amount)
-        facts = {"amount": amount, "at_mount": action.at_mount, "own": patient is who}
-        facts["restored"] = self.combatants[patient.id].unless_secret(restored)
+        told = self.combatants[patient.id].unless_secret(restored)
+        facts = {"amount": amount, "at_mount": action.at_mount, "own": patient is who, "restored": told}
         figures = {"hp": patient.mount_hp if action.at_mount else patient.hp, "restored": restored}
         field.events.append(Event("heal", who.id, patient.id, facts, figures, (), number, 1, (question,)))
         if slept and patient.status != "unconscious":

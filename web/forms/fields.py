@@ -56,7 +56,7 @@ class TranslatedField(forms.CharField):
         return next((stored for stored, name in self.names.items() if name == text), text)
 
 
-class ByName(ModelChoiceIterator):
+class ByName(ModelChoiceIterator):  # type: ignore[type-arg]
     """A model field's choices in the reader's alphabet, after the empty one."""
 
     def __iter__(self) -> Iterator[Any]:

@@ -9,10 +9,14 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
-from characters.models import Campaign
+from characters.models import Campaign, Role
+from characters.services.campaigns import create_campaign
+from characters.services.links import create_link
+from combat.services import lineups
 from combat.services.samples import make_sample
 from combat.state.open_round import OpenRound
 from rules.registry import RULESETS
+from tests.api.client import Caller
 from tests.combat.record.test_rule_pages import as_shown
 from tests.combat.views.world import World
 
@@ -36,6 +40,24 @@ def test_lists_of_names_follow_the_alphabet(world):
     pages = [reverse(page, args=[world.campaign.pk]) for page in ("roster", "mounts", "links", "new_mount")]
     for page in (*pages, world.url("add"), world.ada.get_absolute_url()):
         assert named(world.client.get(page, headers=POLISH).text) == NAMES, page
+
+
+def test_a_players_characters_follow_the_alphabet(world):
+    link = create_link(world.campaign, Role.PLAYER, "Ola", [*map(world.character, reversed(NAMES))])
+    for page in (link.get_absolute_url(), reverse("links", args=[world.campaign.pk])):
+        assert named(world.client.get(page, headers=POLISH, follow=True).text) == NAMES, page
+
+
+def test_exports_and_the_apis_lists_follow_the_alphabet(world):
+    for name in reversed(NAMES):
+        world.character(name)
+        create_link(world.campaign, Role.MODERATOR, name)
+        lineups.save_setup(world.gm, world.fight, name)
+        create_campaign(world.user, name=name, ruleset="segments")
+    caller, campaign = Caller(world.user), f"campaigns/{world.campaign.pk}"
+    for path in ("campaigns/", *(f"{campaign}/{each}/" for each in ("characters", "links", "setups"))):
+        assert named(" ".join(each["name"] for each in caller.get(path)["results"])) == NAMES, path
+    assert named(world.client.get(reverse("export_roster", args=[world.campaign.pk, "csv"])).text) == NAMES
 
 
 def test_effects_are_offered_lifted_and_noted_in_the_readers_language(world):

@@ -129,6 +129,12 @@ def test_a_healing_stored_without_what_it_restored_reads_as_it_did():
     assert str(RULES.describe(stored, "Jan", "Jan").outcome) == "+200 HP"
 
 
+def test_someone_harmed_and_then_partly_healed_in_one_round_is_among_the_harmed():
+    turn = [post("Ada", blow("Bor", hit=400, damage=300)), post("Bor", {"do": "heal", "amount": 100})]
+    (text,) = write(round_post(reports(duel(turn, ruleset="fallathan"))[1]), "text", "en")
+    assert "Harmed this round:\n• Bor: 1800/2000 HP\n" in text
+
+
 def test_the_post_says_how_someone_stands_who_was_partly_healed():
     rounds = [post("Ada", blow("Bor", hit=400, damage=300))], [post("Bor", {"do": "heal", "amount": 100})]
     (text,) = write(round_post(reports(duel(*rounds, ruleset="fallathan"))[2]), "text", "en")
