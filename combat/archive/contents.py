@@ -16,7 +16,7 @@ from core.shapes import Flag, Sentence, Shape, Title, Whole, Words, parse
 from rules.engine import stepping
 from rules.engine.declarations import ActionId, Blow, Declaration
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import MAX_COMBATANTS, Event, State
+from rules.engine.state import MAX_COMBATANTS, MAX_SECRET_TESTS, Event, Secrecy, State
 
 T = TypeVar("T")
 LARGEST = 2_000_000  # above any figure in a fight; working out odds takes time in proportion
@@ -50,6 +50,9 @@ class _Facts(Shape):
 
     passed: dict[str, Flag] = Field(default_factory=dict)
     harm: Figure | None = None
+    secret: Secrecy | None = None
+    known_as: dict[str, Title] = Field(default_factory=dict)
+    from_round: Annotated[Figure, Field(ge=1)] | None = None
 
 
 class _Event(Shape):
@@ -72,12 +75,15 @@ class _Combatant(Shape):
     position: Sentence
     mask: Words
     former: tuple[Title, ...]
+    seen_as: tuple[Title, ...]
+    salt: Words
 
 
 class _Effect(Shape):
     name: Title
     until: Figure | None
     modifier: Figure
+    secret: Flag
 
 
 def require(condition: object, *where: str | int) -> None:
@@ -135,6 +141,10 @@ def state(ruleset: Ruleset, data: Json) -> State:
         with within("conditions", who):
             parse(ruleset.figures_shape, vars(stepping.figures_of(ruleset, read.conditions[who])))
         each(lambda effect: parse(_Effect, asdict(effect)), read.effects.get(who, ()), "effects", who)
+    require(len(read.secret_tests) <= MAX_SECRET_TESTS, "secret_tests")
+    kept = each(lambda test: event(ruleset, test.event), read.secret_tests, "secret_tests")
+    for test, rolled in zip(read.secret_tests, kept, strict=True):
+        require(test.who == rolled.who and 0 < test.round <= read.round, "secret_tests")
     return read
 
 

@@ -24,7 +24,8 @@ def main(argv: list[str]) -> int:
         except Refusal as refusal:
             say(str(refusal), error=True)
             return 2
-        if start and not _compare(start, [record for record, _verdict in verdicts]):
+        records = [each for record, _verdict in verdicts for each in (record, *record.get("earlier", ()))]
+        if start and not _compare(start, records):
             return 1
         for record, verdict in verdicts:
             _tell(record["round"], verdict)

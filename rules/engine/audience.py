@@ -15,7 +15,7 @@ from rules.engine.dice import Roll
 from rules.engine.display import Odds, Standing, Wording
 from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import Combatant, Event, State
+from rules.engine.state import Combatant, Event, Secrecy, SecretTest, State
 
 UNSEEN = ""  # stands in an event for someone whom the reader may not know of
 
@@ -37,6 +37,9 @@ class Audience:
 
     def sees_figures(self, combatant: Combatant) -> bool:
         return self.is_gm or self.plays(combatant) or not (combatant.hidden or combatant.veiled)
+
+    def is_let_into(self, secrecy: Secrecy | None, about: Combatant) -> bool:
+        return self.is_gm or secrecy is None or (secrecy == "player" and self.plays(about))
 
     def sees_declaration(self, combatant: Combatant) -> bool:
         public = self.open_declarations and not combatant.npc and not combatant.hidden
@@ -99,6 +102,10 @@ class Line:
     @property
     def target(self) -> str | None:
         return self.event.target and self.names[self.event.target]
+
+    @property
+    def secret(self) -> Secrecy | None:
+        return self.event.facts.get("secret")
 
     @cached_property
     def wording(self) -> Wording:
@@ -171,6 +178,13 @@ class Scene:
         """Those who were removed and can be brought back. Empty for anyone but a GM."""
         return [one for one in self._state.combatants.values() if one.left and self.audience.is_gm]
 
+    @cached_property
+    def secret_tests(self) -> list[tuple[SecretTest, Line]]:
+        """Those that a GM can still show, newest first. Empty for anyone else."""
+        tests = [each for each in reversed(self._state.secret_tests) if not each.shown]
+        events = [Event.load(each.event) for each in tests]
+        return list(zip(tests, _lines(self.ruleset, GM, self._state, events, self.names), strict=True))
+
     @property
     def sides(self) -> dict[str, list[Card]]:
         sides: dict[str, list[Card]] = {combatant.side: [] for combatant in self._state.present()}
@@ -194,6 +208,8 @@ class Scene:
     def _card(self, combatant: Combatant, standing: Standing, declaration: Declaration | None) -> Card:
         audience = self.audience
         borne = self._state.effects.get(combatant.id, ())
+        if not audience.is_let_into("player", combatant):
+            borne = tuple(effect for effect in borne if not effect.secret)
         if not audience.sees_figures(combatant):
             standing = _in_words(standing)
             borne = tuple(replace(effect, modifier=0) for effect in borne)
@@ -262,7 +278,7 @@ def known_state(audience: Audience, state: State) -> State:
         who: replace(one, name=one.public_name, mask="", former=()) if one.mask or one.former else one
         for who, one in seen.combatants.items()
     }
-    return replace(seen, combatants=combatants)
+    return replace(seen, combatants=combatants, secret_tests=())
 
 
 def _only(state: State, wanted: Callable[[Combatant], bool]) -> State:
@@ -295,7 +311,7 @@ def _lines(
             yield Line(
                 ruleset,
                 event,
-                names,
+                names if audience.is_gm or "known_as" not in event.facts else {**names, **_known_as(event)},
                 None if aside else number,
                 first_roll,
                 audience.is_gm or audience.odds,
@@ -309,13 +325,16 @@ def _lines(
 
 def _filtered(audience: Audience, state: State, event: Event) -> Event | None:
     everyone = state.combatants
+    if not audience.is_let_into(event.facts.get("secret"), everyone[event.who]):
+        return None
     ids = {event.who, event.target, *(roll.by for roll in event.rolls)}
     involved = [everyone[who] for who in ids if who]
     if all(map(audience.sees_figures, involved)):
         return event
     unseen = {combatant.id for combatant in involved if not audience.sees(combatant)}
-    felt = event.target not in {None, *unseen} and (event.kind == "attack" or event.facts.get("hostile"))
-    if event.who in unseen and not (felt or event.kind == "vanished"):
+    unseen -= _known_as(event).keys()
+    reaches = event.kind == "attack" or event.facts.get("hostile") or "from_round" in event.facts
+    if event.who in unseen and not (reaches and event.target not in {None, *unseen}):
         return None
     return event._replace(
         who=UNSEEN if event.who in unseen else event.who,
@@ -324,6 +343,12 @@ def _filtered(audience: Audience, state: State, event: Event) -> Event | None:
         rolls=tuple(_bare(roll, unseen) for roll in event.rolls if not (roll.entered and roll.position)),
         questions=tuple(question for question in event.questions if question.of not in unseen),
     )
+
+
+def _known_as(event: Event) -> dict[str, str]:
+    """By id: the names that players knew people by at this event, where those went into hiding after it."""
+    names = event.facts.get("known_as", {})
+    return {who: names[role] for role, who in event.roles.items() if role in names}
 
 
 def _bare(roll: Roll, unseen: set[str]) -> Roll:

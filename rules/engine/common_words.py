@@ -44,13 +44,19 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
             text = _because(_("Correction by the GM: {who}", who=who), facts["reason"])
             changes = list(_changes(ruleset, event.figures)) if event.figures else []
             return Wording(text, joined(changes, "; ") if changes else None)
-    return ruleset.describe(event, who, target)
+    wording = ruleset.describe(event, who, target)
+    if "from_round" in facts:
+        text = _("Rolled in secret in round {round} – {test}", round=facts["from_round"], test=wording.text)
+        return wording._replace(text=text)
+    return wording
 
 
 def describe_effect(ruleset: Ruleset, effect: Effect) -> Message:
     name = ruleset.effect_label(effect.name)
     if effect.modifier:
         name = joined((name, signed(effect.modifier)), " ")
+    if effect.secret:
+        name = _("{name} (secret)", name=name)
     if effect.until is None:
         return _("{name}, to the end of the fight", name=name)
     return _("{name}, to the end of round {round}", name=name, round=effect.until)

@@ -10,7 +10,7 @@ from rules.engine.state import Event, State
 Key = tuple[object, ...]
 
 # All else counts as a result, so a new fact is compared unless it is listed here.
-PROSE = frozenset({"note", "outcome", "ruled", "on_behalf"})
+PROSE = frozenset({"note", "outcome", "ruled", "on_behalf", "secret", "known_as"})
 # These follow from results that are compared, and change when figures are merely made secret.
 WORKING = frozenset({"restored", "defence_cost"})
 
@@ -25,13 +25,13 @@ class Result(NamedTuple):
 
 
 def of_steps(events: Sequence[Event]) -> dict[Key, Result]:
-    """What the GM's steps rolled. The same dice have the same key, whatever else is in the round."""
+    """What the GM's steps rolled in the open. The same dice have the same key, whatever else happens."""
     return {
         ("step", event.who, event.rolls[0].label.partition("/")[2]): Result(
             event.who, (_outcome(event), [roll.faces for roll in event.rolls]), (event,), index
         )
         for index, event in enumerate(events)
-        if event.rolls
+        if event.rolls and event.facts.keys().isdisjoint({"secret", "from_round"})
     }
 
 

@@ -34,8 +34,11 @@ def add(borne: Sequence[Effect], new: Effect) -> Added:
     until = None if old.until is None or new.until is None else max(old.until, new.until)
     modifier = max(new.modifier, old.modifier, key=abs)
     again = "same" if old.until == new.until else "shorter" if until == old.until else "longer"
+    merged = (*(each for each in borne if each is not old), Effect(new.name, until, modifier))
+    if old.secret:
+        return Added(merged, {"until": until})
     return Added(
-        (*(each for each in borne if each is not old), Effect(new.name, until, modifier)),
+        merged,
         {"until": until, "again": again},
         None if old.modifier == new.modifier else {"modifier": modifier},
     )

@@ -43,6 +43,10 @@ class _Record(Shape):
     replaces: _Text = ""  # the fingerprint that was first announced, if its secret was given up
 
 
+class _WholeRecord(_Record):
+    earlier: tuple[_Record, ...] = ()  # secret tests that were shown in this round, by their own rounds
+
+
 class Verdict(NamedTuple):
     checked: int  # faces worked out again from the secret
     entered: int  # faces that were rolled elsewhere, and so cannot be checked
@@ -53,38 +57,52 @@ class Verdict(NamedTuple):
         return not self.problems
 
 
-def record(number: int, secret: str, fingerprint: str, scenes: Mapping[int, Scene]) -> dict[str, Any]:
-    """The rolls made with one round's secret. `scenes` are the public's, by round; the opening is 0."""
-    rolls = [
-        {
-            "number": f"{shown_in}.{place}",
-            "by": roll.by,
-            "purpose": roll.purpose,
-            "label": roll.label,
-            "sides": roll.sides,
-            "low": roll.low,
-            "faces": list(roll.faces),
-            "entered": roll.entered,
-        }
-        for shown_in in sorted(scenes)
-        for line in scenes[shown_in].lines
-        for place, roll in line.rolls
-    ]
+def record(
+    number: int, secret: str, fingerprint: str, scenes: Mapping[int, Scene], earlier: Mapping[int, str] = {}
+) -> dict[str, Any]:
+    """The rolls made with one round's secret. `scenes` are the public's, by round; the opening is 0.
+
+    Secret tests from earlier rounds get records of their own, with the secrets that `earlier` gives.
+    """
+    rolls: dict[int, list[dict[str, Any]]] = {number: []}
+    for shown_in in sorted(scenes):
+        for line in scenes[shown_in].lines:
+            rolls.setdefault(line.event.facts.get("from_round", number), []).extend(
+                {
+                    "number": f"{shown_in}.{place}",
+                    "by": roll.by,
+                    "purpose": roll.purpose,
+                    "label": roll.label,
+                    "sides": roll.sides,
+                    "low": roll.low,
+                    "faces": list(roll.faces),
+                    "entered": roll.entered,
+                }
+                for place, roll in line.rolls
+            )
+    made = _written(number, secret, fingerprint, rolls.pop(number))
+    for then, theirs in sorted(rolls.items()):
+        old = earlier[then]
+        made.setdefault("earlier", []).append(_written(then, old, dice.fingerprint(old), theirs))
+    return made
+
+
+def _written(number: int, secret: str, fingerprint: str, rolls: list[dict[str, Any]]) -> dict[str, Any]:
     return {"version": VERSION, "round": number, "secret": secret, "fingerprint": fingerprint, "rolls": rolls}
 
 
 def verify(record: object, fingerprint: str = "") -> Verdict:
     """Check a record's dice against its secret, and the secret against the forum's `fingerprint`."""
-    read = parse(_Record, record)
-    problems = []
-    if dice.fingerprint(read.secret) != read.fingerprint:
+    read = parse(_WholeRecord, record)
+    parts, problems = [read, *read.earlier], []
+    if any(dice.fingerprint(part.secret) != part.fingerprint for part in parts):
         problems.append(_("The secret does not match the record's fingerprint."))
     if fingerprint.strip():
         problems += _compared(read, fingerprint)
-    keyed = dice.KeyedDice(read.secret)
-    problems += [problem for roll in read.rolls for problem in _altered(keyed, roll)]
-    entered = sum(len(roll.faces[: roll.entered]) for roll in read.rolls)
-    return Verdict(sum(len(roll.faces) for roll in read.rolls) - entered, entered, tuple(problems))
+    rolls = [(dice.KeyedDice(part.secret), roll) for part in parts for roll in part.rolls]
+    problems += [problem for keyed, roll in rolls for problem in _altered(keyed, roll)]
+    entered = sum(len(roll.faces[: roll.entered]) for _keyed, roll in rolls)
+    return Verdict(sum(len(roll.faces) for _keyed, roll in rolls) - entered, entered, tuple(problems))
 
 
 def replaced_by(fingerprint: str) -> Message:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from core.errors import within
 from core.shapes import Shape
-from rules.engine import steps
+from rules.engine import secrecy, steps
 from rules.engine.declarations import Declaration, Rulings
 from rules.engine.dice import Dice, KeyedDice
 from rules.engine.references import references
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import Event, Played, State
+from rules.engine.state import Combatant, Effect, Event, Played, State
 from rules.engine.stepping import join
 
 
@@ -37,6 +37,7 @@ def resolve(
     ruleset: Ruleset, state: State, declarations: Sequence[Declaration], rulings: Rulings, dice: Dice
 ) -> Played:
     """Play one round from a state in which the GM's steps have been taken."""
+    secret_tests = state.secret_tests
     events, state = ruleset.resolve(state, declarations, rulings, dice)
     if rulings.given or rulings.on_behalf:
         events = [_marked(event, rulings) for event in events]
@@ -46,12 +47,20 @@ def resolve(
     for who, borne in state.effects.items():
         ended = [effect for effect in borne if effect.ends_by(state.round)]
         if not state.combatants[who].left:
-            events += [Event("effect_ended", who, None, {"name": effect.name}) for effect in ended]
+            events += [_ending(state.combatants[who], effect) for effect in ended]
         if len(ended) < len(borne):
             effects[who] = tuple(effect for effect in borne if not effect.ends_by(state.round))
+    for one in state.combatants.values():
+        if one.began_hidden != one.hidden:
+            state = state.with_combatant(one.id, began_hidden=one.hidden)
     return events, State(
-        state.round + 1, state.options, state.house, state.combatants, state.conditions, effects
+        state.round + 1, state.options, state.house, state.combatants, state.conditions, effects, secret_tests
     )
+
+
+def _ending(bearer: Combatant, effect: Effect) -> Event:
+    event = Event("effect_ended", bearer.id, None, {"name": effect.name})
+    return secrecy.marked(event, secrecy.about(bearer)) if effect.secret else event
 
 
 def rehearse(ruleset: Ruleset, state: State, declarations: Sequence[Declaration]) -> Played:

@@ -56,8 +56,8 @@ class Ruleset(ABC):
     def settle(self, state: State, who: str) -> Any:
         """Someone's condition, with its status worked out again from their figures after a correction."""
 
-    def take_step(self, state: State, step: Any, number: int, dice: Dice) -> tuple[list[Event], State]:
-        """Play one of `own_steps`: the `number`-th of this round about the same combatant."""
+    def take_step(self, state: State, step: Any, label: str, dice: Dice) -> tuple[list[Event], State]:
+        """Play one of `own_steps`. `label` begins the labels of any dice that it rolls."""
         raise NotImplementedError
 
     def effect_called(self, state: State, name: str) -> str | None:

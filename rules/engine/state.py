@@ -1,8 +1,9 @@
 """A fight between rounds, and what happens in one. Everyone is known by their id, never by name."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple, Self
+from typing import Any, Generic, Literal, NamedTuple, Self
 
 from typing_extensions import TypeVar
 
@@ -15,6 +16,9 @@ MAX_ROUNDS = 1000
 MAX_ACTIONS = 30
 MAX_EFFECTS = 50  # that the GM puts on one combatant
 MAX_NAMES = 100  # the earlier names and masks of one combatant
+MAX_SECRET_TESTS = 200  # the latest of a fight, which can still be shown
+
+Secrecy = Literal["gm", "player"]  # for GMs alone, or also for the player of the one whom it is about
 
 FLED = "fled"  # a status that every ruleset has, as is "fighting"
 
@@ -33,6 +37,7 @@ class Effect:
     name: str
     until: int | None  # it ends with this round; None lasts the whole fight
     modifier: int = 0  # on the bearer's own attacks
+    secret: bool = False  # put on someone hidden, so neither their card nor its end tells of it
 
     def ends_by(self, round_number: int) -> bool:
         return self.until is not None and self.until <= round_number
@@ -54,6 +59,9 @@ class Combatant(Generic[SheetT]):
     former: tuple[
         str, ...
     ] = ()  # names and masks before each change, starting with the name they joined under
+    seen_as: tuple[str, ...] = ()  # earlier names that players have read in a published round
+    salt: str = ""  # a secret, from which the aliases in their dice's labels are made
+    began_hidden: bool = False  # as this round opened, or as they joined in it
 
     @property
     def public_name(self) -> str:
@@ -67,6 +75,28 @@ class Combatant(Generic[SheetT]):
         """One of their figures for an event's `facts`, which players read whoever else is involved."""
         return None if self.hidden or self.veiled else figure
 
+    def label(self, round_number: int, deed: str) -> str:
+        """How the labels of a deed's dice begin: with their id, or an alias where that could betray them.
+
+        An NPC always has an alias, since hiding or masking them within a round must change no die.
+        """
+        aliased = self.salt and (self.npc or self.began_hidden)
+        return f"{alias(self.salt, round_number, deed) if aliased else self.id}/{deed}"
+
+
+def alias(salt: str, *occasion: object) -> str:
+    """Looks like an id, but cannot be linked to another without the salt."""
+    return hashlib.sha256("/".join(map(str, (salt, *occasion))).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class SecretTest:
+    who: str
+    round: int
+    number: int  # among their secret tests of that round, from 1
+    event: dict[str, Any]  # as `Event.dump` gives it
+    shown: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
@@ -78,6 +108,7 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
     combatants: Mapping[str, Combatant[SheetT]]  # by id, in the order of joining
     conditions: Mapping[str, ConditionT]
     effects: Mapping[str, tuple[Effect, ...]]  # only of those who have any
+    secret_tests: tuple[SecretTest, ...] = ()
 
     def present(self) -> list[Combatant[SheetT]]:
         return [combatant for combatant in self.combatants.values() if not combatant.left]
@@ -118,7 +149,8 @@ class Event(NamedTuple):
 
     The audience filter relies on two rules: combatants' ids appear only in `who`, `target`, a roll's `by`
     and a question's `of`, and whatever would give away someone's figures is in `figures`, not in `facts`.
-    A name in `facts` must be one that players know.
+    A name in `facts` must be one that players know. The filter also reads the fact `secret`, a `Secrecy`;
+    `known_as`, the names by role of those who hid later; and `from_round`, of a secret test that is shown.
 
     An `attack` has the facts `result` and `harm` and the figure `chance`. The fact `passed` says, by a
     roll's purpose, whether it succeeded. Any healing has the fact `restored`.
@@ -134,6 +166,10 @@ class Event(NamedTuple):
     blow: int = 1
     questions: tuple[Question, ...] = ()
     aside: bool = False  # follows from the event before it, and gets no number of its own
+
+    @property
+    def roles(self) -> dict[str, str]:
+        return {"who": self.who, "target": self.target} if self.target else {"who": self.who}
 
     def swapped(self, by: Mapping[str, str]) -> "Event":
         """With other ids for its maker and its target."""

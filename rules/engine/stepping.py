@@ -1,17 +1,27 @@
 """What each of the GM's steps does to a fight."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
-from rules.engine import effects, steps
+from rules.engine import effects, secrecy, steps, telling
 from rules.engine.declarations import AboutABlow
 from rules.engine.dice import Dice
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import FLED, MAX_COMBATANTS, MAX_NAMES, Combatant, Event, Played, State
+from rules.engine.state import (
+    FLED,
+    MAX_COMBATANTS,
+    MAX_NAMES,
+    Combatant,
+    Event,
+    Played,
+    State,
+    alias,
+    nobody_called,
+)
 
 
 def take_steps(ruleset: Ruleset, opening: State, taken: Iterable[steps.Step], dice: Dice) -> Played:
@@ -29,40 +39,42 @@ class Stepper:
         self.opening = self.state = opening
         self._events: list[Event] = []
         self._before = dict(opening.combatants)  # everyone as the round opened, or as they joined in it
-        self._own_steps = Counter[str]()  # the ruleset's own steps so far, by combatant; it labels their dice
+        self._altered: set[str] = set()  # those whom a step has changed while they were hidden
+        self._called = Counter[object]()  # the ruleset's own steps so far, which numbers their dice
 
     def take(self, step: steps.Step) -> list[Event]:
-        events, self.state = self._played(step)
+        who, before = step.about, self.state
+        events, state = secrecy.applied(step, before, self._played(step))
         self._events += events
-        self._before.setdefault(step.about, self.state.combatants[step.about])
+        self._before.setdefault(who, state.combatants[who])
+        was_hidden = who in before.combatants and before.combatants[who].hidden
+        if was_hidden and state.combatants[who].hidden and _all_of(who, before) != _all_of(who, state):
+            self._altered.add(who)
+        self.state = self._remembering(state, who)
         return events
 
     @property
     def events(self) -> list[Event]:
-        """What the steps add up to. A change that a later step of the round took back is left out."""
-        everyone = self.state.combatants
-        in_sight = (one for one in self.opening.present() if not one.hidden)
-        told = [event for one in in_sight for event in _news(one, everyone[one.id])]
-        to_reveal = {who for who, one in self._before.items() if one.hidden and not everyone[who].hidden}
-        for event in self._events:
-            match event.kind:
-                case "joined":
-                    told.append(event._replace(facts={"side": everyone[event.who].side}))
-                case "revealed" if event.who in to_reveal:
-                    to_reveal.remove(event.who)
-                    told.append(event)
-                case "revealed":
-                    pass
-                case "left" | "returned" if not self._came_or_went(event.who):
-                    pass
-                case _:
-                    told.append(event)
-        return told
+        return telling.summed_up(self._events, self.opening, self.state, self._before, self._altered)
 
-    def _came_or_went(self, who: str) -> bool:
-        had_fled = who in self.opening.conditions and self.opening.conditions[who].status == FLED
-        is_back = had_fled and self.state.conditions[who].status != FLED
-        return is_back or self._before[who].left != self.state.combatants[who].left
+    def _remembering(self, state: State, who: str) -> State:
+        """Note a name that players knew someone by, as that someone hides or takes another."""
+        was, now = self.opening.combatants.get(who), state.combatants[who]
+        if was is None or was.hidden or was.public_name in now.seen_as:
+            return state
+        if now.hidden or now.public_name != was.public_name:
+            return state.with_combatant(who, seen_as=(*now.seen_as, was.public_name))
+        return state
+
+    def _label(self, one: Combatant, step: steps.Step) -> str:
+        """Secret tests are counted apart, and by opponent, so that none moves the dice of another test."""
+        if not (isinstance(step, steps.AnyTest) and step.secret):
+            self._called[one.id] += 1
+            return one.label(self.state.round, f"test{self._called[one.id]}")
+        pair = one.id, step.opponent
+        self._called[pair] += 1
+        # With their id for a label, a player could work out the dice once the round's secret is out.
+        return f"{alias(step.salt or one.salt, self.state.round, *pair)}/secret{self._called[pair]}"
 
     def _played(self, step: steps.Step) -> Played:
         ruleset, state = self.ruleset, self.state
@@ -82,7 +94,8 @@ class Stepper:
             case steps.Return():
                 return _bring_back(ruleset, state, one)
             case steps.Hide():
-                return [], state.with_combatant(who, hidden=True)
+                events = [] if one.hidden else [Event("vanished", who, None, {})]
+                return events, state.with_combatant(who, hidden=True)
             case steps.Reveal():
                 events = [Event("revealed", who, None, {})] if one.hidden else []
                 return events, state.with_combatant(who, hidden=False)
@@ -92,6 +105,8 @@ class Stepper:
                 return [], _with_names(state, one, one.name, step.mask)
             case steps.Unmask():
                 return [], _with_names(state, one, one.name, "")
+            case steps.Reletter():
+                return [], _relettered(state, one, step)
             case steps.ChangeSide():
                 return [], state.with_combatant(who, side=step.side)
             case steps.Veil():
@@ -104,20 +119,13 @@ class Stepper:
                 return effects.put(ruleset, state, step)
             case steps.LiftEffect():
                 return effects.lift(ruleset, state, step)
-        self._own_steps[who] += 1
-        return ruleset.take_step(state, step, self._own_steps[who], self.dice)
+            case steps.ShowTest():
+                return secrecy.show_test(state, step)
+        return ruleset.take_step(state, step, self._label(one, step), self.dice)
 
 
-def _news(was: Combatant, now: Combatant) -> Iterator[Event]:
-    """The events for a change of name, side or visibility, in someone whom players could see."""
-    names = {"was": was.public_name, "now": now.public_name}
-    if now.hidden:
-        yield Event("vanished", now.id, None, {"was": was.public_name})
-        return
-    if was.public_name != now.public_name:
-        yield Event("unmasked" if was.mask and not now.mask else "renamed", now.id, None, names)
-    if was.side != now.side:
-        yield Event("changed_side", now.id, None, {"side": now.side})
+def _all_of(who: str, state: State) -> object:
+    return state.combatants[who], state.conditions[who], state.effects.get(who)
 
 
 def join(ruleset: Ruleset, state: State, entrant: steps.Entrant, dice: Dice) -> Played:
@@ -139,6 +147,8 @@ def join(ruleset: Ruleset, state: State, entrant: steps.Entrant, dice: Dice) -> 
         veiled=entrant.veiled,
         character=entrant.character,
         mask=entrant.mask,
+        salt=entrant.salt,
+        began_hidden=entrant.hidden,
     )
     with within("start"):
         events, condition = ruleset.enter(state, combatant, entrant.start, dice)
@@ -157,11 +167,34 @@ def check_names(name: str, mask: str, npc: bool, taken: Container[str]) -> None:
         raise Refusal(_("Only an NPC can be shown under a mask."), "mask")
 
 
+def check_unlike(names: Mapping[str, str], others: Iterable[str]) -> None:
+    """Refuse a new name or mask, given by its field, that differs from another's only in letter case."""
+    folded = {name.casefold(): name for name in others}
+    for field, wanted in names.items():
+        if wanted and wanted.casefold() in folded:
+            raise Refusal(
+                _('The name "{name}" is taken in this fight.', name=folded[wanted.casefold()]), field
+            )
+
+
+def _relettered(state: State, one: Combatant, step: steps.Reletter) -> State:
+    if step.old not in (one.name, one.mask, *one.former):
+        raise nobody_called(step.old, "old")
+    if step.new in state.ids():
+        raise Refusal(_('The name "{name}" is taken in this fight.', name=step.new), "new")
+    name, mask, *former = (
+        step.new if each == step.old else each for each in (one.name, one.mask, *one.former)
+    )
+    return state.with_combatant(one.id, name=name, mask=mask, former=tuple(former))
+
+
 def _with_names(state: State, one: Combatant, name: str, mask: str) -> State:
     if (name, mask) == (one.name, one.mask):
         return state
     others = [other for other in state.combatants.values() if other is not one]
-    check_names(name, mask, one.npc, {each for other in others for each in (other.name, other.public_name)})
+    taken = {each for other in others for each in (other.name, other.public_name)}
+    check_names(name, mask, one.npc, taken)
+    check_unlike({"name": name} if name != one.name else {"mask": mask}, taken)
     former = tuple(dict.fromkeys((*one.former, one.name, one.public_name)))
     if len(former) > MAX_NAMES:
         raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_NAMES))

@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 from core.messages import Message, pgettext_lazy
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, Words
+from rules.engine.state import MAX_ROUNDS, Secrecy
 
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{0,32}$")]
 Reason = Annotated[Sentence, Ask(_("Reason"), _("The post shows it."))]
@@ -26,6 +27,7 @@ class Entrant(Shape):
     veiled: Annotated[Flag, Ask(_("Figures show only as words"))] = False
     mask: Annotated[Words, Ask(MASK_LABEL, _("For an NPC whose real name is secret."))] = ""
     id: Key = ""
+    salt: Key = ""  # keeps the labels of their dice from telling who rolled
     character: Key = ""
     sheet: Any = None
     start: Any = None
@@ -132,6 +134,17 @@ class Unmask(About):
     gm: Literal["unmask"] = "unmask"
 
 
+class Reletter(About):
+    """Takes a name or mask that players have not learnt from someone, so that another can have it."""
+
+    label = _("Rename")
+    unannounced = True
+
+    gm: Literal["reletter"] = "reletter"
+    old: Title
+    new: Title
+
+
 class ChangeSide(About):
     label = _("Change side")
     replaces = True
@@ -195,7 +208,41 @@ class LiftEffect(About):
     name: Annotated[Title, Ask(_("Effect"), pick="borne")]
 
 
+class AnyTest(About):
+    """A test that the GM calls for. Each ruleset adds what is tested."""
+
+    label = _("Call for a test")
+
+    gm: Literal["test"] = "test"
+    secret: Annotated[
+        Secrecy | None,
+        Ask(
+            _("Who sees it"),
+            _("A test with someone hidden in it is always secret. You can show a secret test later."),
+            choices={"gm": _("only GMs"), "player": _("GMs and this character's player")},
+            blank=_("everyone"),
+        ),
+    ] = None
+    salt: Key = ""  # for a secret test of someone who has no salt of their own
+
+    @property
+    def opponent(self) -> str | None:
+        """The id of the other side of a contest."""
+        raise NotImplementedError
+
+
+class ShowTest(About):
+    """Shows everyone the latest of someone's secret tests, or the one that `round` and `number` mean."""
+
+    label = _("Show a secret test")
+    unannounced = True
+
+    gm: Literal["show"] = "show"
+    round: Annotated[Whole | None, Field(ge=1, le=MAX_ROUNDS + 1)] = None
+    number: Annotated[Whole | None, Field(ge=1, le=1_000_000)] = None  # among theirs of that round
+
+
 COMMON_STEPS: tuple[type[About], ...] = (
-    *(Leave, Return, Hide, Reveal, Rename, Mask, Unmask, ChangeSide),
-    *(Veil, Position, Correction, PutEffect, LiftEffect),
+    *(Leave, Return, Hide, Reveal, Rename, Mask, Unmask, Reletter, ChangeSide),
+    *(Veil, Position, Correction, PutEffect, LiftEffect, ShowTest),
 )

@@ -23,7 +23,7 @@ class Blows:
 
     def __init__(self, field: Field, who: Fighter, number: int, action: Offence, count: int) -> None:
         self.field, self.who, self.number, self.action = field, who, number, action
-        self.cup = Cup(field.dice, f"{who.id}/attack{count}", faces_of(action.dice))
+        self.cup = Cup(field.dice, field.label(who, f"attack{count}"), faces_of(action.dice))
         self.manoeuvre = field.house.manoeuvre(action.manoeuvre) if action.manoeuvre else None
         self.area = False
 

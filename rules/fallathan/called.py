@@ -11,7 +11,7 @@ from rules.engine.declarations import Modifiers
 from rules.engine.dice import Cup, Dice
 from rules.engine.references import COMBATANTS
 from rules.engine.state import Event
-from rules.engine.steps import About
+from rules.engine.steps import AnyTest
 from rules.fallathan.condition import FallathanState, criticals_of, mount_score
 from rules.fallathan.d1000 import Outcome, Term, judge, threshold_of
 from rules.fallathan.fighter import effect_terms
@@ -27,10 +27,7 @@ MATTERS = {
 }
 
 
-class CalledTest(About):
-    label = _("Call for a test")
-
-    gm: Literal["test"] = "test"
+class CalledTest(AnyTest):
     attribute: Annotated[Attribute, Ask(_("Attribute"), choices=ATTRIBUTE_NAMES)]
     purpose: Annotated[Sentence, Ask(_("What it is for"), _("The post shows it."))] = ""
     mount: Annotated[Flag, Ask(_("Test their mount"))] = False
@@ -58,10 +55,14 @@ class CalledTest(About):
         ),
     ] = ()
 
+    @property
+    def opponent(self) -> str | None:
+        return self.against
 
-def take(state: FallathanState, step: CalledTest, number: int, dice: Dice) -> Event:
+
+def take(state: FallathanState, step: CalledTest, label: str, dice: Dice) -> Event:
     entered = {"test": step.dice[:1], "contest": step.dice[1:]}
-    cup = Cup(dice, f"{state.combatants[step.who].id}/test{number}", entered)
+    cup = Cup(dice, label, entered)
     facts: dict[str, Any] = {"purpose": step.purpose, "passed": {}, "mounts": {}, "attributes": {}}
     figures, outcomes = {}, []
     sides = {"test": (step.who, step.mount, step.attribute, step.modifiers, "mount")}

@@ -80,6 +80,9 @@ class Field:
         }
         self.events: list[Event] = []
 
+    def label(self, who: Fighter, deed: str) -> str:
+        return self.state.combatants[who.id].label(self.state.round, deed)
+
     def roll(self, cup: Cup, purpose: str, by: Fighter, threshold: int) -> Outcome:
         return judge(cup.roll(purpose, by.id, SIDES)[0], threshold, self.criticals)
 

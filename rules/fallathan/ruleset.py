@@ -61,7 +61,7 @@ class Fallathan(Ruleset):
         ammunition = next(n for n in (start.ammunition, sheet.ammunition, house.ammunition) if n is not None)
         initiative = start.initiative
         if initiative is None:
-            cup, bonus = Cup(dice, f"{combatant.id}/join"), getattr(sheet, house.initiative)
+            cup, bonus = Cup(dice, combatant.label(state.round, "join")), getattr(sheet, house.initiative)
             initiative = cup.roll("initiative", combatant.id, SIDES)[0] + bonus
             figures = {"bonus": bonus, "total": initiative}
             events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
@@ -116,9 +116,9 @@ class Fallathan(Ruleset):
         )
 
     def take_step(
-        self, state: FallathanState, step: called.CalledTest, number: int, dice: Dice
+        self, state: FallathanState, step: called.CalledTest, label: str, dice: Dice
     ) -> tuple[list[Event], FallathanState]:
-        return [called.take(state, step, number, dice)], state
+        return [called.take(state, step, label, dice)], state
 
     def effect_called(self, state: FallathanState, name: str) -> str | None:
         return state.house.effect_called(name)

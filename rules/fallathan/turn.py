@@ -168,7 +168,7 @@ class Turn:
             facts = {"name": effect.name, "harm": max(0, loss), "amount": max(0, -loss)}
             if loss > 0:
                 field.events.append(Event("lingers", who.id, None, facts))
-                harm.wound(field, who, loss, Cup(field.dice, f"{who.id}/effect{place}"))
+                harm.wound(field, who, loss, Cup(field.dice, field.label(who, f"effect{place}")))
             else:
                 restored = harm.heal(who, -loss)
                 facts["restored"] = self.combatants[who.id].unless_secret(restored)

@@ -23,6 +23,7 @@ def sections() -> list[RuleSection]:
         RuleSection("saves", _("Shield and bracer"), tuple(_saves())),
         RuleSection("wounds", _("Wounds"), tuple(_wounds())),
         RuleSection("fatigue", _("Fatigue"), tuple(_fatigue())),
+        RuleSection("tests", _("Tests"), tuple(_tests())),
         RuleSection("options", _("Options"), tuple(_options())),
     ]
 
@@ -283,6 +284,27 @@ def _fatigue() -> Parts:
             "Fatigue is counted as the round ends, with borrowed segments, and spare effort carries over. "
             "Each spell's half is rounded up. The burdened start with 1 to 3 points, and are never rested."
         )
+    )
+
+
+def _tests() -> Parts:
+    yield Paragraph(
+        _(
+            "The GM can call for a test of any two grades, or of one counted twice. Add their skill values "
+            "and half of 2d10, as for an attack. Modifiers cannot take the grades' sum below 0. "
+            "A total that reaches the difficulty passes. A test costs no segments."
+        ),
+        "house",
+    )
+    yield RuleTable(
+        (_("Test"), _("Difficulty")), tuple((word, n) for n, word in tables.DIFFICULTIES.items()), "house"
+    )
+    yield Paragraph(
+        _(
+            "In a contest, the difficulty is the opponent's two skill values plus 2d6, as for a defence. "
+            "A tie goes to the one who is tested."
+        ),
+        "house",
     )
 
 

@@ -148,7 +148,8 @@ class Round:
         fighter.shots += action.do == "shoot"
         fighter.throws += action.do == "throw"
         defender = self.fighters[action.target]
-        cup = Cup(self.dice, f"{fighter.id}/attack{ordinal}", faces_of(action.dice))
+        label = fighter.combatant.label(self.state.round, f"attack{ordinal}")
+        cup = Cup(self.dice, label, faces_of(action.dice))
         borne = self.effects.get(fighter.id, ())
         blows = Blows(fighter, defender, action, cup, borne, self.state.options, self.rulings)
         for blow in (1, 2) if action.paired else (1,):

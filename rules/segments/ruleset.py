@@ -14,7 +14,7 @@ from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standin
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import House
 from rules.engine.state import Combatant, Event, Question
-from rules.segments import odds, offers, reference, sample, standing, tactics, words
+from rules.segments import called, odds, offers, reference, sample, standing, tactics, words
 from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from rules.segments.condition import (
     Condition,
@@ -40,6 +40,7 @@ class Segments(Ruleset):
     ruling_shape = SegmentsRuling
     condition_type = Condition
     figures_shape = SegmentsFigures
+    own_steps = (called.SegmentsTest,)
     roll_names = words.ROLL_NAMES
     sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
@@ -49,7 +50,7 @@ class Segments(Ruleset):
     ) -> tuple[list[Event], Condition]:
         sheet, events, initiative = combatant.sheet, [], start.initiative or 0
         if state.options.order == "initiative" and start.initiative is None:
-            cup = Cup(dice, f"{combatant.id}/join")
+            cup = Cup(dice, combatant.label(state.round, "join"))
             initiative = cup.roll("initiative", combatant.id, 10)[0] + sheet.segments
             figures = {"bonus": sheet.segments, "total": initiative}
             events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
@@ -85,6 +86,11 @@ class Segments(Ruleset):
         status = status_for(state.combatants[who].sheet, () if tired_out else now.wounds, now.fatigue)
         return replace(now, status=status, dancing=now.dancing and status == "fighting")
 
+    def take_step(
+        self, state: SegmentsState, step: called.SegmentsTest, label: str, dice: Dice
+    ) -> tuple[list[Event], SegmentsState]:
+        return [called.take(state, step, label, dice)], state
+
     def is_fighting(self, condition: Condition) -> bool:
         return condition.status == "fighting"
 
@@ -103,7 +109,8 @@ class Segments(Ruleset):
         return {who: standing.of(state, fighter) for who, fighter in muster(state, declarations).items()}
 
     def describe(self, event: Event, who: object, target: object) -> Wording:
-        return words.describe(event, who, target)
+        describe = called.describe if event.kind == "test" else words.describe
+        return describe(event, who, target)
 
     def describe_plan(self, declaration: SegmentsDeclaration) -> list[Message]:
         return list(words.describe_plan(declaration))

@@ -31,6 +31,14 @@ SAVE_DICE = {"shield": 6, "bracer": 10}  # each blocks on its highest face
 GLANCING_MARGIN = 5
 WEARY, EXHAUSTED, FAINTED = 3, 4, 5
 
+USUAL_DIFFICULTY = 13  # someone average passes about two tests in three
+DIFFICULTIES = {
+    11: pgettext_lazy("difficulty", "easy"),
+    USUAL_DIFFICULTY: pgettext_lazy("difficulty", "ordinary"),
+    16: pgettext_lazy("difficulty", "hard"),
+    19: pgettext_lazy("difficulty", "heroic"),
+}
+
 PACES = {"slow": 1, "still": 2}
 SIZES = {"large": 1, "giant": 2}
 

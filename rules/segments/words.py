@@ -33,6 +33,8 @@ ROLL_NAMES = {
     "shield": _("shield"),
     "bracer": _("bracer"),
     "initiative": _("initiative"),
+    "test": _("Test"),
+    "contest": _("Opponent's test"),
 }
 WHY_DROPPED = {
     "ruled": _("the GM rules it out"),
