@@ -144,8 +144,10 @@ def muster(state: SegmentsState, declarations: Sequence[SegmentsDeclaration]) ->
     limited = state.options.segments
     fighters = {each.id: Fighter(each, state.conditions[each.id], limited) for each in state.present()}
     for declaration in declarations:
-        if declaration.who in fighters:
-            fighters[declaration.who].declare(declaration)
+        if fighter := fighters.get(declaration.who):
+            fighter.declare(declaration)
+            if fighter.facing not in state.combatants:  # Their joining has been undone.
+                fighter.facing = None
     fighting = {who: fighter for who, fighter in fighters.items() if fighter.began_fighting}
     if state.options.crowding:
         crowd = [each for each in fighting.values() if each.facing in fighting and not each.combatant.hidden]

@@ -7,6 +7,7 @@ from combat.services import declaring, journal, rounds, undoing
 from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
 from tests.cast import declare, ids, play_round
+from tests.combat.services.party import Party, melee
 
 
 def orders(fight, who, **more):
@@ -58,3 +59,20 @@ def test_undoing_many_rounds_takes_no_more_queries_than_undoing_one(gm, fight, d
     with django_assert_max_num_queries(12):
         undoing.undo(gm, fight, first)
     assert (fight.round, fight.rounds.exclude(publication=None).count()) == (1, 1)
+
+
+def test_a_newcomer_inherits_nothing_from_a_namesake_whose_joining_was_undone(db):
+    party = Party()
+    party.add("Wolf")
+    first = party.id("Wolf")
+    party.declare("Wolf", melee("Ada"))
+    party.declare("Ada", melee("Wolf"))
+    party.declare("Bor", facing="Wolf")
+    party.undo(Entry.Kind.STEPS)
+    party.add("Wolf")
+    (second,) = (name for name in party.names() if name.startswith("Wolf"))
+    assert party.id(second) != first
+    assert party.id(second) not in party.open_round.agenda.declarations
+    assert party.drafted() == []
+    party.publish()
+    assert [party.condition(name).facing for name in ("Ada", "Bor")] == [None, None]
