@@ -40,12 +40,12 @@ def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> H
         steps.PutEffect: True,
         steps.LiftEffect: who.id in state.effects,
         steps.Position: True,
+        steps.Rename: True,
         steps.ChangeSide: True,
         steps.Return: state.conditions[who.id].status == FLED,
         steps.Leave: True,
     }
     in_sight: dict[type[steps.Step], object] = {
-        steps.Rename: True,
         steps.Mask: who.npc and not who.mask,
         steps.Unmask: who.mask,
         steps.Hide: not who.hidden,
