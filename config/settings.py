@@ -52,6 +52,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "web.middleware.explain_lapsed_sessions",
+    "web.middleware.acknowledge_drafts",
     "axes.middleware.AxesMiddleware",
 ]
 

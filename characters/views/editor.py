@@ -65,9 +65,16 @@ def edit_sheet(
             refusal = error
             refuse(error, form, sheet=sheet)
         if isinstance(refusal, Stale):
+            theirs = (value for name, value in about.items() if f"form.{name}" in edits.clashes)
+            context["theirs"] = [value for value in theirs if isinstance(value, str)]
             with suppress(Refusal):  # The two edits may not make a legal sheet together.
                 context["differences"] = differences(parse(shape, start), parse(shape, merged))
-    return render(request, template, context | {"seen": edits.stamp}, status=status_of(request, refusal))
+    return render(
+        request,
+        template,
+        context | {"seen": edits.stamp},
+        status=status_of(request, refusal),
+    )
 
 
 def _together(about: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, Any]:

@@ -169,6 +169,11 @@ class DeclarationForm:
             return None
         return declaration
 
+    def forgive(self) -> None:
+        """Show no errors: the form has not been sent yet."""
+        for form in (self.rest, *self.actions):
+            form.errors.clear()
+
     def refuse(self, refusal: Refusal) -> None:
         for problem in refusal.problems:
             match problem.where:

@@ -19,6 +19,7 @@ from web.forms.fields import NamedChoiceField
 from web.translation import lazy_text
 
 M = TypeVar("M", bound=Model)
+TEXTS = ("text", "textarea")
 
 
 class EditForm(forms.ModelForm[M]):
@@ -31,6 +32,10 @@ class EditForm(forms.ModelForm[M]):
     def stamp(self) -> str:
         """A digest of the values that the form first showed. The page sends it back as `seen`."""
         return self._edits.stamp
+
+    def theirs(self) -> list[str]:
+        """The texts that someone else saved meanwhile, once `edits` has been refused."""
+        return [self[name].initial for name in self._edits.clashes if self[name].widget_type in TEXTS]
 
     def edits(self) -> dict[str, Any]:
         self._edits.check(self.cleaned_data)

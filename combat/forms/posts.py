@@ -54,11 +54,11 @@ class RoundPostForm(PostForm):
 class ExportForm(RoundPostForm):
     field_order = ["first", "last", *RoundPostForm.field_order]
 
-    def __init__(self, fight: Fight, query: QueryDict) -> None:
+    def __init__(self, fight: Fight, query: QueryDict, **defaults: Any) -> None:
         posts = [(number, round_title(number)) for number in range(fight.round)]
         if fight.finished:
             posts.append((fight.round, str(_("Closing summary"))))
-        super().__init__(fight.campaign, query, first=0, last=posts[-1][0])
+        super().__init__(fight.campaign, query, first=0, last=posts[-1][0], **defaults)
         for name, label in (("first", _("From")), ("last", _("To"))):
             self.fields[name] = forms.TypedChoiceField(label=str(label), choices=posts, coerce=int)
         self.order_fields(self.field_order)

@@ -17,7 +17,7 @@ from combat.state.open_round import OpenRound, alterations_of, audience_of, publ
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine.audience import Card, Scene
+from rules.engine.audience import Audience, Card, Scene, show
 from rules.engine.references import swapped
 
 
@@ -98,6 +98,17 @@ def declaration(open_round: OpenRound, card: Card) -> Document:
     names = {**open_round.names, **masked, **open_round.scene(audience_of(None, open_round.fight)).names}
     plan = open_round.ruleset.describe_plan(swapped(card.declaration, names)) if card.declaration else []
     return declaration_post(names[card.id], open_round.number, plan)
+
+
+def last_declaration(open_round: OpenRound, audience: Audience, who: str) -> Document | None:
+    """The block for what they declared in the round before, if this audience may read it."""
+    ruleset, state, old = open_round.ruleset, open_round.opening_state, open_round.last_declaration(who)
+    scene = show(ruleset, audience, state, declarations=[old] if old else [])
+    if not scene.declarations:
+        return None
+    names = {key: one.public_name for key, one in state.combatants.items()}
+    plan = ruleset.describe_plan(swapped(scene.declarations[0], names))
+    return declaration_post(names[who], open_round.number - 1, plan)
 
 
 def reminder(open_round: OpenRound) -> Document:

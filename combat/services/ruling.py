@@ -1,6 +1,6 @@
 """The GM's steps and rulings, and people's answers to the draft's questions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from characters.access import Viewer
@@ -8,7 +8,7 @@ from characters.models import new_key
 from combat.models import Fight
 from combat.services import journal, rounds
 from combat.state.open_round import Asked, OpenRound, audience_of
-from combat.state.payloads import Stepped, blow_subject, subject_of
+from combat.state.payloads import DRAFT, Stepped, blow_subject, subject_of
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -161,3 +161,23 @@ def answer(viewer: Viewer, fight: Fight, question: str, value: str, seen: str | 
         event = open_round.draft[0][asked.line.index]
         about = {"who": event.who, "action": event.action, "blow": event.blow, "question": asked.question.key}
         add_steps(viewer, open_round, [parse(Answer, {**about, "value": value})], seen)
+
+
+def answer_and_publish(
+    viewer: Viewer,
+    fight: Fight,
+    typed: Mapping[str, tuple[str, str | None]],
+    seen: str | None,
+    narration: str | None,
+    narration_seen: str | None,
+) -> None:
+    """Publish with the answers that stand typed in the draft, each a value and its `seen`: all or nothing."""
+    journal.require_gm(viewer)
+    with journal.changing(fight) as open_round:
+        if typed and seen == open_round.revision(DRAFT):
+            for asked in open_round.questions(audience_of(viewer, fight)):
+                question = handle(open_round, asked)
+                if question in typed and typed[question][0] != asked.choice.value:
+                    answer(viewer, fight, question, *typed[question])
+            seen = OpenRound(fight).revision(DRAFT)
+        rounds.publish(viewer, fight, seen, narration, narration_seen)

@@ -4,6 +4,7 @@ Loading one takes two queries, whatever its size or age.
 """
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from characters.access import Viewer
 from combat.models import Entry, Fight, Publication
 from combat.state.agenda import Agenda, fold
 from combat.state.alterations import Alteration, Hindsight, line_notes
-from combat.state.payloads import Change, Locked, Unlocked, blow_subject
+from combat.state.payloads import Change, Locked, Unlocked, blow_subject, declaration_subject
 from core.shapes import parse
 from rules.engine import stepping
 from rules.engine.audience import Audience, Line, Scene, known_state, show
@@ -23,6 +24,8 @@ from rules.engine.display import Choice
 from rules.engine.script import impossible_dice
 from rules.engine.state import Event, Played, Question, State
 from rules.engine.steps import Step
+
+AT_ONCE = timedelta(seconds=30)
 
 
 def audience_of(viewer: Viewer | None, fight: Fight) -> Audience:
@@ -166,6 +169,20 @@ class OpenRound:
             return True
         ruled = any(isinstance(step, Ruling) for step in self.steps)
         return self.locked and (ruled or any(map(impossible_dice, self.draft[0])))
+
+    def was_set_off_by(self, who: str) -> bool:
+        """Whether the round before published itself at once, because this combatant declared."""
+        if not self.fight.self_publishing:
+            return False
+        newest = self.fight.entries.filter(round=self.number - 1).defer("data", "names").order_by("-pk")
+        match list(newest[:3]):
+            case [
+                Entry(kind=Entry.Kind.PUBLISH, actor="") as published,
+                Entry(kind=Entry.Kind.LOCK, actor=""),
+                Entry(kind=Entry.Kind.DECLARE) as declared,
+            ]:
+                return declaration_subject(who) in declared.subjects and published.at - declared.at < AT_ONCE
+        return False
 
     @property
     def locked(self) -> bool:

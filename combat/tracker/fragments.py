@@ -80,14 +80,23 @@ def _draw(viewer: Viewer | None, fight: Fight) -> str:
 
 
 def _own(viewer: Viewer, open_round: OpenRound, scene: Scene, card: Card) -> dict[str, Any]:
-    names = sorted(each.name for each in scene.cards)
+    fight, is_open = open_round.fight, open_round.open_to(card.id) and card.standing.acts
+    has_block = fight.running and (card.declared or open_round.was_set_off_by(card.id))
+    targets = sorted((each.name, each.side, each.standing.fighting) for each in scene.cards)
+    sheet = open_round.state.combatants[card.id].sheet.dump()
     return {
         "card": card,
-        "open": open_round.open_to(card.id) and card.standing.acts,
-        "editor_url": fight_url(viewer, open_round.fight, "declare", card.id),
-        # The editor loads again when this changes, and it lists the targets by name.
-        "revision": revision_of([open_round.revision(declaration_subject(card.id)), names]),
+        "shown": is_open or has_block,
+        "editor_url": fight_url(viewer, fight, "declare", card.id),
+        # The editor loads again when the first of these changes, and its odds when the second does.
+        "revision": revision_of([open_round.revision(declaration_subject(card.id)), is_open, targets, sheet]),
+        "figures": revision_of([fight.show_odds, len(scene.lines), *map(_figures, scene.cards)]),
     }
+
+
+def _figures(card: Card) -> list[object]:
+    meters = [meter.value for meter in card.standing.meters]
+    return [*meters, *map(str, (*card.standing.details, *card.effects, *card.plan))]
 
 
 def _for_gm(open_round: OpenRound) -> dict[str, Any]:

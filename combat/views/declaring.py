@@ -32,7 +32,9 @@ def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     if request.method != "POST":
         return _editor(request, viewer, open_round, combatant)
     form, refusal = DeclarationForm(open_round, audience, combatant, request.POST), None
-    if declaration := form.read():
+    if "redraw" in request.POST:  # The fight has changed under an editor that is half filled in.
+        form.forgive()
+    elif declaration := form.read():
         try:
             also = _posted_ids(request, "also", open_round, viewer)
             declaring.declare(viewer, fight, declaration, seen(request), also)
@@ -84,7 +86,8 @@ def _editor(
         },
         "target": "#dialog" if viewer.is_gm else f"#editor-{card.id}",
     }
-    status = status_of(request, refusal) if refused else 200
+    failed = refused and "redraw" not in request.POST
+    status = status_of(request, refusal) if failed else 200
     if viewer.is_gm:
         alike = [
             each for each in cards if each.npc and card.npc and each.side == card.side and each.standing.acts
@@ -94,8 +97,14 @@ def _editor(
             "also": request.POST.getlist("also"),
         }
         return show_dialog(request, fight, "combat/declare_dialog.html", status, title=card.name, **context)
-    if card.declared and not refused:
+    context["open"] = open_round.open_to(who) and card.standing.acts
+    block = None
+    if card.declared and not failed:
         block = recaps.declaration(open_round, card)
+    elif not context["edited"] and open_round.was_set_off_by(who):
+        block = recaps.last_declaration(open_round, audience, who)
+        context["completed"] = open_round.number - 1
+    if block:
         context["to_paste"] = "\n".join(
             forums.write(block, viewer.campaign.post_format, viewer.campaign.language)
         )
@@ -129,7 +138,8 @@ def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     context: dict[str, Any] = {"form": form, "beside": [(action.prefix, []) for action in form.actions]}
     if declaration := form.read():
         try:
-            lines, context["outlook"] = declaring.preview(viewer, open_round, declaration)
+            also = _posted_ids(request, "also", open_round, viewer)
+            lines, context["outlook"] = declaring.preview(viewer, open_round, declaration, also)
             for (_prefix, own), action in zip(context["beside"], declaration.actions, strict=True):
                 own += [line for line in lines if line.event.action == action.id]
         except Refusal as refusal:

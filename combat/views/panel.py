@@ -1,11 +1,13 @@
 """The panel in which any document is previewed, copied and downloaded: `combat/post_panel.html`."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.cache import patch_vary_headers
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
@@ -14,6 +16,7 @@ from combat.forums import FORMATS, Document, preview, write
 from web.downloads import download
 
 TEMPLATE = "combat/post_panel.html"
+DETAIL_COOKIE, DETAIL_AGE = "post_detail", timedelta(days=365)
 
 
 @dataclass
@@ -43,6 +46,11 @@ class Panel:
         return f"{self.url}?{urlencode({**self.form.cleaned_data, 'download': 1})}"
 
 
+def usual_detail(request: HttpRequest) -> str:
+    """The detail that was last chosen in this browser."""
+    return "working" if request.COOKIES.get(DETAIL_COOKIE) == "working" else "brief"
+
+
 def respond(request: HttpRequest, panel: Panel, page: str = TEMPLATE, **context: Any) -> HttpResponse:
     """The post as a file, the panel alone for its own controls, or else the `page` that includes it."""
     if "download" in request.GET and panel.parts:
@@ -50,5 +58,10 @@ def respond(request: HttpRequest, panel: Panel, page: str = TEMPLATE, **context:
         # A browser that opens a saved page has no header to tell it the encoding.
         start = '<meta charset="utf-8">\n' if extension == "html" else ""
         return download(start + "\n\n\n".join(panel.parts) + "\n", panel.name, extension)
-    template = TEMPLATE if "HX-Request" in request.headers else page
-    return render(request, template, {"panel": panel, **context}, status=422 if panel.form.errors else 200)
+    alone, status = "HX-Request" in request.headers, 422 if panel.form.errors else 200
+    response = render(request, TEMPLATE if alone else page, {"panel": panel, **context}, status=status)
+    if alone and "detail" in request.GET and (detail := panel.form.cleaned_data.get("detail")):
+        response.set_cookie(DETAIL_COOKIE, detail, DETAIL_AGE, httponly=True, samesite="Lax")
+    # The page and its panel share an address, and Back must not show the one for the other.
+    patch_vary_headers(response, ["HX-Request"])
+    return response

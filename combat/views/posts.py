@@ -17,7 +17,7 @@ from combat.models import Fight
 from combat.record import recaps
 from combat.state.open_round import OpenRound
 from combat.views.moderating import fight_context
-from combat.views.panel import Panel, respond
+from combat.views.panel import Panel, respond, usual_detail
 
 PREVIEWED = 25  # posts of an export: previewing them all would mean writing everything twice
 
@@ -27,7 +27,7 @@ PREVIEWED = 25  # posts of an export: previewing them all would mean writing eve
 def round_panel(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) -> HttpResponse:
     if number > fight.round:
         raise Http404
-    form = RoundPostForm(fight.campaign, request.GET)
+    form = RoundPostForm(fight.campaign, request.GET, detail=usual_detail(request))
     panel = Panel(form, None, request.path, f"{fight.name} {number}")
     if fight.running and number == fight.round:
         open_round = OpenRound(fight)
@@ -44,7 +44,7 @@ def round_panel(request: HttpRequest, viewer: Viewer, fight: Fight, number: int)
 @require_safe
 @started
 def export(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    form = ExportForm(fight, request.GET)
+    form = ExportForm(fight, request.GET, detail=usual_detail(request))
     panel = Panel(form, None, request.path, fight.name)
     if form.is_valid():
         first, last = form.span

@@ -11,7 +11,7 @@ from combat.access import started
 from combat.forms.fights import NarrationForm
 from combat.models import Fight
 from combat.record import recaps
-from combat.services import rounds
+from combat.services import rounds, ruling
 from combat.state.open_round import OpenRound
 from combat.views.replies import combatant_or_404, dialog, done, one_click, seen, show_dialog
 from core.errors import Refusal
@@ -37,10 +37,11 @@ def admit(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> None:
 @started
 @require_POST
 def publish(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
+    questions = [name.removeprefix("value-") for name in request.POST if name.startswith("value-")]
+    typed = {key: (request.POST.get(f"value-{key}", ""), seen(request, f"seen-{key}")) for key in questions}
+    narration = request.POST.get("narration"), seen(request, "narration_seen")
     try:
-        rounds.publish(
-            viewer, fight, seen(request), request.POST.get("narration"), seen(request, "narration_seen")
-        )
+        ruling.answer_and_publish(viewer, fight, typed, seen(request), *narration)
     except Refusal as refusal:
         if refusal.problems[0].where == ("narration",):
             return _narration(request, viewer, fight, fight.round)
@@ -57,10 +58,12 @@ def _narration(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) 
     closing = fight.finished and number == fight.round
     told = fight.closing if closing else get_object_or_404(fight.rounds, number=number).narration
     form = NarrationForm(posted(request), initial={"narration": told})
+    began_from, revision = seen(request, "narration_seen") or seen(request), rounds.narration_revision(told)
+    draft, unpublished = "draft" in request.POST, fight.running and number == fight.round
 
     def save() -> None:
-        began_from = seen(request, "narration_seen") or seen(request)
-        rounds.narrate(viewer, fight, None if closing else number, form.cleaned_data["narration"], began_from)
+        text = form.cleaned_data["narration"]
+        rounds.narrate(viewer, fight, None if closing else number, text, began_from, draft)
 
     return dialog(
         request,
@@ -68,11 +71,14 @@ def _narration(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) 
         fight,
         form=form,
         save=save,
-        revision=rounds.narration_revision(told),
+        revision=revision,
         template="combat/narration.html",
         title=_("Narration"),
         action=reverse("narrate", args=[fight.pk, number]),
-        theirs=told,
+        theirs=[told] if told and began_from not in (None, revision) else [],
+        unpublished=unpublished,
+        overtaken=draft and not unpublished,
+        blank=rounds.narration_revision(""),
         number=number,
     )
 

@@ -184,6 +184,7 @@ def settings(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse
         form=form,
         save=lambda: fights.configure(viewer, fight, **form.edits()),
         revision=form.stamp,
+        theirs=form.theirs,
         title=_("Settings and notes"),
     )
 

@@ -6,7 +6,9 @@ const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const SILENCE = 50_000; // The server pings well within this.
 const OVERDUE = 2000; // A stream that has not brought our own change by then may have died unnoticed.
-let source, shown, watchdog, pushed;
+const LONGEST_WAIT = 60_000;
+let source, shown, watchdog, pushed, refused;
+let failures = 0;
 
 function isEdited(node) {
   return [...node.querySelectorAll("textarea:not([readonly]), input[data-typed]")].some(
@@ -26,27 +28,65 @@ function beforeNodeMorphed(old, fresh) {
     }
   }
   if ("keep" in old.dataset) {
-    // A part that loads itself. It is loaded again when its revision changes, unless it is being edited.
-    old.hidden = fresh.hidden;
-    if (old.dataset.keep !== fresh.dataset.keep && !isEdited(old)) {
-      old.dataset.keep = fresh.dataset.keep;
-      htmx.trigger(old, "refresh");
-    }
+    updateKept(old, fresh);
     return false;
   }
-  // Typed text keeps the revision that it was typed against, so that the server can tell a clash.
-  return !("guard" in old.dataset && isEdited(old));
+  if (!("guard" in old.dataset && isEdited(old))) return true;
+  updateGuarded(old, fresh);
+  return false;
+}
+
+// A part that loads itself. It is loaded again when its revision changes, and its odds when its figures do.
+function updateKept(old, fresh) {
+  old.hidden = fresh.hidden;
+  const [reload, recount] = ["keep", "figures"].map((name) => old.dataset[name] !== fresh.dataset[name]);
+  if (old.querySelector("form.declaration.htmx-request")) return; // Its reply is about to replace it.
+  Object.assign(old.dataset, fresh.dataset);
+  if (reload) isEdited(old) ? redraw(old) : htmx.trigger(old, "refresh");
+  else if (recount) recountOdds(old);
+}
+
+// Typed text keeps the revision that it was typed against, so that the server can tell a clash.
+// Once the server has refused it, with both versions in sight, sending it again replaces theirs.
+function updateGuarded(old, fresh) {
+  const [mine, theirs] = [old, fresh].map((form) => form.querySelector("textarea, [data-typed]"));
+  if (!theirs || old.getAttribute("hx-post") !== fresh.getAttribute("hx-post")) return;
+  const known = old.querySelector("[data-theirs]") !== null;
+  if (drafts.clashes(mine, theirs.defaultValue) && !(refused && known)) return;
+  for (const { name, value } of fresh.querySelectorAll("[type=hidden]")) old.elements[name].value = value;
+}
+
+// An editor with unsent changes is drawn again around them, with the targets and offers as they now are.
+const entered = (editor) => String(new URLSearchParams(new FormData(editor.querySelector("form") ?? undefined)));
+const redraw = (editor) => htmx.trigger(editor.querySelector("[data-redraw]"), "redraw");
+const recountOdds = (editor) => editor.querySelectorAll(".outlook").forEach((odds) => htmx.trigger(odds, "recount"));
+
+on("htmx:beforeSend", "[data-redraw]", (asker, { detail }) => (detail.xhr.entered = entered(detail.target)));
+on("htmx:beforeSwap", "[data-keep]", (editor, { detail }) => {
+  const { elt } = detail.requestConfig;
+  const redrawing = elt.matches("[data-redraw]");
+  if (detail.isError || !(redrawing || (elt === editor && isEdited(editor)))) return;
+  detail.shouldSwap = false;
+  if (!elt.isConnected || !isEdited(editor)) return;
+  if (detail.xhr.entered !== entered(editor)) return void setTimeout(redraw, 0, editor); // The player went on meanwhile.
+  morph(editor, detail.serverResponse);
+  recountOdds(editor);
+});
+
+function morph(element, html) {
+  Idiomorph.morph(element, html, {
+    morphStyle: "innerHTML",
+    callbacks: { beforeNodeMorphed, beforeAttributeUpdated: (name) => name !== "open" },
+  });
+  htmx.process(element);
+  drafts.refresh();
 }
 
 function show(html) {
   shown = html;
   const said = () => live.querySelector("[data-announce]")?.dataset.announce;
   const [before, focused] = [said(), live.contains(document.activeElement)];
-  Idiomorph.morph(live, html, {
-    morphStyle: "innerHTML",
-    callbacks: { beforeNodeMorphed, beforeAttributeUpdated: (name) => name !== "open" },
-  });
-  htmx.process(live);
+  morph(live, html);
   showLocalTimes();
   if (said() !== before) document.getElementById("announcer").textContent = said();
   if (focused && document.activeElement === document.body) {
@@ -62,26 +102,32 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const { status, lastPush } = detail.xhr;
   if (detail.target !== live || detail.isError) return;
   detail.shouldSwap = false;
-  if (status < 300) markSaved(detail.requestConfig);
+  refused = status === 409;
   // If the stream spoke during the request it may be ahead of the reply, and if not, it is about to be.
   if (lastPush !== pushed) show(pushed);
   else if (status !== 204) show(detail.serverResponse);
   else setTimeout(() => lastPush === pushed && listen(), OVERDUE);
+  refused = false;
 });
-
-function markSaved({ formData, elt }) {
-  for (const field of live.querySelectorAll("[data-guard] :is(textarea, [data-typed])")) {
-    const settledInDialog = formData.has(field.name) && elt.getAttribute("action") === field.form.getAttribute("hx-post");
-    if (settledInDialog || formData.get(field.name) === field.value) field.defaultValue = field.value;
-  }
-}
+document.addEventListener("discarded", () => shown && show(shown));
 
 for (const type of ["input", "change"]) on(type, "#live form.declaration", (form) => (form.dataset.edited = ""));
-addEventListener("beforeunload", (event) => isEdited(live) && event.preventDefault());
+on("htmx:beforeSend", "#live [data-withdraw]", (button) => {
+  button.form.reset();
+  delete button.form.dataset.edited;
+});
+addEventListener("beforeunload", (event) => live.querySelector("form[data-edited]") && event.preventDefault());
+
+// Publishing saves the answers that are typed, so it asks only about the others.
+on("htmx:confirm", "#publish", (form, event) => {
+  if (![...live.querySelectorAll(".question.warning")].every(isEdited)) return;
+  event.preventDefault();
+  event.detail.issueRequest(true);
+});
 
 function listen() {
   hangUp();
-  if (document.hidden || !live.dataset.stream) return; // Browsers allow only six streams to a site.
+  if (document.hidden) return; // Browsers allow only six streams to a site.
   const alive = () => {
     offline.hidden = true;
     clearTimeout(watchdog);
@@ -92,11 +138,12 @@ function listen() {
   source.onerror = lost;
   source.onmessage = (event) => {
     alive();
+    failures = 0;
     pushed = event.data;
     if (pushed !== shown) show(pushed); // The reply to a click may have brought it already.
   };
   source.addEventListener("ping", alive);
-  source.addEventListener("end", ended);
+  source.addEventListener("end", lost);
 }
 
 function hangUp() {
@@ -104,21 +151,28 @@ function hangUp() {
   source?.close();
 }
 
-function lost() {
-  hangUp();
+function say(state) {
+  for (const message of offline.children) message.hidden = message.dataset.state !== state;
   offline.hidden = false;
-  watchdog = setTimeout(listen, 1000 + 1000 * Math.random());
 }
 
-function ended() {
+// A stream cannot tell why it failed, so an ordinary request asks.
+async function lost() {
   hangUp();
-  delete live.dataset.stream;
-  offline.textContent = offline.dataset.ended;
-  offline.hidden = false;
+  const failed = source;
+  const asking = { method: "HEAD", headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(10_000) };
+  const reply = navigator.onLine ? await fetch(live.dataset.stream, asking).catch(() => null) : null;
+  if (source !== failed) return;
+  say({ 401: "signed-out", 404: "ended" }[reply?.status] ?? "offline");
+  if (reply?.status === 404) return;
+  const wait = Math.min(1000 * 2 ** failures++, LONGEST_WAIT);
+  clearTimeout(watchdog);
+  watchdog = setTimeout(listen, wait * (1 + Math.random() / 2));
 }
 
 document.addEventListener("visibilitychange", listen);
 addEventListener("online", listen);
+addEventListener("focus", () => offline.hidden || listen());
 addEventListener("offline", lost);
 listen();
 

@@ -20,6 +20,10 @@ function on(type, selector, handle) {
   });
 }
 
+function cookie(name) {
+  return document.cookie.split("; ").find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+}
+
 function changed(element) {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -34,9 +38,19 @@ function showLocalTimes() {
 }
 showLocalTimes();
 
-// Fragments are shared between readers, so the CSRF token lives in the page alone.
-document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = text.csrf));
-for (const type of ["htmx:sendError", "htmx:responseError"]) document.addEventListener(type, () => toast(text.failed));
+// Fragments are shared between readers, so they hold no CSRF token. Signing in changes it, even in another tab.
+const csrfToken = () => cookie("csrftoken") ?? text.csrf;
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.formData.delete("csrfmiddlewaretoken");
+  detail.headers["X-CSRFToken"] = csrfToken();
+});
+on("formdata", "form", (form, { formData }) => {
+  // The last one counts. The form's own stays, since it tells one showing of the form from another.
+  if (formData.has("csrfmiddlewaretoken")) formData.append("csrfmiddlewaretoken", csrfToken());
+});
+for (const type of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(type, ({ detail }) => toast(text[`status${Math.min(detail.xhr.status, 500)}`] ?? text.failed));
+}
 document.addEventListener("toast", (event) => toast(event.detail.value));
 document.addEventListener("done", () => dialog.close());
 document.addEventListener("htmx:beforeSwap", (event) => {
@@ -92,6 +106,15 @@ on("click", "[data-copy]", async (button) => {
     if (!copied) return toast(text.notCopied);
   }
   toast(text.copied);
+});
+
+// A post's choices always match its text, and on a page of its own they are in the address.
+for (const type of ["htmx:sendError", "htmx:responseError"]) on(type, ".post-choices", (form) => form.reset());
+on("htmx:afterSwap", ".post-panel", (panel, { detail }) => {
+  const address = new URL(detail.xhr.responseURL);
+  if (address.pathname !== location.pathname) return;
+  history.replaceState(null, "", address);
+  document.querySelector("footer [name=next]").value = address.pathname + address.search;
 });
 
 let rowNumber = Date.now();

@@ -92,13 +92,14 @@ def test_a_player_who_was_offline_catches_up_and_keeps_their_typing(
     console_errors[:] = [error for error in console_errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
-def test_a_revoked_link_stops_updating(new_page, fight, player):
+def test_a_revoked_link_stops_updating(new_page, fight, player, console_errors):
     phone = new_page(375)
     with phone.expect_response("**/stream/"):
         visit(phone, player.link)
     expect(phone.locator(".outlook")).to_contain_text("spent")
     revoke_link(player.link)
-    expect(phone.locator("#offline")).to_contain_text("no longer updates")
+    expect(phone.locator("#offline span:visible")).to_contain_text("no longer updates")
+    console_errors[:] = [error for error in console_errors if "status of 404" not in error]
 
 
 def test_the_defender_answers_honour_questions_one_at_a_time(new_page, gm, ada, player):

@@ -17,6 +17,7 @@ class Edits:
     """
 
     def __init__(self, now: Mapping[str, Any], stamp: str | None = None) -> None:
+        self.clashes: list[str] = []  # the keys that `check` refused
         self._now = {key: _digest(now[key]) for key in sorted(now)}
         digests = stamp.split("-") if stamp else list(self._now.values())
         if len(digests) != len(now):
@@ -40,6 +41,7 @@ class Edits:
         }
         if clashes:
             self._shown |= clashes
+            self.clashes = list(clashes)
             raise Stale(
                 _("Someone changed this while you were editing. Save again to replace their version.")
             )

@@ -16,6 +16,8 @@ from web.translation import lazy_text
 
 GONE = _("That choice is no longer open. Choose another.")
 
+LONG = 200  # A text that may have this many characters is kept in the browser until it is saved.
+
 
 class FacesField(forms.CharField):
     """Dice as people type them: `5 6`, `5, 6` or `5+6`."""
@@ -103,7 +105,8 @@ def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> for
             choices.insert(0, ("", str(ask.blank or "–")))
         return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=None, **common)
     if several:
-        return FacesField(ask.faces, **common)
+        # Dice that were typed and abandoned must not come back in a later round.
+        return FacesField(ask.faces, widget=forms.TextInput({"data-forget": True}), **common)
     if kind is bool:
         return forms.BooleanField(**common)
     if kind in (int, float):
@@ -114,6 +117,8 @@ def field_for(info: FieldInfo, ask: Ask, picks: Picks, start: Any = None) -> for
     common["widget"] = SuggestingInput(suggestions) if suggestions else None
     field = TranslatedField(ask.names, **common) if ask.names else forms.CharField(**common)
     field.widget.attrs["autocomplete"] = "off"
+    if (_limit(info, "max_length") or 0) >= LONG:
+        field.widget.attrs["data-typed"] = True
     return field
 
 
