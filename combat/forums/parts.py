@@ -106,7 +106,7 @@ class _Packer:
                 spare = self._size_after_gap(following)
             for line in passage.lines[:-1]:
                 self._add(passage.frame, *line)
-            self._add(passage.frame, *passage.lines[-1], spare)
+            self._add(passage.frame, *passage.lines[-1], spare=spare)
             self._close()
         self._next_part()
         return self._parts
