@@ -28,7 +28,7 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
 
     revoke_tokens = forms.BooleanField(
         label=lazy_text(_("Also revoke my API tokens")),
-        help_text=lazy_text(_("Otherwise they keep working. Programs that use one will need a new one.")),
+        help_text=lazy_text(_("Programs will then need new tokens. Otherwise they keep working.")),
         required=False,
         initial=True,
     )

@@ -80,7 +80,8 @@ on("change", "[data-submit]", (field) => field.form.requestSubmit());
 on("click", "[data-print]", () => print());
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (menu.firstElementChild.contains(event.target)) continue;
+    const inItsForm = menu.contains(event.target) && event.target.closest("form");
+    if (inItsForm || menu.firstElementChild.contains(event.target)) continue;
     if (menu.contains(document.activeElement)) menu.firstElementChild.focus();
     menu.open = false;
   }

@@ -1,6 +1,7 @@
 """Nothing typed into a long text field is lost, however the typing is interrupted."""
 
 import re
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,11 +85,15 @@ def lapse(page, world):
 
 
 def other_gm_acts(page, world):
-    world.configure(round_hours=(world.stored().round_hours or 0) + 1)
-    page.reload()
+    name = f"{world.stored().name}!"
+    world.configure(name=name)
+    if page.locator("#live").count():
+        expect(page.locator("#live h1")).to_have_text(name)
+    else:
+        page.reload()
 
 
-INTERRUPTIONS = [reload, escape, change_language, leave_and_return, lapse, other_gm_acts]
+INTERRUPTIONS = [reload, other_gm_acts, escape, change_language, lapse, leave_and_return]
 
 
 @pytest.fixture
@@ -112,14 +117,20 @@ def interrupt(page, world, cases, console_errors):
 
 
 def test_each_long_text_survives_an_interruption(new_page, world, console_errors):
-    cases = [(name, INTERRUPTIONS[place % len(INTERRUPTIONS)]) for place, name in enumerate(boxes(world))]
+    turns = cycle(INTERRUPTIONS)
+    cases = [
+        (name, next(each for each in turns if box.opener or each is not escape))
+        for name, box in boxes(world).items()
+    ]
     interrupt(sign_in(new_page(), "keeper"), world, cases, console_errors)
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("interruption", INTERRUPTIONS)
 def test_each_long_text_survives_every_interruption(new_page, world, interruption, console_errors):
-    cases = [(name, interruption) for name in boxes(world)]
+    cases = [
+        (name, interruption) for name, box in boxes(world).items() if box.opener or interruption is not escape
+    ]
     interrupt(sign_in(new_page(), "keeper"), world, cases, console_errors)
 
 
@@ -231,3 +242,17 @@ def test_publishing_saves_a_typed_outcome_and_a_clash_shows_both(new_page, gm, f
     publish(page, 2)
     expect(page.locator("#post")).to_contain_text("The reeds burn.")
     assert drafts(page) == []
+
+
+def test_a_word_to_the_player_can_be_typed_in_its_menu_on_a_phone(new_page, world):
+    page = sign_in(new_page(375), "keeper")
+    page.goto(reverse("review", args=[world.proposal.pk]))
+    page.locator(".menu > summary").click()
+    field(page, "A word to the player").click()
+    page.keyboard.type("Too strong")
+    expect(page.locator(".menu > div")).to_be_in_viewport(ratio=1)
+    press(page, "Decline")
+    expect(page.locator(".menu [name=reason]")).to_have_count(0)
+    assert drafts(page) == []
+    page.goto(world.players["Ada"].link.get_absolute_url())
+    expect(page.locator("main")).to_contain_text("Too strong")
