@@ -104,9 +104,8 @@ class _Packer:
             spare = 0
             if following and following.look == "small" and self._can_join(following, passage):
                 spare = self._size_after_gap(following)
-            for line in passage.lines[:-1]:
-                self._add(passage.frame, *line)
-            self._add(passage.frame, *passage.lines[-1], spare=spare)
+            for number, (runs, written) in enumerate(passage.lines, 1):
+                self._add(passage.frame, runs, written, spare if number == len(passage.lines) else 0)
             self._close()
         self._next_part()
         return self._parts
@@ -125,7 +124,7 @@ class _Packer:
         taken = self._size_after_gap(extra) + self._size(body.frame.opening + body.frame.closing)
         return taken + _FEW_WORDS <= self._room
 
-    def _add(self, frame: Frame, runs: list[Run], written: str, spare: int = 0) -> None:
+    def _add(self, frame: Frame, runs: list[Run], written: str, spare: int) -> None:
         """Add a line, whole if any part can hold it, and leave `spare` room after it."""
         needed = self._size(written) + spare
         most = self._room - self._size(self._heading + frame.opening) - self._size(frame.closing)
