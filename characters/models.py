@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
@@ -17,9 +18,13 @@ from core.formats import FORMAT_VERSION, OtherFormat
 from core.messages import LANGUAGES
 from core.messages import gettext_lazy as _
 from core.shapes import parse
+from rules.engine.losses import Kept, Losses
 from rules.engine.sheet import Derives, House, Sheet
-from rules.registry import SHEETS
+from rules.registry import RULESETS, SHEETS
+from web.revisions import revision_of
 from web.translation import lazy_text
+
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def current_format() -> int:
@@ -99,6 +104,10 @@ class Campaign(Versioned):
         return SHEETS[self.ruleset]
 
     @property
+    def losses(self) -> Losses:
+        return RULESETS[self.ruleset].losses
+
+    @property
     def has_mounts(self) -> bool:
         return self.sheet_shape.mount_shape is not None
 
@@ -150,10 +159,46 @@ class Link(models.Model):
         return not self.revoked and (self.expires is None or self.expires > timezone.now())
 
 
-class Mount(Versioned):
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="mounts")
-    sheet = models.JSONField()
+class Bearer(Versioned):
+    """A character or a mount, with a record of each loss that stays on them."""
+
+    campaign: Any
+    key = models.CharField(max_length=32, default=new_key)  # how fights name them, on any server
+    sheet = models.JSONField()  # a character's is without the mount, which has a row of its own
+    kept = models.JSONField(default=list, blank=True)  # read it through `records`
     version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        abstract = True
+
+    def read_sheet(self) -> Derives:
+        raise NotImplementedError
+
+    def records(self) -> list[Kept]:
+        """The stored records, and more for whatever has been written on the sheet since, so that they add up.
+
+        Those get the same keys on every reading, because a fight may be tied to one before it is stored.
+        """
+        stored = [parse(Kept, each) for each in self.kept]
+        kept, changes = self.campaign.losses.written(self.read_sheet(), stored, self.campaign.house)
+        at = max((each.at for each in stored), default=LONG_AGO) + timedelta(microseconds=1)
+        earlier = [self.key, *(each.key for each in stored)]
+        keys = (revision_of([earlier, place, change]) for place, change in enumerate(changes))
+        return [
+            *kept,
+            *(Kept(key=key, change=change, at=at) for key, change in zip(keys, changes, strict=True)),
+        ]
+
+    def write(self, sheet: dict[str, Any]) -> None:
+        """Replace the sheet, and keep the records in step with the losses that it shows."""
+        if self.pk:
+            self.kept = [each.dump() for each in self.records()]
+        self.sheet = sheet
+        self.kept = [each.dump() for each in self.records()]
+
+
+class Mount(Bearer):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="mounts")
 
     class Meta:
         ordering = ["pk"]
@@ -170,18 +215,15 @@ class Mount(Versioned):
         return parse(shape, self.sheet)
 
 
-class Character(Versioned):
+class Character(Bearer):
     """A player's character, or an NPC in the campaign's library."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
-    key = models.CharField(max_length=32, default=new_key)  # how fights name them, on any server
     name = models.CharField(lazy_text(_("Name")), max_length=60)
     npc = models.BooleanField(default=False)
-    sheet = models.JSONField()  # without the mount, which has a row of its own
     mount = models.OneToOneField(Mount, models.SET_NULL, null=True, blank=True, related_name="rider")
     player = models.ForeignKey(Link, models.SET_NULL, null=True, blank=True, related_name="characters")
     notes = models.TextField(lazy_text(_("GM's notes")), blank=True)
-    version = models.PositiveIntegerField(default=1)
 
     class Meta:
         ordering = ["name", "pk"]

@@ -20,6 +20,8 @@ urlpatterns = [
     path("campaigns/<int:campaign_id>/", include(of_campaign)),
     path("characters/<int:pk>/", roster.character, name="character"),
     path("characters/<int:pk>/delete/", roster.delete_character, name="delete_character"),
+    path("characters/<int:pk>/heal/", roster.heal_character, name="heal_character"),
+    path("mounts/<int:pk>/heal/", roster.heal_mount, name="heal_mount"),
     path("mounts/<int:pk>/", roster.mount, name="mount"),
     path("mounts/<int:pk>/delete/", roster.delete_mount, name="delete_mount"),
     path("proposals/<int:pk>/", proposals.review, name="review"),

@@ -49,7 +49,7 @@ ROUTES = [
     (GMS, (200, {409, 422}), "house_rules"),
     (GMS, (302, 302), "confirm_import"),
     (GMS, BUTTON, "delete_campaign delete_setup delete_character delete_mount decline"),
-    (GMS, BUTTON, "replace_link revoke_link remove_gm"),
+    (GMS, BUTTON, "replace_link revoke_link remove_gm heal_character heal_mount"),
     # A fight
     (GMS, READ, "export audit declared rolls_csv rolls_xlsx post_panel download_script forecast charts"),
     (GMS, PAGE, "fight stream as_players public_stream combatant reminder new_action"),

@@ -155,7 +155,7 @@ def create_mount(request: TokenRequest, campaign: Campaign, body: MountChange) -
 
 @operation(IsGM, current=get_mount)
 def change_mount(request: TokenRequest, mount: models.Mount, body: MountChange, query: Seen) -> StoredMount:
-    """Change a mount or its rider."""
+    """Change a mount or its rider. A mount that the rider had until now is left with none."""
     return get_mount(request, sheets.change_mount(mount, body.given(), query.seen))
 
 

@@ -57,14 +57,23 @@ class DeclineForm(forms.Form):
     reason = forms.CharField(required=False, max_length=300)
 
 
+class RiderField(forms.ModelChoiceField[Character]):
+    def label_from_instance(self, obj: Character) -> str:
+        return str(_("{name} (mount: {mount})", name=obj.name, mount=obj.mount)) if obj.mount else obj.name
+
+
 class RiderForm(forms.Form):
-    rider = NamedChoiceField(
-        Character.objects.none(), label=lazy_text(_("Rider")), required=False, empty_label="–"
+    rider = RiderField(
+        Character.objects.none(),
+        label=lazy_text(_("Rider")),
+        help_text=lazy_text(_("A mount that they have now stays in the campaign, with no rider.")),
+        required=False,
+        empty_label="–",
     )
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["rider"].queryset = campaign.characters.all()  # type: ignore[attr-defined]
+        self.fields["rider"].queryset = campaign.characters.select_related("mount")  # type: ignore[attr-defined]
 
 
 class LinkForm(PersonForm):

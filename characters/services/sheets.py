@@ -28,12 +28,14 @@ def save_character(character: Character, sheet: Sheet, seen: int | None = None) 
     if character.pk:
         stored = _stored(character, seen)
         character.version, character.mount = stored.version + 1, stored.mount
+        character.sheet, character.kept = stored.sheet, stored.kept
     if campaign.characters.filter(name=character.name).exclude(pk=character.pk).exists():
         raise Refusal(_("This campaign already has a character of that name."), "name")
     with within("sheet"):
         sheet.check(campaign.house)
-    character.sheet = sheet.dump()
-    character.mount = _stable(character, character.sheet.pop("mount", None))
+    own = sheet.dump()
+    character.mount = _stable(character, own.pop("mount", None))
+    character.write(own)
     if character.npc:
         character.player = None
     character.save()
@@ -69,7 +71,8 @@ def _stable(character: Character, sheet: dict[str, Any] | None) -> Mount | None:
         return None
     mount = character.mount or Mount(campaign=character.campaign, version=0)
     if mount.sheet != sheet:
-        mount.sheet, mount.version = sheet, mount.version + 1
+        mount.write(sheet)
+        mount.version += 1
         mount.save()
     return mount
 
@@ -78,14 +81,17 @@ def _stable(character: Character, sheet: dict[str, Any] | None) -> Mount | None:
 def save_mount(mount: Mount, sheet: Derives, rider: Character | None, seen: int | None = None) -> Mount:
     lock(mount.campaign)
     if mount.pk:
-        mount.version = _stored(mount, seen).version + 1
+        stored = _stored(mount, seen)
+        mount.sheet, mount.kept, mount.version = stored.sheet, stored.kept, stored.version + 1
     with within("sheet"):
         sheet.check(mount.campaign.house)
-    mount.sheet = sheet.dump()
+    mount.write(sheet.dump())
     mount.save()
     # A rider's sheet includes the mount, so a form that is open on it goes stale.
     Character.objects.filter(mount=mount).update(mount=None, version=F("version") + 1)
     if rider:
+        # A mount that they had until now loses its rider, so a form that is open on it goes stale too.
+        Mount.objects.filter(rider=rider).update(version=F("version") + 1)
         Character.objects.filter(pk=rider.pk).update(mount=mount, version=F("version") + 1)
     return mount
 

@@ -102,4 +102,4 @@ def _derived(sheet: ShapeForm, start: Mapping[str, Any], campaign: Campaign) -> 
         entered.check(campaign.house)
     except Refusal as refusal:
         return {"problems": [("", refusal.message)]}
-    return {"figures": entered.derived(campaign.house)}
+    return {"figures": entered.shown(campaign.house)}

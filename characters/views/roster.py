@@ -1,5 +1,6 @@
 """A campaign's characters, NPCs and mounts, as the GM keeps them."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,11 +9,12 @@ from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in
 from characters.forms.people import CharacterForm, RiderForm
-from characters.models import Campaign, Character, Mount, Proposal
-from characters.services import sheets
+from characters.models import Bearer, Campaign, Character, Mount, Proposal
+from characters.services import losses, sheets
 from characters.views.editor import edit_sheet
 from core.collation import by_name
 from core.messages import gettext_lazy as _
+from rules.engine.losses import Listed
 from rules.engine.sheet import Derives, Sheet
 from web.once import once
 from web.views import posted, tell
@@ -77,7 +79,34 @@ def _edit_character(request: HttpRequest, character: Character, sheet: Sheet) ->
         version=character.version,
         save=save,
         character=character,
+        kept=_kept(character, character.mount),
     )
+
+
+def _kept(own: Bearer, mount: Mount | None = None) -> list[tuple[Mount | None, str, Listed]]:
+    """Each loss that is not yet healed, with the mount that took it and the address that heals it."""
+    if not own.pk:
+        return []
+    address = reverse("heal_mount" if isinstance(own, Mount) else "heal_character", args=[own.pk])
+    bearers = [(None, own), *([(mount, mount)] if mount else [])]
+    return [(whose, address, each) for whose, bearer in bearers for each in losses.listed(bearer)]
+
+
+@login_required
+@require_POST
+def heal_character(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    for bearer in filter(None, (character, character.mount)):
+        losses.heal(bearer, request.POST.get("record", ""))
+    return redirect(character)
+
+
+@login_required
+@require_POST
+def heal_mount(request: HttpRequest, pk: int) -> HttpResponse:
+    mount = _own_mount(request, pk)
+    losses.heal(mount, request.POST.get("record", ""))
+    return redirect(mount)
 
 
 @once
@@ -100,7 +129,7 @@ def _mount_shape(campaign: Campaign) -> type[Derives]:
 def mounts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     _mount_shape(campaign)
     stable = [
-        (mount, mount.read_sheet().derived(campaign.house))
+        (mount, mount.read_sheet().shown(campaign.house))
         for mount in by_name(campaign.mounts.select_related("rider"))
     ]
     return render(request, "characters/mounts.html", {"campaign": campaign, "mounts": stable})
@@ -122,8 +151,12 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
     form = RiderForm(campaign, posted(request), initial={"rider": getattr(mount, "rider", None)})
 
     def save(sheet: Derives, seen: int | None) -> str:
-        sheets.save_mount(mount, sheet, form.cleaned_data["rider"], seen)
+        rider = form.cleaned_data["rider"]
+        sheets.save_mount(mount, sheet, rider, seen)
         tell(request, _("Saved: {name}.", name=mount))
+        if rider and rider.mount not in (None, mount):
+            why = _("Nobody rides two mounts, so this one now has no rider: {name}.", name=rider.mount)
+            tell(request, why, messages.WARNING)
         return reverse("mounts", args=[campaign.pk])
 
     return edit_sheet(
@@ -136,6 +169,7 @@ def _edit_mount(request: HttpRequest, mount: Mount) -> HttpResponse:
         version=mount.version,
         save=save,
         mount=mount,
+        kept=_kept(mount),
     )
 
 

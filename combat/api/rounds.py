@@ -143,8 +143,8 @@ def get_losses(request: TokenRequest, fight: models.Fight) -> Losses:
     """The wounds and losses that could stay on the sheets if the fight ended now."""
     open_round = OpenRound(started(fight))
     losses = [
-        Loss(key=key, character=character.pk, name=character.name, text=str(loss.label))
-        for key, character, loss in ending.keepable(open_round)
+        Loss(key=each.key, character=each.character.pk, name=each.character.name, text=str(each.loss.label))
+        for each in ending.keepable(open_round)
     ]
     return Losses(losses=losses, revision=open_round.revision(DRAFT))
 

@@ -119,12 +119,6 @@ def payload(ruleset: Ruleset, kind: str, data: Json) -> payloads.Payload:
     match read := payloads.read(ruleset, kind, data):
         case payloads.Declared():
             return payloads.Declared(declarations=tuple(map(with_action_ids, read.declarations)))
-        case payloads.Ended():
-            sheets = {
-                key: [parse(ruleset.sheet_shape, one).dump() for one in two]
-                for key, two in read.sheets.items()
-            }
-            return parse(payloads.Ended, read.dump() | {"sheets": sheets})
     return read
 
 

@@ -23,7 +23,7 @@ def export_campaign(campaign: Campaign) -> bytes:
     player_places = {player.pk: place for place, player in enumerate(players)}
     filed = fields_of(campaign, layout.CampaignSettings) | {
         "players": [player.name for player in players],
-        "mounts": [mount.sheet for mount in mounts],
+        "mounts": [fields_of(mount, layout.FiledBearer) for mount in mounts],
         "characters": [
             fields_of(each, layout.FiledCharacter, "mount", "player")
             | {

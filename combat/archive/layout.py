@@ -15,6 +15,7 @@ from core.errors import Refusal
 from core.messages import LANGUAGES
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
+from rules.engine.losses import Kept
 from rules.engine.script import Narration, Secret
 from rules.engine.state import MAX_ROUNDS
 from rules.registry import RULESETS
@@ -103,11 +104,21 @@ class FiledFight(FightSettings):
     entries: list[FiledEntry]
 
 
-class FiledCharacter(Shape):
+class FiledKept(Kept):
+    at: Moment
+
+
+class FiledBearer(Shape):
+    """A mount, or what a character has in common with one."""
+
     key: Key
+    sheet: Json
+    kept: list[FiledKept]
+
+
+class FiledCharacter(FiledBearer):
     name: Title
     npc: Flag
-    sheet: Json
     notes: str
     mount: Place | None
     player: Place | None
@@ -131,7 +142,7 @@ class CampaignSettings(Shape):
 
 class FiledCampaign(CampaignSettings):
     players: list[Title]  # their names alone
-    mounts: list[Json]
+    mounts: list[FiledBearer]
     characters: list[FiledCharacter]
     setups: list[FiledSetup]
     fights: list[FiledFight]

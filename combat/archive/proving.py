@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from combat.archive import contents
 from combat.archive.contents import each, require
 from combat.archive.layout import (
+    FiledBearer,
     FiledCampaign,
     FiledCharacter,
     FiledEntry,
@@ -50,30 +51,36 @@ def read(data: object) -> FiledCampaign:
     for field in ("key", "name", "mount"):
         given = [value for one in characters if (value := getattr(one, field)) is not None]
         require(len(set(given)) == len(given), "characters")
+    require(len({one.key for one in mounts}) == len(mounts), "mounts")
     require(len({saved.name for saved in filed.setups}) == len(filed.setups), "setups")
     each(lambda saved: _setup(ruleset, saved.setup), filed.setups, "setups")
     fights = each(partial(_fight, ruleset, {one.key for one in characters}), filed.fights, "fights")
     return filed.model_copy(update={"mounts": mounts, "characters": characters, "fights": fights})
 
 
-def _sheet(shape: type[Derives], house: House, data: Json) -> Json:
+def _sheet(ruleset: Ruleset, shape: type[Derives], house: House, one: FiledBearer, **more: Json) -> Json:
     with distrusted("sheet"):
-        sheet = parse(shape, data)
-        _word(*sheet.derived(house))
-        return sheet.dump()
+        sheet = parse(shape, one.sheet | more)
+        _word(*sheet.shown(house))
+    with distrusted("kept"):
+        require(len({record.key for record in one.kept}) == len(one.kept))
+        require(contents.is_modest([record.change for record in one.kept]))
+        ruleset.losses.written(sheet, one.kept, house)
+        _word(*ruleset.losses.listed(sheet, one.kept, house))
+    return sheet.dump()
 
 
-def _mount(ruleset: Ruleset, house: House, data: Json) -> Json:
+def _mount(ruleset: Ruleset, house: House, one: FiledBearer) -> FiledBearer:
     if ruleset.sheet_shape.mount_shape is None:
         raise damaged()
-    return _sheet(ruleset.sheet_shape.mount_shape, house, data)
+    return one.model_copy(update={"sheet": _sheet(ruleset, ruleset.sheet_shape.mount_shape, house, one)})
 
 
 def _character(ruleset: Ruleset, house: House, filed: FiledCampaign, one: FiledCharacter) -> FiledCharacter:
     require(one.player is None or one.player < len(filed.players), "player")
     require(one.mount is None or one.mount < len(filed.mounts), "mount")
-    mounted = {} if one.mount is None else {"mount": filed.mounts[one.mount]}
-    sheet = _sheet(ruleset.sheet_shape, house, one.sheet | mounted)
+    mounted = {} if one.mount is None else {"mount": filed.mounts[one.mount].sheet}
+    sheet = _sheet(ruleset, ruleset.sheet_shape, house, one, **mounted)
     sheet.pop("mount", None)
     return one.model_copy(update={"sheet": sheet})
 
@@ -221,7 +228,7 @@ def _word_cards(ruleset: Ruleset, state: State, declared: Sequence[Declaration])
     for card in show(ruleset, GM, state, declarations=declared).cards:
         standing = card.standing
         _word(standing.words, standing.summary, standing.budget, *standing.details, *card.effects, *card.plan)
-        _word(*ruleset.losses(state, card.id))
+        _word(*(loss.label for loss in ruleset.losses.taken(state, card.id)))
 
 
 def _word(*things: object) -> None:

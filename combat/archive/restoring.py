@@ -44,13 +44,13 @@ def _characters(campaign: Campaign, filed: FiledCampaign) -> dict[str, Character
     players = Link.objects.bulk_create(
         Link(campaign=campaign, role=Role.PLAYER, name=name) for name in filed.players
     )
-    mounts = Mount.objects.bulk_create(Mount(campaign=campaign, sheet=sheet) for sheet in filed.mounts)
+    mounts = Mount.objects.bulk_create(Mount(campaign=campaign, **one.dump()) for one in filed.mounts)
     characters = Character.objects.bulk_create(
         Character(
             campaign=campaign,
             mount=None if one.mount is None else mounts[one.mount],
             player=None if one.player is None else players[one.player],
-            **fields_of(one, layout.FiledCharacter, "mount", "player"),
+            **one.model_dump(mode="json", exclude={"mount", "player"}),
         )
         for one in filed.characters
     )

@@ -156,6 +156,9 @@ def _adopted(campaign: Campaign, script: Script) -> Script:
 
     def adopt(one: Entrant) -> Entrant:
         character = one.character if one.character in keys else by_name.get((one.name, one.npc), "")
+        if character != one.character:  # The records and the mount that it names are another campaign's.
+            untied = one.start.brief() | script.ruleset.losses.ties((), "")
+            one = one.model_copy(update={"start": parse(script.ruleset.start_shape, untied)})
         # An id made from the name can be guessed, but the script's own dice depend on it.
         return one.model_copy(update={"character": character, "id": one.id or ("" if secrets else new_key())})
 

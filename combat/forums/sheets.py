@@ -29,7 +29,7 @@ def sheet_post(name: str, sheet: Sheet, house: object) -> Document:
 
 def _derived(title: Message, shape: Derives, house: object) -> Message:
     """The derived figures on one line, so that the importer does not mistake one for a field."""
-    figures = (verbatim("{label} {value}", label=label, value=value) for label, value in shape.derived(house))
+    figures = (verbatim("{label} {value}", label=label, value=value) for label, value in shape.shown(house))
     return labelled(title, joined(figures, " · "))
 
 

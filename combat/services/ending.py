@@ -1,43 +1,63 @@
 """Ending a fight, and keeping what it cost on the sheets."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
+from django.core.exceptions import PermissionDenied
+
 from characters.access import Viewer
-from characters.models import Character
-from characters.services import campaigns
-from characters.services.sheets import save_character
-from combat.models import Fight
+from characters.models import Bearer, Character, Mount, new_key
+from characters.services import campaigns, losses
+from combat.models import Entry, Fight
 from combat.services import journal, rounds
 from combat.state.open_round import OpenRound
-from combat.state.payloads import DRAFT, Ended, Json
+from combat.state.payloads import DRAFT, Ended
 from core.errors import Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine.display import Loss
+from rules.engine.losses import Kept, Loss, Steed
+from web.revisions import revision_of
 
 
 class Keepable(NamedTuple):
     key: str
     character: Character
     loss: Loss
+    bearer: Bearer  # the character, or the mount that took it
+    mark: str  # the same for the same loss, whatever else is corrected
 
 
 def keepable(open_round: OpenRound) -> list[Keepable]:
     """The losses that can be kept on sheets. Numbered copies of an NPC have no sheet of their own."""
-    combatants = open_round.state.combatants.values()
-    keys = [combatant.character for combatant in combatants]
-    stored = {
-        each.key: each
-        for each in open_round.fight.campaign.characters.filter(key__in=keys).select_related("mount")
-    }
-    return [
-        Keepable(f"{combatant.id}-{index}", character, loss)
-        for combatant in combatants
-        if (character := stored.get(combatant.character))
-        and (not combatant.npc or character.name == combatant.joined_as)
-        for index, loss in enumerate(open_round.ruleset.losses(open_round.state, combatant.id))
-    ]
+    return list(_keepable(open_round))
+
+
+def _keepable(open_round: OpenRound) -> Iterator[Keepable]:
+    campaign, state = open_round.fight.campaign, open_round.state
+    keys = [combatant.character for combatant in state.combatants.values()]
+    stored = {each.key: each for each in campaign.characters.filter(key__in=keys).select_related("mount")}
+    stable, alike = campaign.mounts.all(), Counter[str]()
+    for one in state.combatants.values():
+        character = stored.get(one.character)
+        if character is None or (one.npc and character.name != one.joined_as):
+            continue
+        for index, loss in enumerate(open_round.ruleset.losses.taken(state, one.id)):
+            if bearer := _mount(loss.mount, character, stable) if loss.mount else character:
+                mark = revision_of([one.id, bearer.key, loss.change])
+                alike[mark] += 1
+                yield Keepable(f"{one.id}-{index}", character, loss, bearer, f"{mark}-{alike[mark]}")
+
+
+def _mount(steed: Steed, rider: Character, stable: Collection[Mount]) -> Mount | None:
+    """The stored mount that fought. With no key, it is the rider's own or the only one so called."""
+    if steed.key:
+        return next((mount for mount in stable if mount.key == steed.key), None)
+    namesakes = [mount for mount in stable if mount.read_sheet().known_as == steed.sheet.known_as]
+    if rider.mount in namesakes:
+        return rider.mount
+    return namesakes[0] if len(namesakes) == 1 and namesakes[0].sheet["name"] else None
 
 
 def end(
@@ -51,31 +71,56 @@ def end(
         journal.check_fresh(open_round, DRAFT, seen)
         # Another fight may be ending with the same character, so sheets are read under the lock.
         campaigns.lock(fight.campaign)
-        offered = keepable(open_round)
-        if set(keep) - {each.key for each in offered}:
-            raise Stale(_("Someone changed this since you saw it. Check it and send it again."), "keep")
-        changed: dict[str, tuple[Json, Json]] = {}
-        for key, character, loss in offered:
-            if key in keep:
-                before = character.read_sheet()
-                save_character(character, open_round.ruleset.keep(before, loss))
-                first = changed[character.key][0] if character.key in changed else before.dump()
-                changed[character.key] = first, character.read_sheet().dump()
+        chosen, earlier = _chosen(keepable(open_round), keep), _first_ending(fight)
         fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
-        journal.write(
-            open_round,
-            viewer,
-            Ended(sheets=changed, published=rounds.publish_last_steps(open_round)),
-            undoable=True,
-        )
+        key = earlier[0] if earlier else new_key()
+        ended = Ended(key=key, kept=bool(chosen), published=rounds.publish_last_steps(open_round))
+        journal.write(open_round, viewer, ended, undoable=True)
+        _keep(fight, chosen)
+
+
+def keep_for(viewer: Viewer, fight: Fight, character: Character, keep: Collection[str]) -> None:
+    """Keep some of one character's losses, or their mount's, after the fight has ended.
+
+    A GM may, and so may their player if the fight published itself. What is kept already stays, once.
+    """
+    with journal.changing(fight, finished_too=True) as open_round:
+        if not (viewer.is_gm or (fight.self_publishing and character.key in viewer.character_keys)):
+            raise PermissionDenied
+        if not fight.finished:
+            raise Stale(_("This fight has not ended."))
+        campaigns.lock(fight.campaign)
+        _keep(fight, _chosen([each for each in keepable(open_round) if each.character == character], keep))
+        fight.version += 1
 
 
 def take_back(fight: Fight, ended: Ended) -> None:
-    """Reopen a fight. Kept losses come off the sheets, except where a field has changed again since."""
+    """Reopen a fight. What was kept from it comes off the sheets, and nothing else does."""
     fight.status = Fight.Status.RUNNING
-    campaigns.lock(fight.campaign)
-    for character in fight.campaign.characters.filter(key__in=ended.sheets):
-        before, after = ended.sheets[character.key]
-        now = character.read_sheet().dump()
-        restored = {key: before[key] if value == after[key] else value for key, value in now.items()}
-        save_character(character, parse(fight.campaign.sheet_shape, restored))
+    losses.take_back(fight.campaign, ended.key)
+
+
+def _chosen(offered: Sequence[Keepable], keys: Collection[str]) -> list[Keepable]:
+    if set(keys) - {each.key for each in offered}:
+        raise Stale(_("Someone changed this since you saw it. Check it and send it again."), "keep")
+    return [each for each in offered if each.key in keys]
+
+
+def _first_ending(fight: Fight) -> tuple[str, datetime] | None:
+    entry = fight.entries.filter(kind=Entry.Kind.END).first()
+    return (parse(Ended, entry.data).key, entry.at) if entry else None
+
+
+def _keep(fight: Fight, chosen: Sequence[Keepable]) -> None:
+    """Ending again gives a loss the key and time that it had, so what has been done about it since holds."""
+    first = _first_ending(fight)
+    assert first is not None
+    ending, at = first
+    records = defaultdict[Bearer, list[Kept]](list)
+    for each in chosen:
+        key = f"{ending}-{each.mark}"
+        records[each.bearer].append(
+            Kept(key=key, change=each.loss.change, at=at, ending=ending, fight=fight.name)
+        )
+    for bearer, new in records.items():
+        losses.keep(bearer, new)

@@ -85,7 +85,7 @@ class Forecast:
         if isinstance(real, State):
             return stepping.take_steps(self.ruleset, real, self._steps(real), _DICE)[1]
         kept = [
-            one.model_copy(update={"sheet": self.sheet(one)})
+            one.model_copy(update={"sheet": self.sheet(one), "start": self._start(one)})
             for one in real.entrants
             if self.what_if.count(one)
         ]
@@ -152,15 +152,21 @@ class Forecast:
             if not self.what_if.count(one):
                 yield Leave(who=one.id)
             elif self.sheet(one) != one.sheet:
-                yield Correction(who=one.id, sheet=self.what_if.sheets[one.id])
+                figures = self.ruleset.losses.figures_for(state, one.id, self.sheet(one), same_harm=True)
+                yield Correction(who=one.id, sheet=self.what_if.sheets[one.id], figures=figures)
         yield from (Join(combatant=copy) for copy in self._copies(set(state.ids())))
+
+    def _start(self, one: Entrant | Combatant) -> Any:
+        """How someone would join with the what-if's sheet."""
+        given = one.start.dump() if isinstance(one, Entrant) else {}
+        start = self.ruleset.losses.start_for(self.sheet(one), self.house, given, one.sheet)
+        return parse(self.ruleset.start_shape, start)
 
     def _copies(self, taken: set[str]) -> Iterator[Entrant]:
         for one in self.cast:
             if self.what_if.count(one) < 2:
                 continue
-            sheet = self.sheet(one)
-            start = one.start if isinstance(one, Entrant) else self.ruleset.start_for(sheet)
+            sheet, start = self.sheet(one), self._start(one)
             kind = one.name.rstrip("0123456789").rstrip() or one.name
             for name in list(lineup.labels(kind, self.what_if.count(one) - 1, taken)):
                 taken.add(name)

@@ -14,7 +14,7 @@ from combat.state.open_round import OpenRound
 from combat.state.payloads import JOIN
 from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
-from core.shapes import clean_name, parse
+from core.shapes import asked, clean_name, parse
 from rules.engine import stepping, steps
 from rules.engine.state import MAX_COMBATANTS, Combatant
 from web.revisions import check_seen, revision_of
@@ -80,6 +80,7 @@ def add(
             _join(viewer, OpenRound(fight), who, count, setup.labels, details, seen)
             return
         seats = list(_seats(who, count, setup.seats, setup.names, setup.labels, details))
+        seats = [_on_top(fight, seat) for seat in seats]
         lineup.entrants(fight.campaign, seats)  # which refuses a sheet or a start that the rules do not allow
         # A name that is given again is listed again, so that every addition moves `roster_revision`.
         labels = (*setup.labels, *(seat.name for seat in seats))
@@ -108,8 +109,20 @@ def _join(
             newcomers.append(each)
     journal.check_round(open_round, seen)
     if seats := list(_seats(newcomers, count, everyone, set(open_round.state.ids()), labels, details)):
-        entrants = lineup.entrants(open_round.fight.campaign, seats)
+        entrants = lineup.entrants(
+            open_round.fight.campaign, [_on_top(open_round.fight, seat) for seat in seats]
+        )
         ruling.add_steps(viewer, open_round, [open_round.ruleset.join(one) for one in entrants], None)
+
+
+def _on_top(fight: Fight, seat: Seat) -> Seat:
+    """A new seat, whose starting wounds come on top of those that are kept on the sheet."""
+    if not seat.start:
+        return seat
+    sheet = parse(fight.ruleset.sheet_shape, seat.base | seat.sheet)
+    with within("start"):
+        start = fight.ruleset.losses.start_for(sheet, fight.campaign.house, seat.start)
+    return seat.model_copy(update={"start": {key: start[key] for key in seat.start}})
 
 
 def _way_back(one: Combatant, seat: Seat) -> Iterator[steps.Step]:
@@ -172,11 +185,15 @@ def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str 
         stepping.check_names(entrant.name, entrant.mask, seat.npc, setup.names - {seat.name, seat.mask})
         with within("sheet"):
             entrant.sheet.check(fight.campaign.house)
-        (plain,) = lineup.entrants(fight.campaign, [seat.model_copy(update={"sheet": {}, "start": {}})])
+        bare: list[dict[str, Any]] = [{"sheet": {}, "start": {}}, {"start": {}}]
+        plain, usual = lineup.entrants(fight.campaign, [seat.model_copy(update=each) for each in bare])
         edited = {name: getattr(entrant, name) for name in ("name", "side", "hidden", "veiled", "mask")}
         edited["base"] = plain.sheet.dump()
         edited["sheet"] = lineup.changed(plain.sheet.dump(), entrant.sheet.dump())
-        edited["start"] = lineup.changed(plain.start.dump(), entrant.start.dump())
+        start = lineup.changed(usual.start.dump(), entrant.start.dump())
+        edited["start"] = {
+            key: value for key, value in start.items() if key in asked(fight.ruleset.start_shape)
+        }
         seats = tuple(other.model_copy(update=edited) if other is seat else other for other in setup.seats)
         _store(fight, setup, seats=seats)
 

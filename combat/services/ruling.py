@@ -9,7 +9,7 @@ from combat.models import Fight
 from combat.services import journal, rounds
 from combat.state.open_round import Asked, OpenRound, audience_of
 from combat.state.payloads import DRAFT, Stepped, blow_subject, subject_of
-from core.errors import Refusal, Stale
+from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine import stepping
@@ -71,6 +71,8 @@ def _checked(viewer: Viewer, open_round: OpenRound, step: Step) -> Step:
         raise Refusal(_("Give a reason. The post will show it."), "reason")
     if isinstance(step, Correction) and not (step.figures or step.sheet):
         raise Refusal(_("Nothing was changed."))
+    if isinstance(step, Correction) and step.sheet:
+        return _with_figures(open_round, step)
     if isinstance(step, Ruling):
         return _with_earlier_reasons(step, open_round.rulings.on(step.who, step.action, step.blow))
     if isinstance(step, Answer):
@@ -78,6 +80,15 @@ def _checked(viewer: Viewer, open_round: OpenRound, step: Step) -> Step:
         for_player = asked is not None and not open_round.state.combatants[asked].npc
         return step.model_copy(update={"on_behalf": viewer.is_gm and for_player})
     return step
+
+
+def _with_figures(open_round: OpenRound, step: Correction) -> Correction:
+    """Correcting the losses from earlier fights changes the figures too, unless the GM gives those."""
+    ruleset, state = open_round.ruleset, open_round.state
+    with within("sheet"):
+        sheet = parse(ruleset.sheet_shape, state.combatants[step.who].sheet.dump() | step.sheet)
+    figures = ruleset.losses.figures_for(state, step.who, sheet)
+    return step.model_copy(update={"figures": figures | step.figures})
 
 
 def _with_earlier_reasons(new: Ruling, old: Ruling) -> Ruling:

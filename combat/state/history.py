@@ -49,6 +49,6 @@ def describe(ruleset: Ruleset, entry: Entry) -> Message:
             return _("Round opened again")
         case payloads.Admitted(who=name):
             return _("Let in late: {name}", name=name)
-        case payloads.Ended(sheets=sheets):
-            return _("Fight ended, and losses kept on the sheets") if sheets else _("Fight ended")
+        case payloads.Ended(kept=kept):
+            return _("Fight ended, and losses kept on the sheets") if kept else _("Fight ended")
     return _("Round published")

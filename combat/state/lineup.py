@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice, product
 from string import ascii_uppercase
 from typing import Any
@@ -24,7 +25,7 @@ class Seat(Entrant):
 
     sheet: dict[str, Any] = Field(default_factory=dict)
     start: dict[str, Any] = Field(default_factory=dict)
-    base: dict[str, Any] = Field(default_factory=dict)  # the sheet to use if the character is deleted
+    base: dict[str, Any] = Field(default_factory=dict)  # the sheet that the GM changed; used if it is deleted
 
     @property
     def revision(self) -> str:
@@ -49,24 +50,32 @@ class Lineup(Shape):
 def entrants(campaign: Campaign, seats: Iterable[Seat]) -> list[Entrant]:
     """The seats with today's sheets, and with kept wounds and losses in their starts."""
     ruleset, seats = RULESETS[campaign.ruleset], list(seats)
-    characters = campaign.characters.filter(key__in={seat.character for seat in seats}).select_related(
-        "mount"
-    )
-    stored = {character.key: character.read_sheet().dump() for character in characters}
+    characters = campaign.characters.filter(key__in={seat.character for seat in seats})
+    stored = {
+        each.key: (each.read_sheet().dump(), each.records(), each.mount)
+        for each in characters.select_related("mount")
+    }
     found = []
     for seat in seats:
-        base = stored.get(seat.character, seat.base)
-        try:
-            sheet = parse(ruleset.sheet_shape, base | seat.sheet)
-        except Refusal:
-            # The GM's changes clash with a later edit of the character, so they go on the older sheet.
-            sheet = parse(ruleset.sheet_shape, seat.base | seat.sheet)
-        entrant = seat.model_dump(exclude={"base"}) | {
-            "sheet": sheet,
-            "start": ruleset.start_for(sheet) | seat.start,
-        }
-        found.append(parse(ruleset.entrant_shape, entrant))
+        base, kept, mount = stored.get(seat.character, (seat.base, [], None))
+        sheet = since = parse(ruleset.sheet_shape, seat.base | seat.sheet)
+        # If the GM's changes clash with a later edit of the character, they stay on the older sheet.
+        with suppress(Refusal):
+            sheet = parse(ruleset.sheet_shape, base | _edits(seat, base))
+        ridden = getattr(sheet, "mount", None)
+        key = mount.key if mount and ridden and mount.read_sheet().known_as == ridden.known_as else ""
+        start = ruleset.losses.start_for(sheet, campaign.house, seat.start, since)
+        entrant = {"sheet": sheet, "start": start | ruleset.losses.ties(kept, key)}
+        found.append(parse(ruleset.entrant_shape, seat.model_dump(exclude={"base"}) | entrant))
     return found
+
+
+def _edits(seat: Seat, today: dict[str, Any]) -> dict[str, Any]:
+    """The GM's changes to a sheet. A mount that they only edited still has the wounds that it has today."""
+    was, edited, now = (sheet.get("mount") for sheet in (seat.base, seat.sheet, today))
+    if was and edited and now and was["name"] == edited.get("name", ""):
+        return seat.sheet | {"mount": now | changed(was, edited)}
+    return seat.sheet
 
 
 def labels(name: str, count: int, taken: Iterable[str], hidden: bool = False) -> Iterator[str]:

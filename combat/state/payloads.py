@@ -154,7 +154,8 @@ class Paused(Payload):
 class Ended(Payload):
     kind = Kind.END
 
-    sheets: dict[Key, tuple[Json, Json]]  # by a character's key: before and after their losses were kept
+    key: Key  # marks the losses that are kept from this fight; the same each time that it is ended
+    kept: Flag  # whether any were kept there and then
     published: Flag = False  # the round's steps, and with them its secret
 
 

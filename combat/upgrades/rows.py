@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.apps.registry import Apps
-from django.db.models import JSONField
+from django.db.models import JSONField, Q
 
 from combat.upgrades import CHAIN
 
@@ -14,9 +14,7 @@ def upgrade_rows(apps: Apps, version: int) -> None:
     link = CHAIN[version]
     campaigns: Any = apps.get_model("characters.Campaign")
     for campaign in campaigns.objects.all():
-        setups = list(campaign.setups.all())
-        link.upgrade_campaign({"setups": [vars(each) for each in setups]})
-        _store(setups)
+        _upgrade_campaign(link, campaign)
         for fight in campaign.fights.all():
             _upgrade_fight(link, fight)
 
@@ -25,18 +23,45 @@ def upgrade_rows(apps: Apps, version: int) -> None:
             model._default_manager.update(format_version=version)
 
 
+def _upgrade_campaign(link: Any, campaign: Any) -> None:
+    """Of each fight, the link is given only the endings and their undos, which bear on the sheets."""
+    setups, mounts, characters = (
+        [*rows.all()] for rows in (campaign.setups, campaign.mounts, campaign.characters)
+    )
+    places = {mount.pk: place for place, mount in enumerate(mounts)}
+    for character in characters:
+        vars(character)["mount"] = places.get(character.mount_id)
+    endings = Q(kind="end") | Q(reverts__kind="end")
+    fights = [(fight.name, [*fight.entries.filter(endings)]) for fight in campaign.fights.all()]
+    link.upgrade_campaign(
+        {
+            "house_rules": campaign.house_rules,
+            "setups": [*map(vars, setups)],
+            "mounts": [*map(vars, mounts)],
+            "characters": [*map(vars, characters)],
+            "fights": [{"name": name, "entries": _as_filed(entries)} for name, entries in fights],
+        }
+    )
+    for rows in (setups, mounts, characters, *(entries for _name, entries in fights)):
+        _store(rows)
+
+
+def _as_filed(entries: list[Any]) -> list[dict[str, Any]]:
+    places = {entry.pk: place for place, entry in enumerate(entries)}
+    for entry in entries:
+        vars(entry)["reverts"] = places.get(entry.reverts_id)
+    return [vars(entry) for entry in entries]
+
+
 def _upgrade_fight(link: Any, fight: Any) -> None:
     """Upgrade one fight's rows. The link is given each row's `vars`, so its edits land on the row."""
     rounds = [list(played.publications.all()) for played in fight.rounds.prefetch_related("publications")]
     entries = list(fight.entries.all())
-    places = {entry.pk: place for place, entry in enumerate(entries)}
-    for entry in entries:
-        vars(entry)["reverts"] = places.get(entry.reverts_id)
     link.upgrade_fight(
         {
             "setup": fight.setup,
             "rounds": [{"publications": [*map(vars, publications)]} for publications in rounds],
-            "entries": [*map(vars, entries)],
+            "entries": _as_filed(entries),
         }
     )
     for rows in ([fight], entries, *rounds):
@@ -45,4 +70,5 @@ def _upgrade_fight(link: Any, fight: Any) -> None:
 
 def _store(rows: Iterable[Any]) -> None:
     for row in rows:
-        row.save(update_fields=[field.name for field in row._meta.fields if isinstance(field, JSONField)])
+        fields = (field for field in row._meta.fields if isinstance(field, JSONField) or field.name == "key")
+        row.save(update_fields=[field.name for field in fields])

@@ -53,8 +53,8 @@ def _sheet(viewer: Viewer, character: Character, in_fight: Shape | None) -> dict
         "character": character,
         "in_fight": in_fight and differences(in_fight, sheet),
         "entered": _entered(sheet),
-        "derived": sheet.derived(house),
-        "mount": mount and [*_entered(mount), *mount.derived(house)],
+        "derived": sheet.shown(house),
+        "mount": mount and [*_entered(mount), *mount.shown(house)],
     }
 
 

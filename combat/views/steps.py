@@ -61,7 +61,7 @@ def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> H
         seen=open_round.revision(DRAFT),
         in_play=_buttons(in_play),
         in_sight=_buttons(in_sight),
-        figures=who.sheet.derived(state.house),
+        figures=open_round.ruleset.figures_now(state, who.id),
         notes=fight.campaign.characters.filter(key=who.character).values_list("notes", flat=True).first(),
     )
 

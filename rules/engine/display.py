@@ -86,13 +86,6 @@ class Offer(NamedTuple):
     common: bool = False  # the first common one is the combatant's usual attack
 
 
-class Loss(NamedTuple):
-    """A wound or other loss from a fight, which can be kept on the character's sheet."""
-
-    label: Message
-    change: dict[str, Any]
-
-
 Origin = Literal["original", "ruling", "house"]
 
 

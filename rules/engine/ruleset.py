@@ -14,8 +14,9 @@ from core.messages import gettext_lazy as _
 from core.shapes import Picks, Shape, parse
 from rules.engine.declarations import Action, Answer, Declaration, Ruling, Rulings
 from rules.engine.dice import Dice
-from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
-from rules.engine.sheet import Sheet
+from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wording
+from rules.engine.losses import Losses
+from rules.engine.sheet import Figure, Sheet
 from rules.engine.state import Combatant, Event, Question, State
 from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step
 
@@ -30,6 +31,7 @@ class Ruleset(ABC):
     condition_type: ClassVar[type]  # a frozen dataclass
     figures_shape: ClassVar[type[Shape]]  # the fields of a condition that the GM can correct
     own_steps: ClassVar[tuple[type[Step], ...]] = ()  # each gets a button in the tracker
+    losses: ClassVar[Losses]  # what is carried from one fight to the next
     roll_names: ClassVar[Mapping[str, Message]]  # by a roll's purpose
     sample_words: ClassVar[tuple[Message, ...]] = ()  # the texts in its sample that are translated
     tactics_notes: ClassVar[tuple[Message, ...]]  # what `tactics` does, for the forecast's page
@@ -97,6 +99,10 @@ class Ruleset(ABC):
         """Each present combatant's `Standing` as the round opens, given what has been declared so far."""
 
     @abstractmethod
+    def figures_now(self, state: State, who: str) -> list[Figure]:
+        """The figures that someone fights with just now, under this fight's options. For GMs."""
+
+    @abstractmethod
     def describe(self, event: Event, who: object, target: object) -> Wording:
         """Word one of this ruleset's events, whose `figures` may have been removed."""
 
@@ -143,20 +149,6 @@ class Ruleset(ABC):
     @abstractmethod
     def ruling_fields(self, event: Event) -> set[str]:
         """Which fields of a ruling can change this event."""
-
-    # Between fights
-
-    @abstractmethod
-    def start_for(self, sheet: Any) -> dict[str, Any]:
-        """The `start` with which a sheet's kept wounds and losses carry into a new fight."""
-
-    @abstractmethod
-    def losses(self, state: State, who: str) -> list[Loss]:
-        """What someone lost in this fight, not counting harm that they came with."""
-
-    @abstractmethod
-    def keep(self, sheet: Any, loss: Loss) -> Sheet:
-        """Add a loss to the sheet as it is today, which another fight may have changed."""
 
     def sample(self) -> bytes:
         """The fight script from which the sample campaign is played."""

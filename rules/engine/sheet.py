@@ -32,6 +32,15 @@ class Derives(Shape):
     def derived(self, house: Any) -> list[Figure]:
         raise NotImplementedError
 
+    def shown(self, house: Any) -> list[Figure]:
+        """The derived figures as pages show them. They may say more than the API's, which keep their form."""
+        return self.derived(house)
+
+    @property
+    def known_as(self) -> object:
+        """Of a mount: what tells it from another, where no key does."""
+        return None
+
     def check(self, house: Any) -> None:
         """Refuse anything that these house rules do not define, such as a mount's species."""
 

@@ -218,7 +218,7 @@ def figures_of(ruleset: Ruleset, condition: object) -> Shape:
 
 
 def _correct(ruleset: Ruleset, state: State, step: steps.Correction) -> Played:
-    who = step.who
+    who, before = step.who, state
     old_sheet, old_figures = state.combatants[who].sheet, figures_of(ruleset, state.conditions[who])
     with within("sheet"):
         sheet = parse(ruleset.sheet_shape, {**old_sheet.dump(), **step.sheet})
@@ -237,7 +237,8 @@ def _correct(ruleset: Ruleset, state: State, step: steps.Correction) -> Played:
         "sheet": _changed(old_sheet, sheet),
     }
     event = Event("correction", who, None, {"reason": step.reason}, changes)
-    return [event], state.with_condition(who, settled)
+    after = state.with_condition(who, settled)
+    return [event], state.with_condition(who, ruleset.losses.corrected(before, after, who))
 
 
 def _changed(old: Shape, new: Shape) -> list[list[object]]:

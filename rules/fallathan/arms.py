@@ -17,10 +17,6 @@ def hand_weapon(sheet: FallathanSheet, charging: bool = False) -> str:
     return next(fit, "unarmed")
 
 
-def is_paired(sheet: FallathanSheet, weapon: str) -> bool:
-    return sheet.off_hand == "small" and weapon == sheet.weapon and weapon in ("small", "one_handed")
-
-
 def guns(sheet: FallathanSheet, weapon: str | None = None) -> tuple[Gun, ...]:
     """The bows or guns that a reload or shot with this weapon can use, the main hand's first."""
     second = sheet.off_hand == "pistol"

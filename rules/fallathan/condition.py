@@ -9,9 +9,11 @@ from core.messages import gettext_lazy as _
 from core.messages import pgettext_lazy
 from core.shapes import Ask, Flag, Shape, Whole
 from rules.engine.state import State
+from rules.engine.steps import Key
 from rules.fallathan.afflictions import EFFECT_NAMES
 from rules.fallathan.d1000 import NO_CRITICALS, Criticals
 from rules.fallathan.house import FallathanHouse
+from rules.fallathan.mount import Mount
 from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.terms import HIT_POINTS, SHOOTING, WEAPON_NAMES, Points, fights_from
 
@@ -94,6 +96,16 @@ class FallathanStart(Shape):
     ] = None
     mount_hp: Annotated[Points | None, Ask(MOUNT_HP, blank=_("as on the sheet"), rare=True)] = None
     on_foot: Annotated[Flag, Ask(_("Starts on foot, beside their mount"), rare=True)] = False
+    stored_mount: Key = ""  # the key of the campaign's mount that they bring
+
+
+@dataclass(frozen=True, slots=True)
+class Dismissed:
+    """A mount that a correction took from someone, and what it had lost by then."""
+
+    stored_mount: str
+    mount: Mount
+    lost: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +115,8 @@ class Brought:
     hp: int
     ammunition: int
     mount_hp: int | None
+    stored_mount: str = ""
+    dismissed: tuple[Dismissed, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

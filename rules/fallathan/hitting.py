@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rules.fallathan import arms, tables
+from rules.fallathan import tables
 from rules.fallathan.actions import Offence
 from rules.fallathan.condition import mount_score
 from rules.fallathan.d1000 import Term, threshold_of
@@ -23,7 +23,7 @@ def hit_test(
         if penalty := sheet.penalty(weapon):
             terms.append(["proficiency", "", penalty])
         if field.full:
-            paired = arms.is_paired(sheet, weapon)
+            paired = sheet.pairs(weapon)
             if figure := field.house.two_weapons if paired else field.house.weapon(weapon).to_hit:
                 terms.append(["two_weapons", "", figure] if paired else ["weapon", weapon, figure])
     if (who.mounted or target.mounted) and do != "kick":
@@ -59,7 +59,7 @@ def power(field: Field, who: Fighter, do: str, weapon: str) -> int:
         return mount_score(field.state, sheet, "strength")
     score: int = getattr(sheet, house.shot_damage if do == "shoot" else house.melee_damage)
     if field.full:
-        score += house.weapon(weapon).damage + (house.small.damage if arms.is_paired(sheet, weapon) else 0)
+        score += house.weapon(weapon).damage + (house.small.damage if sheet.pairs(weapon) else 0)
     return score
 
 

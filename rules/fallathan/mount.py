@@ -43,6 +43,18 @@ class Mount(Derives):
         score: int = getattr(self.kind(house), key)
         return max(int(key == "hp"), score + full * TYPE_SIGNS[self.type] * LIGHT_TYPE.get(key, 0))
 
+    @property
+    def known_as(self) -> str:
+        return self.name or self.species
+
+    def hp_left(self, house: FallathanHouse) -> int:
+        return max(0, self.score("hp", house) - self.hp_lost)
+
+    def shown(self, house: FallathanHouse) -> list[Figure]:
+        (label, full), *others = self.derived(house)
+        status = [] if self.hp_left(house) else [Figure(_("Status"), _("dead"))]
+        return [*status, Figure(label, f"{self.hp_left(house)}/{full}"), *others]
+
     def derived(self, house: FallathanHouse) -> list[Figure]:
         figures = [Figure(HIT_POINTS, self.score("hp", house))]
         for key, label in ATTRIBUTE_NAMES.items():

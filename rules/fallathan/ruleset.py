@@ -10,10 +10,11 @@ from core.messages import gettext_lazy as _
 from core.shapes import Picks
 from rules.engine.declarations import Rulings
 from rules.engine.dice import Cup, Dice
-from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
+from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.ruleset import Ruleset
+from rules.engine.sheet import Figure
 from rules.engine.state import Combatant, Event, Question
-from rules.fallathan import called, limits, losses, odds, offers, sample, standing, tactics, words
+from rules.fallathan import called, figures, limits, odds, offers, sample, standing, tactics, words
 from rules.fallathan.actions import ROLL_NAMES, FallathanDeclaration, FallathanRuling, Shooting
 from rules.fallathan.afflictions import LOST_TURNS, effect_label
 from rules.fallathan.condition import (
@@ -31,6 +32,7 @@ from rules.fallathan.condition import (
     status_for,
 )
 from rules.fallathan.house import FallathanHouse
+from rules.fallathan.losses import FallathanLosses
 from rules.fallathan.reference.contents import sections
 from rules.fallathan.sheet import FallathanSheet
 from rules.fallathan.tables import SIDES
@@ -47,6 +49,7 @@ class Fallathan(Ruleset):
     condition_type = Condition
     figures_shape = FallathanFigures
     own_steps = (called.CalledTest,)
+    losses = FallathanLosses()
     roll_names = ROLL_NAMES
     sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
@@ -63,8 +66,8 @@ class Fallathan(Ruleset):
         if initiative is None:
             cup, bonus = Cup(dice, combatant.label(state.round, "join")), getattr(sheet, house.initiative)
             initiative = cup.roll("initiative", combatant.id, SIDES)[0] + bonus
-            figures = {"bonus": bonus, "total": initiative}
-            events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
+            working = {"bonus": bonus, "total": initiative}
+            events.append(Event("initiative", combatant.id, None, {}, working, cup.take()))
         loaded: tuple[Gun, ...] = ()
         if house.starts_loaded if start.loaded is None else start.loaded:
             loaded = get_args(Gun if sheet.off_hand == "pistol" else Shooting)
@@ -72,7 +75,7 @@ class Fallathan(Ruleset):
             status=status_for(sheet, hp),
             hp=hp,
             initiative=initiative,
-            brought=Brought(hp, ammunition, mount_hp if sheet.mount else None),
+            brought=Brought(hp, ammunition, mount_hp if sheet.mount else None, start.stored_mount),
             ammunition=ammunition,
             loaded=loaded,
             soaked=start.soaked,
@@ -153,6 +156,9 @@ class Fallathan(Ruleset):
     ) -> dict[str, Standing]:
         return {combatant.id: standing.of(state, combatant.id) for combatant in state.present()}
 
+    def figures_now(self, state: FallathanState, who: str) -> list[Figure]:
+        return list(figures.of(state, who))
+
     def describe(self, event: Event, who: object, target: object) -> Wording:
         return words.describe(event, who, target)
 
@@ -205,16 +211,6 @@ class Fallathan(Ruleset):
         return (
             {"dropped", "reason", "modifiers"} if event.facts.get("do") == "dodge" else {"dropped", "reason"}
         )
-
-    def start_for(self, sheet: FallathanSheet) -> dict[str, Any]:
-        """`enter` reads kept losses from the sheet itself, so a start need not repeat them."""
-        return {}
-
-    def losses(self, state: FallathanState, who: str) -> list[Loss]:
-        return list(losses.taken(state, who))
-
-    def keep(self, sheet: FallathanSheet, loss: Loss) -> FallathanSheet:
-        return losses.keep(sheet, loss)
 
 
 def _starting(given: int | None, most: int, lost: int, field: str) -> int:

@@ -1,17 +1,19 @@
 """A character: ten attributes, a predisposition and gear."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from core.errors import Refusal, within
-from core.messages import Message, joined, pgettext_lazy, verbatim
+from core.messages import Message, joined, pgettext_lazy, signed, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Whole
 from rules.engine.sheet import Figure, Sheet
 from rules.fallathan import terms
 from rules.fallathan.house import FallathanHouse
 from rules.fallathan.mount import HP_LOST, Mount
+from rules.fallathan.tables import SIDES
 from rules.fallathan.terms import (
     ARMOUR_NAMES,
     ATTRIBUTE_NAMES,
@@ -144,6 +146,10 @@ class FallathanSheet(Sheet):
         """Each kind of weapon that they have, those in hand first."""
         return tuple(dict.fromkeys(filter(None, (self.weapon, self.off_hand, *self.carried))))
 
+    def pairs(self, weapon: str) -> bool:
+        """Whether they strike with this weapon and a small one together."""
+        return self.off_hand == "small" and weapon == self.weapon and weapon in ("small", "one_handed")
+
     def penalty(self, weapon: str) -> int:
         """What their proficiencies take off a hit test with this weapon."""
         needed = SHOOTING.get(weapon, weapon)
@@ -151,26 +157,49 @@ class FallathanSheet(Sheet):
             return 0
         return terms.SECONDARY_PENALTY if needed == self.secondary else terms.UNSKILLED_PENALTY
 
-    def derived(self, house: FallathanHouse) -> list[Figure]:
-        figures = [
-            Figure(terms.HIT_POINTS, f"{self.hp - self.hp_lost}/{self.hp}"),
-            Figure(_("Disabled below"), terms.fights_from(self.hp)),
-        ]
-        attacks = [(terms.MISSILE_NAMES[self.main], self.willpower)] if self.magical else []
+    def attacks(self, house: FallathanHouse) -> Iterator[tuple[Message, int, int]]:
+        """A label for each way to attack, and its score under the simplified and under the full rules."""
+        if self.magical:
+            yield _("To hit: {weapon}", weapon=terms.MISSILE_NAMES[self.main]), self.willpower, self.willpower
         for weapon in self.weapons:
-            score = self.perception if weapon in SHOOTING else self.dexterity
-            attacks.append((WEAPON_NAMES[weapon], score + self.penalty(weapon)))
-        figures += [Figure(_("To hit: {weapon}", weapon=name), min(1000, score)) for name, score in attacks]
+            score = (self.perception if weapon in SHOOTING else self.dexterity) + self.penalty(weapon)
+            figure = house.two_weapons if self.pairs(weapon) else house.weapon(weapon).to_hit
+            yield _("To hit: {weapon}", weapon=WEAPON_NAMES[weapon]), score, score + figure
+
+    def protection(self, house: FallathanHouse) -> Iterator[Figure]:
         worn = (house.armour(self.armour), house.shield if self.shield else None)
         if stops := sum(piece.stops for piece in worn if piece):
-            figures.append(Figure(_("Off the damage (house figure)"), stops))
-        return figures
+            yield Figure(_("Off the damage (house figure)"), stops)
+
+    def life(self, hp: int) -> list[Figure]:
+        return [
+            Figure(terms.HIT_POINTS, f"{hp}/{self.hp}"),
+            Figure(_("Disabled below"), terms.fights_from(self.hp)),
+        ]
+
+    def derived(self, house: FallathanHouse) -> list[Figure]:
+        attacks = (Figure(label, min(SIDES, simplified)) for label, simplified, _full in self.attacks(house))
+        return [*self.life(self.hp - self.hp_lost), *attacks, *self.protection(house)]
+
+    def shown(self, house: FallathanHouse) -> list[Figure]:
+        figures = self.life(self.hp - self.hp_lost)
+        for label, simplified, full in self.attacks(house):
+            figures.append(Figure(label, min(SIDES, simplified)))
+            if min(SIDES, full) != min(SIDES, simplified):
+                figures.append(
+                    Figure(verbatim("{label} ({mode})", label=label, mode=_("full rules")), min(SIDES, full))
+                )
+        return [*figures, *self.protection(house)]
 
     @property
     def still_hurt(self) -> bool:
         return bool(self.hp_lost or (self.mount and self.mount.hp_lost))
 
     def summary(self) -> Message:
-        hp = _("{hp} HP", hp=self.hp)
+        hp = _("{hp} HP", hp=f"{self.hp - self.hp_lost}/{self.hp}" if self.hp_lost else self.hp)
         arms = SCHOOL_NAMES[self.main] if self.magical else WEAPON_NAMES[self.weapon]
-        return joined((hp, arms, ARMOUR_NAMES[self.armour]), " · ")
+        parts = [hp, arms, ARMOUR_NAMES[self.armour]]
+        if self.mount and self.mount.hp_lost:
+            loss = _("{hp} HP", hp=signed(-self.mount.hp_lost))
+            parts.append(verbatim("{name}: {loss}", name=self.mount.label, loss=loss))
+        return joined(parts, " · ")

@@ -126,7 +126,7 @@ def _gear_in_use(state: FallathanState) -> Iterator[Message]:
         for key, name in WEAPON_NAMES.items()
         if key in held
     ]
-    if any(arms.is_paired(sheet, sheet.weapon) for sheet in sheets):
+    if any(sheet.pairs(sheet.weapon) for sheet in sheets):
         weapons.append(verbatim("{name} {to_hit}", name=_("two weapons"), to_hit=signed(house.two_weapons)))
     if weapons:
         yield _("House figures, to hit / damage: {figures}", figures=joined(weapons, "; "))

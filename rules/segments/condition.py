@@ -8,10 +8,11 @@ from pydantic import Field, model_validator
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Shape, Whole
+from rules.engine.losses import RecordKey
 from rules.engine.sheet import House
 from rules.engine.state import State
 from rules.segments.actions import Defence
-from rules.segments.sheet import SegmentsSheet, Wound, Wounds
+from rules.segments.sheet import MAX_WOUNDS, SegmentsSheet, Wound, Wounds
 from rules.segments.tables import EXHAUSTED, FAINTED
 
 Status = Literal["fighting", "out", "exhausted", "fainted", "fled"]
@@ -42,6 +43,11 @@ class SegmentsOptions(Shape):
     crowding: Annotated[Flag, Ask(_("Crowding"))] = True
 
 
+class KeptWound(Shape):
+    key: RecordKey
+    wound: Wound
+
+
 class SegmentsStart(Shape):
     surprise: Surprise = 0
     fatigue: Annotated[
@@ -50,6 +56,7 @@ class SegmentsStart(Shape):
     rested: Annotated[Flag, Ask(_("Rested"))] = False
     wounds: Annotated[Wounds, Ask(_("Wounds"), rare=True)] = ()
     initiative: Annotated[Whole | None, Field(ge=0, le=99), Ask(_("Initiative"), rare=True)] = None
+    kept: Annotated[tuple[KeptWound, ...], Field(max_length=MAX_WOUNDS)] = ()  # their stored sheet's records
 
     @model_validator(mode="after")
     def _rested_or_burdened(self) -> Self:
@@ -66,10 +73,19 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
+class Carried:
+    """A wound that someone brought into the fight."""
+
+    wound: Wound  # as it was then
+    place: int | None  # among their wounds now; None once it has healed
+    key: str = ""  # of its record, if it has one
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     status: Status
     wounds: tuple[Wound, ...]
-    carried: tuple[Wound, ...]  # the wounds that they brought into the fight
+    carried: tuple[Carried, ...]
     fatigue: int
     effort: int  # towards the next fatigue point
     rested: bool

@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import Refusal
-from core.messages import Message, joined
+from core.messages import Message
 from core.messages import gettext_lazy as _
-from core.shapes import Picks, parse
+from core.shapes import Picks
 from rules.engine.declarations import Rulings
 from rules.engine.dice import Cup, Dice
-from rules.engine.display import Choice, Loss, Odds, Offer, RuleSection, Standing, Wording
+from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.ruleset import Ruleset
-from rules.engine.sheet import House
+from rules.engine.sheet import Figure, House
 from rules.engine.state import Combatant, Event, Question
-from rules.segments import called, odds, offers, reference, sample, standing, tactics, words
+from rules.segments import called, figures, odds, offers, reference, sample, standing, tactics, words
 from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from rules.segments.condition import (
     Condition,
@@ -26,6 +26,7 @@ from rules.segments.condition import (
     status_for,
 )
 from rules.segments.fighter import muster
+from rules.segments.losses import SegmentsLosses, carry
 from rules.segments.round import Round, by_initiative
 from rules.segments.sheet import SegmentsSheet
 from rules.segments.tables import EXHAUSTED
@@ -41,6 +42,7 @@ class Segments(Ruleset):
     condition_type = Condition
     figures_shape = SegmentsFigures
     own_steps = (called.SegmentsTest,)
+    losses = SegmentsLosses()
     roll_names = words.ROLL_NAMES
     sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
@@ -52,12 +54,12 @@ class Segments(Ruleset):
         if state.options.order == "initiative" and start.initiative is None:
             cup = Cup(dice, combatant.label(state.round, "join"))
             initiative = cup.roll("initiative", combatant.id, 10)[0] + sheet.segments
-            figures = {"bonus": sheet.segments, "total": initiative}
-            events.append(Event("initiative", combatant.id, None, {}, figures, cup.take()))
+            working = {"bonus": sheet.segments, "total": initiative}
+            events.append(Event("initiative", combatant.id, None, {}, working, cup.take()))
         return events, Condition(
             status=status_for(sheet, start.wounds, start.fatigue),
             wounds=start.wounds,
-            carried=start.wounds,
+            carried=carry(start),
             fatigue=start.fatigue,
             effort=int(sheet.armour == "leather"),
             rested=start.rested,
@@ -108,6 +110,9 @@ class Segments(Ruleset):
     ) -> dict[str, Standing]:
         return {who: standing.of(state, fighter) for who, fighter in muster(state, declarations).items()}
 
+    def figures_now(self, state: SegmentsState, who: str) -> list[Figure]:
+        return list(figures.of(state, who))
+
     def describe(self, event: Event, who: object, target: object) -> Wording:
         describe = called.describe if event.kind == "test" else words.describe
         return describe(event, who, target)
@@ -156,20 +161,3 @@ class Segments(Ruleset):
             return {"harm", "note", "dropped", "unseen", "reason"}
         waivable = event.facts.get("do") in ("ability", "spell", "potion", "flee")
         return {"dropped", "reason", "waived"} if waivable else {"dropped", "reason"}
-
-    def start_for(self, sheet: SegmentsSheet) -> dict[str, Any]:
-        return {"wounds": [wound.dump() for wound in sheet.wounds]}
-
-    def losses(self, state: SegmentsState, who: str) -> list[Loss]:
-        now = state.conditions[who]
-        taken = list(now.wounds)
-        for wound in now.carried:
-            if wound in taken:
-                taken.remove(wound)
-        return [
-            Loss(joined(filter(None, (words.wound(wound.severity), wound.note))), wound.dump())
-            for wound in taken
-        ]
-
-    def keep(self, sheet: SegmentsSheet, loss: Loss) -> SegmentsSheet:
-        return parse(SegmentsSheet, {**sheet.dump(), "wounds": [*sheet.dump()["wounds"], loss.change]})

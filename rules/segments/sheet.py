@@ -157,6 +157,15 @@ class SegmentsSheet(Sheet):
             Figure(_("Defence against missiles"), dexterity),
         ]
 
+    def shown(self, house: House) -> list[Figure]:
+        return [*self.derived(house), *([Figure(_("Wounds"), self._hurt)] if self.wounds else [])]
+
     def summary(self) -> Message:
         speed = verbatim("{label} {value}", label=_("Segments"), value=self.segments)
-        return joined(filter(None, (self.character_class, speed, ARMOUR_NAMES[self.armour])), " · ")
+        parts = (self.character_class, speed, ARMOUR_NAMES[self.armour])
+        hurt = verbatim("{label} {value}", label=_("Wounds"), value=self._hurt) if self.wounds else None
+        return joined(filter(None, (*parts, hurt)), " · ")
+
+    @property
+    def _hurt(self) -> str:
+        return f"{sum(wound.severity for wound in self.wounds)}/{self.pain_limit}"

@@ -1,7 +1,6 @@
 import pytest
 
 from core.errors import Refusal
-from rules.fallathan.sheet import FallathanSheet
 from tests.rules.fallathan.arena import (
     CROSSBOW,
     FULL,
@@ -241,18 +240,15 @@ def test_the_opening_says_that_criticals_are_off_and_which_house_figures_count()
     assert "polearm" not in opening(FULL)
 
 
-def test_losses_are_added_to_the_sheet_as_it_is_today():
+def test_only_this_fights_losses_are_offered_for_keeping():
     posts = [
         post("Jan", "reload"),
         hits("Orc", "Jan", 300, weapon="unarmed"),
         hits("Imp", "Jan", 200, at_mount=True),
     ]
     fight = Fight([jan(**CROSSBOW, hp_lost=100, mount={}), orc(dexterity=600), imp()], posts)
-    sheet = FallathanSheet.model_validate({**CROSSBOW, "hp_lost": 150, "mount": {"hp_lost": 10}})
-    for loss in RULES.losses(fight.state, fight.id("Jan")):
-        sheet = RULES.keep(sheet, loss)
-    again = Fight([jan(RULES.start_for(sheet), **sheet.dump())])["Jan"]
-    assert (again["hp"], again["ammunition"], again["mount_hp"]) == (1550, 19, 2790)
+    taken = [str(loss.label) for loss in RULES.losses.taken(fight.state, fight.id("Jan"))]
+    assert taken == ["−300 HP", "ammunition −1", "horse: −200 HP"]
 
 
 def test_nobody_starts_with_more_hit_points_than_they_have():

@@ -81,6 +81,5 @@ def test_only_this_fights_wounds_are_offered_for_keeping():
         [post("Ada", attack()), {"gm": "ruling", "who": "Ada", "action": 1, "harm": 2}],
         bor={"wounds": [2], "start": {"wounds": [2]}},
     )
-    (loss,) = played.ruleset.losses(played.state, played.id("Bor"))
-    sheet = played.ruleset.keep(played.combatant("Bor").sheet, loss)
-    assert [wound["severity"] for wound in played.ruleset.start_for(sheet)["wounds"]] == [2, 2]
+    (loss,) = played.ruleset.losses.taken(played.state, played.id("Bor"))
+    assert loss.change["severity"] == 2
