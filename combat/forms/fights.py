@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.db.models import Model
+from django.utils import timezone
 
 from characters.forms.people import CharactersField, NamedForm
 from characters.models import Campaign, Character, ruleset_choices
@@ -110,6 +111,9 @@ class FightSettingsForm(EditForm[Fight]):
         super().__init__(*args, **kwargs)
         if not self.instance.running:
             del self.fields["deadline"]
+        else:
+            zone = timezone.get_current_timezone_name().replace("_", " ")
+            self.fields["deadline"].help_text = lazy_text(_("Time zone: {zone}.", zone=zone))
 
     def clean_deadline(self) -> Any:
         deadline = self.cleaned_data["deadline"]
