@@ -86,6 +86,10 @@ class Fight(Versioned):
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
 
+    def plays(self, played: "Round") -> bool:
+        """Whether a round's dice have been used, or may yet be. A finished fight keeps one round to spare."""
+        return self.running or played.publications.exists()
+
 
 class Sheetless(models.Model):
     """Keeps a player in a fight after their character's sheet is deleted. The fight has its own copy."""
@@ -128,8 +132,9 @@ class Round(models.Model):
     fight = models.ForeignKey(Fight, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
     secret = models.CharField(max_length=64, default=new_secret)
-    # The fingerprint that was announced before the fight moved to this server without its secret.
+    # The fingerprint that was first announced, if a move or a restore gave its secret up; and when.
     replaces = models.CharField(max_length=64, blank=True)
+    renewed = models.DateTimeField(null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
     narration = models.TextField(blank=True)
     publication = models.OneToOneField(
@@ -146,6 +151,11 @@ class Round(models.Model):
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.secret)
+
+    def fingerprint_in(self, earlier: "Publication") -> str:
+        """The fingerprint that a post of the round before gave for this one."""
+        outdated = earlier.imported or (self.renewed is not None and earlier.at < self.renewed)
+        return (outdated and self.replaces) or self.fingerprint
 
 
 class Publication(Versioned):

@@ -150,7 +150,7 @@ def undo(request: TokenRequest, fight: models.Fight, body: Undo) -> Fight:
 
 @operation(IsGMOrModerator)
 def list_interventions(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Intervention]:
-    """The moderator's record: overrides, corrections, undos, re-rolls and entered dice."""
+    """The moderator's record: overrides, corrections, undos, re-rolls, entered dice and new dice."""
     return query.page(
         request,
         interventions_of(started(fight)),

@@ -7,7 +7,8 @@ from characters.models import Campaign, Character, Link, Mount, Role
 from characters.services.campaigns import create_campaign
 from combat.archive import layout, packing, proving
 from combat.archive.layout import FiledCampaign, FiledFight, fields_of
-from combat.models import Entry, Fight, Publication, Round, SavedSetup, new_address, new_secret
+from combat.models import Entry, Fight, Publication, Round, SavedSetup, new_address
+from combat.services import commitments
 from web.once import make_once
 
 BATCH = 500
@@ -15,13 +16,17 @@ BATCH = 500
 
 def restore_campaign(owner: User, content: bytes, form: str = "") -> Campaign:
     """Make a new campaign from a file. Sent twice from one showing of a `form`, it makes one."""
-    # Checked first, so that the slow part holds no lock.
-    filed = proving.read(packing.unpack(content))
-    return make_once(Campaign.objects.run_by(owner), form, content, lambda: _store(owner, filed))
+    filed = read_campaign(content)
+    return make_once(Campaign.objects.run_by(owner), form, content, lambda: store_campaign(owner, filed))
+
+
+def read_campaign(content: bytes) -> FiledCampaign:
+    """Check a file throughout. It is slow, so call it outside any transaction."""
+    return proving.read(packing.unpack(content))
 
 
 @transaction.atomic
-def _store(owner: User, filed: FiledCampaign) -> Campaign:
+def store_campaign(owner: User, filed: FiledCampaign) -> Campaign:
     # Two restores of one file at once must not both find its addresses free.
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
     campaign = create_campaign(owner, **fields_of(filed, layout.CampaignSettings))
@@ -37,6 +42,8 @@ def _store(owner: User, filed: FiledCampaign) -> Campaign:
     )
     _rounds(fights)
     _entries(fights)
+    for fight, _source in fights:
+        commitments.renew(fight)
     return campaign
 
 
@@ -81,7 +88,7 @@ def _rounds(fights: list[tuple[Fight, FiledFight]]) -> None:
             played = Round(
                 fight=fight,
                 number=number,
-                secret=(source.secret or new_secret()) if number else "",
+                secret=source.secret or "",
                 replaces=source.replaces or "",
                 deadline=source.deadline,
                 narration=source.narration,

@@ -1,15 +1,16 @@
 """What moderators read of a whole fight: where people decided, and who declared what and when."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from combat.models import Fight
-from combat.record import interventions, undos
+from combat.record import interventions, recaps, undos
 from combat.record.declarations import Declaring, declarings
 from combat.record.interventions import Intervention
 from combat.record.versions import Version, versions_of
 from combat.state.open_round import OpenRound, audience_of
 from combat.state.payloads import Change
+from core.messages import verbatim
 
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
@@ -27,12 +28,27 @@ def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -
         found |= interventions.in_closing(
             OpenRound(fight).scene(audience_of(None, fight)), history[fight.round]
         )
-    listed = list(found.values())
+    listed = [*found.values(), *_renewals(fight)]
     for changes in history.values():
         listed += [
             Intervention.by(undo, "undo", what, reason) for undo, what, reason in undos.reopenings(changes)
         ]
     return sorted(listed, key=lambda each: (each.round, each.at))
+
+
+def _renewals(fight: Fight) -> Iterator[Intervention]:
+    """Listed at once, not when the round is published: rounds on the forum may be missing from the record."""
+    for played in filter(fight.plays, fight.rounds.exclude(replaces="")):
+        for notice in recaps.new_fingerprint(played):
+            yield Intervention(
+                "renewal",
+                played.number,
+                played.renewed or fight.campaign.created,  # A campaign file does not say when.
+                "",
+                notice,
+                replaced=verbatim("{fingerprint}", fingerprint=played.replaces),
+                imported=played.renewed is None,
+            )
 
 
 def declarations_of(fight: Fight, number: int) -> list[Declaring] | None:

@@ -32,6 +32,7 @@ KINDS = {
     "edit": pgettext_lazy("record", "Edited declaration"),
     "late": pgettext_lazy("record", "Late change"),
     "undo": pgettext_lazy("record", "Undo"),
+    "renewal": pgettext_lazy("record", "New dice"),
 }
 
 

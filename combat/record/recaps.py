@@ -57,8 +57,7 @@ def recap(fight: Fight, played: Round, following: Round, publication: Publicatio
         scene,
         narration=played.narration if current else publication.narration,
         secret=played.secret,
-        # A post from before the move keeps the fingerprint that it first gave.
-        next_fingerprint=(publication.imported and following.replaces) or following.fingerprint,
+        next_fingerprint=following.fingerprint_in(publication),
         deadline=_deadline(fight, following),
         url=permanent_url(fight, played.number),
         amended=publication.amended,

@@ -58,6 +58,10 @@ def one_round(request: HttpRequest, address: str, number: int, version: int | No
         "shown": shown,
         "versions": versions,
         "following": following,
+        "next_fingerprint": following and following.fingerprint_in(shown.publication),
+        "next_notices": list(recaps.new_fingerprint(following))
+        if following and fight.plays(following)
+        else [],
         "narration": shown.narration and SafeString(preview(narration, fight.campaign.language)),
         "notices": shown.notices,
         "rolls": list(rolls.rolls_in(shown)),
