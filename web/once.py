@@ -56,6 +56,11 @@ def is_repeat(scope: str, *what: object) -> bool:
     return not _claim(scope, digest(*what))[1]
 
 
+def has_receipt(scope: str, key: str) -> bool:
+    """Whether `act_once` would find this key used. It takes no lock, so a twin may still be on its way."""
+    return Receipt.objects.filter(scope=scope, key=key, created__gte=timezone.now() - LIFE).exists()
+
+
 def forget(scope: str) -> None:
     """Delete a scope's receipts, so that a request which was undone can be made again."""
     Receipt.objects.filter(scope=scope).delete()

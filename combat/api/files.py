@@ -6,6 +6,8 @@ from characters.api.permissions import IsGM
 from combat import archive, models
 from combat.api.campaigns import Campaign, get_campaign
 from combat.api.fights import Fight, get_fight, started
+from combat.archive import restoring, scripts
+from combat.archive.layout import FiledCampaign
 from rules.engine import script
 from web.api.operations import Download, operation
 from web.api.parsers import FileParser
@@ -27,10 +29,14 @@ def export_campaign(request: TokenRequest, campaign: people.Campaign) -> Downloa
     return Download("campaign.roundpost", BINARY, archive.export_campaign(campaign))
 
 
-@operation(IsGM, created=True, parser_class=CampaignParser)
-def restore_campaign(request: TokenRequest, body: bytes) -> Campaign:
+def _read_campaign(request: TokenRequest, body: bytes) -> FiledCampaign:
+    return restoring.read_campaign(body)
+
+
+@operation(IsGM, created=True, parser_class=CampaignParser, prepare=_read_campaign)
+def restore_campaign(request: TokenRequest, body: bytes, prepared: FiledCampaign) -> Campaign:
     """Make a new campaign of yours from a campaign file."""
-    return get_campaign(request, archive.restore_campaign(request.user, body))
+    return get_campaign(request, restoring.store_campaign(request.user, prepared))
 
 
 @operation(IsGM, files=(JSON,))
@@ -41,7 +47,13 @@ def export_script(request: TokenRequest, fight: models.Fight) -> Download:
     )
 
 
-@operation(IsGM, created=True, parser_class=ScriptParser)
-def import_script(request: TokenRequest, campaign: people.Campaign, body: bytes) -> Fight:
+def _play_script(request: TokenRequest, campaign: people.Campaign, body: bytes) -> scripts.PlayedScript:
+    return scripts.play_script(request.auth.viewer(campaign), body)
+
+
+@operation(IsGM, created=True, parser_class=ScriptParser, prepare=_play_script)
+def import_script(
+    request: TokenRequest, campaign: people.Campaign, body: bytes, prepared: scripts.PlayedScript
+) -> Fight:
     """Start a fight from a script, with the script's rounds published."""
-    return get_fight(request, archive.import_script(request.auth.viewer(campaign), body))
+    return get_fight(request, scripts.store_script(request.auth.viewer(campaign), prepared))

@@ -39,6 +39,12 @@ class _Published(NamedTuple):
     entries: list[Entry]
 
 
+class PlayedScript(NamedTuple):
+    fight: Fight  # not yet saved
+    rounds: list[_Published]
+    open_secret: str
+
+
 def export_script(viewer: Viewer, fight: Fight) -> bytes:
     """The published rounds as a script. For GMs alone: it names hidden combatants, and holds every sheet."""
     journal.require_gm(viewer)
@@ -110,6 +116,12 @@ def _written(item: Shape, names: dict[str, str]) -> Json:
 
 def import_script(viewer: Viewer, content: bytes, form: str = "") -> Fight:
     """Start a fight with the script's rounds published. Sent twice from one `form`, it starts once."""
+    played = play_script(viewer, content)
+    return make_once(viewer.campaign.fights.all(), form, content, lambda: store_script(viewer, played))
+
+
+def play_script(viewer: Viewer, content: bytes) -> PlayedScript:
+    """Play every round, and store nothing. It is slow, so call it outside any transaction."""
     journal.require_gm(viewer)
     campaign, script = viewer.campaign, scripts.read(content, RULESETS)
     if script.ruleset.name != campaign.ruleset:
@@ -123,14 +135,12 @@ def import_script(viewer: Viewer, content: bytes, form: str = "") -> Fight:
         round=len(script.rounds) + 1,
         setup=_setup(script).dump(),
     )
-    played = list(_published(fight, script))
-    return make_once(
-        campaign.fights.all(), form, content, lambda: _store(viewer, fight, played, script.secrets[-1])
-    )
+    return PlayedScript(fight, list(_published(fight, script)), script.secrets[-1])
 
 
 @transaction.atomic
-def _store(viewer: Viewer, fight: Fight, played: list[_Published], open_secret: str) -> Fight:
+def store_script(viewer: Viewer, script: PlayedScript) -> Fight:
+    fight, played, open_secret = script
     publications = [each.publication for each in played]
     fight.watch = create_link(fight.campaign, Role.SPECTATOR, fight.name)
     fight.save()

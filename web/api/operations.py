@@ -33,6 +33,8 @@ class Operation:
     created: bool = False
     reads_only: bool = False  # a POST that changes nothing
     current: Handler | None = None  # gives the thing as it now stands, for a 409
+    # Slow work that changes nothing, done before any lock is taken. The handler gets it as `prepared`.
+    prepare: Handler | None = None
     secrets: tuple[str, ...] = ()  # keys of the reply that are not kept for a replay
     files: tuple[str, ...] = ()  # the media types of a `Download`
 

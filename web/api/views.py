@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from inspect import signature
 from typing import Any
 
@@ -55,10 +55,17 @@ class ResourceView(APIView):
     def handle(self, request: BufferedRequest, **path: Any) -> HttpResponseBase:
         operation, headers = self.operation, {}
         body = request.content if "body" in operation.types else b""
-        act = partial(self._act, request, **path)
+        prepare = (
+            cache(partial(self._call, operation.prepare, request, **path)) if operation.prepare else None
+        )
+
+        def act() -> Any:
+            prepared = {"prepared": prepare()} if prepare else {}
+            return self._call(operation.handler, request, **path, **prepared)
+
         if self.writes and idempotency.HEADER in request.headers:
             # The lookup is part of the act, so that a deletion replays although its thing is gone.
-            reply, replayed = idempotency.reply_once(request, body, act, operation.secrets)
+            reply, replayed = idempotency.reply_once(request, body, act, operation.secrets, prepare)
             headers[idempotency.REPLAYED] = str(replayed).lower()
         else:
             reply = act()
@@ -73,12 +80,12 @@ class ResourceView(APIView):
     def writes(self) -> bool:
         return self.request.method not in SAFE_METHODS and not self.operation.reads_only
 
-    def _act(self, request: BufferedRequest, **path: Any) -> Any:
+    def _call(self, handler: Handler, request: BufferedRequest, **path: Any) -> Any:
         found = [self.find(request, path.pop("id"))] if self.find else []
         # Only after the lookup, so that an outsider gets 404 and never 403.
         self.permission_classes = [self.operation.permission_class]
         self.check_permissions(request)
-        return self.operation.handler(request, *found, **path, **self.operation.arguments(request))
+        return handler(request, *found, **path, **self.operation.arguments(request))
 
     def current(self) -> Any:
         """For the reply to a stale change: the thing as it now stands, or None."""
