@@ -1,5 +1,7 @@
 """A campaign's characters, NPCs and mounts, as the GM keeps them."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,6 +18,7 @@ from core.collation import by_name
 from core.messages import gettext_lazy as _
 from rules.engine.losses import Listed
 from rules.engine.sheet import Derives, Sheet
+from web.listing import if_readable
 from web.once import once
 from web.views import posted, tell
 
@@ -34,10 +37,11 @@ def _own_mount(request: HttpRequest, pk: int) -> Mount:
 @for_gm
 def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     characters = by_name(campaign.characters.select_related("mount", "player"))
+    rows = [(character, if_readable(character, character.read_sheet)) for character in characters]
     context = {
         "campaign": campaign,
-        "heroes": [character for character in characters if not character.npc],
-        "npcs": [character for character in characters if character.npc],
+        "heroes": [(character, sheet) for character, sheet in rows if not character.npc],
+        "npcs": [(character, sheet) for character, sheet in rows if character.npc],
         "proposals": Proposal.objects.filter(player__campaign=campaign).select_related("player"),
     }
     return render(request, "characters/roster.html", context)
@@ -128,8 +132,12 @@ def _mount_shape(campaign: Campaign) -> type[Derives]:
 @for_gm
 def mounts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     _mount_shape(campaign)
+
+    def figures(mount: Mount) -> object:
+        return mount.read_sheet().shown(campaign.house)
+
     stable = [
-        (mount, mount.read_sheet().shown(campaign.house))
+        (mount, if_readable(mount, partial(figures, mount)))
         for mount in by_name(campaign.mounts.select_related("rider"))
     ]
     return render(request, "characters/mounts.html", {"campaign": campaign, "mounts": stable})

@@ -1,6 +1,8 @@
 """A GM's inbox and campaigns."""
 
 from copy import copy
+from functools import partial
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -20,11 +22,25 @@ from combat.state.open_round import OpenRound
 from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
-from rules.engine.audience import GM
+from rules.engine.audience import GM, Card
 from rules.registry import RULESETS
 from web.forms.shapes import refuse
+from web.listing import if_readable
 from web.once import once
 from web.views import posted, status_of, tell
+
+
+class InboxRow(NamedTuple):
+    fight: Fight
+    open_round: OpenRound
+    cards: list[Card]
+    ready: bool
+
+
+def _inbox_row(fight: Fight) -> InboxRow:
+    open_round = OpenRound(fight)
+    cards = [card for card in open_round.scene(GM).cards if not card.npc and (card.awaited or card.declared)]
+    return InboxRow(fight, open_round, cards, ready=not any(card.awaited for card in cards))
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -32,22 +48,12 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "combat/welcome.html")
     user = signed_in(request)
     running = Fight.objects.filter(campaign__gms=user, status=Fight.Status.RUNNING).select_related("campaign")
-    inbox = []
-    for fight in running:
-        open_round = OpenRound(fight)
-        cards = [
-            card for card in open_round.scene(GM).cards if not card.npc and (card.awaited or card.declared)
-        ]
-        inbox.append(
-            {
-                "fight": fight,
-                "open_round": open_round,
-                "cards": cards,
-                "ready": not any(card.awaited for card in cards),
-            }
-        )
+    rows = {fight: if_readable(fight, partial(_inbox_row, fight)) for fight in running}
     context = {
-        "inbox": sorted(inbox, key=lambda row: not (row["ready"] or row["open_round"].overdue)),  # type: ignore[attr-defined]
+        "inbox": sorted(
+            filter(None, rows.values()), key=lambda row: not (row.ready or row.open_round.overdue)
+        ),
+        "unreadable": [fight for fight, row in rows.items() if row is None],
         "campaigns": by_name(Campaign.objects.run_by(user)),
         "proposals": Proposal.objects.filter(player__campaign__gms=user).select_related("player"),
         "samples": {name: ruleset.sheet_shape.game for name, ruleset in RULESETS.items()},

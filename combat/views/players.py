@@ -1,5 +1,6 @@
 """The player's page: their fight as it stands, their sheets, and their other fights."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from combat.state.open_round import OpenRound
 from combat.views.tracker import live_page
 from core.collation import by_name
 from core.shapes import Shape, asked, differences, worded
+from web.listing import if_readable
 
 
 @for_link(Role.PLAYER)
@@ -30,20 +32,28 @@ def fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResponse:
     assert viewer.link is not None
     others = [each for each in fights_of(viewer) if each != fight]
-    cast = OpenRound(fight).state.present() if fight and fight.running else []
-    in_fight = {one.character: one.sheet for one in cast if not one.npc}
+    shown = fight and if_readable(fight, partial(_fight, viewer, fight))
+    live, in_fight = shown or ({}, {})
+    sheets = {
+        each: if_readable(each, partial(_sheet, viewer, each, in_fight.get(each.key)))
+        for each in by_name(viewer.link.characters.filter(npc=False).select_related("mount"))
+    }
     context = {
         "verdicts": news_for(viewer.link),
         "link": viewer.link,
-        "sheets": [
-            _sheet(viewer, each, in_fight.get(each.key))
-            for each in by_name(viewer.link.characters.filter(npc=False).select_related("mount"))
-        ],
+        "sheets": list(filter(None, sheets.values())),
+        "unreadable": [row for row, read in ((fight, shown), *sheets.items()) if row and read is None],
         "proposals": viewer.link.proposals.all(),
         "running": [each for each in others if each.running],
         "finished": [each for each in others if each.finished],
     }
-    return render(request, "combat/player.html", context | (live_page(viewer, fight) if fight else {}))
+    return render(request, "combat/player.html", context | live)
+
+
+def _fight(viewer: Viewer, fight: Fight) -> tuple[dict[str, object], dict[str, Shape]]:
+    """The live part of the page, and the fight's own copies of players' sheets."""
+    cast = OpenRound(fight).state.present() if fight.running else []
+    return live_page(viewer, fight), {one.character: one.sheet for one in cast if not one.npc}
 
 
 def _sheet(viewer: Viewer, character: Character, in_fight: Shape | None) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Lists come in pages."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from functools import partial
+from typing import Annotated, Any, Generic, NotRequired, TypeVar
 
 from django.db.models import QuerySet
 from pydantic import Field
@@ -11,9 +12,15 @@ from rest_framework.settings import api_settings
 from typing_extensions import TypedDict
 
 from core.shapes import Shape, parse
-from web.api.shapes import MAX_ID
+from web.api.shapes import MAX_ID, doc
+from web.listing import UNREADABLE, if_readable
 
 T = TypeVar("T")
+
+
+class Broken(TypedDict):
+    id: int | None
+    message: str
 
 
 class Page(TypedDict, Generic[T]):
@@ -21,6 +28,9 @@ class Page(TypedDict, Generic[T]):
     next: str | None
     previous: str | None
     results: list[T]
+    unreadable: NotRequired[
+        Annotated[list[Broken], doc("What `results` leaves out because the server cannot read it.")]
+    ]
 
 
 class Paging(Shape):
@@ -32,8 +42,15 @@ class Paging(Shape):
     ) -> Page[T]:
         pagination_class: Any = api_settings.DEFAULT_PAGINATION_CLASS
         paginator = pagination_class()
-        results = [show(item) for item in paginator.paginate_queryset(items, request)]
+        results, broken = [], []
+        for item in paginator.paginate_queryset(items, request):
+            if (shown := if_readable(item, partial(show, item))) is not None:
+                results.append(shown)
+            else:
+                broken.append(Broken(id=getattr(item, "pk", None), message=str(UNREADABLE)))
         page: Page[T] = paginator.get_paginated_response(results).data
+        if broken:
+            page["unreadable"] = broken
         return page
 
 
