@@ -49,7 +49,10 @@ on("formdata", "form", (form, { formData }) => {
   if (formData.has("csrfmiddlewaretoken")) formData.append("csrfmiddlewaretoken", csrfToken());
 });
 for (const type of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(type, ({ detail }) => toast(text[`status${Math.min(detail.xhr.status, 500)}`] ?? text.failed));
+  document.addEventListener(type, ({ detail: { xhr } }) => {
+    if (xhr.getResponseHeader("HX-Trigger")) return; // The reply has a toast of its own.
+    toast(text[`status${Math.min(xhr.status, 500)}`] ?? text.failed);
+  });
 }
 document.addEventListener("toast", (event) => toast(event.detail.value));
 document.addEventListener("done", () => dialog.close());

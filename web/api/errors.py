@@ -4,6 +4,7 @@ import logging
 from typing import Annotated, Any, Literal, NotRequired
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import views
@@ -12,6 +13,7 @@ from typing_extensions import TypedDict
 
 from core.errors import Busy, Refusal, Stale
 from core.messages import gettext_lazy as _
+from web import storage
 from web.api.parsers import Malformed, TooLarge
 from web.api.shapes import doc
 from web.api.views import ResourceView
@@ -29,6 +31,7 @@ Code = Literal[
     "refused",
     "throttled",
     "server_error",
+    "unavailable",
 ]
 CODES: dict[int, Code] = {
     400: "malformed",
@@ -41,6 +44,7 @@ CODES: dict[int, Code] = {
     422: "refused",
     429: "throttled",
     500: "server_error",
+    503: "unavailable",
 }
 
 
@@ -59,11 +63,14 @@ class Error(TypedDict):
 
 
 _REFUSALS: dict[type[Refusal], int] = {Malformed: 400, Stale: 409, TooLarge: 413, Busy: 429, Refusal: 422}
-BUSY_SECONDS = 5
 
 
 def exception_handler(exc: Exception, context: dict[str, Any]) -> Response:
     """REST framework's statuses and headers, with an `Error` for a body."""
+    if isinstance(exc, DatabaseError) and (trouble := storage.trouble_of(exc)):
+        logger.error("An API request cannot use the database: %s", exc)
+        error = Error(code="unavailable", message=str(trouble.message), problems=[])
+        return Response(error, 503, headers={"Retry-After": str(storage.RETRY_SECONDS)})
     if isinstance(exc, Refusal):
         return _refused(exc, context["view"])
     response = views.exception_handler(exc, context)
@@ -82,7 +89,7 @@ def _refused(refusal: Refusal, view: views.APIView) -> Response:
     error = Error(code=CODES[status], message=str(refusal), problems=problems)
     if isinstance(refusal, Stale) and isinstance(view, ResourceView) and (current := view.current()):
         error["current"] = current
-    headers = {"Retry-After": str(BUSY_SECONDS)} if isinstance(refusal, Busy) else {}
+    headers = {"Retry-After": str(storage.RETRY_SECONDS)} if isinstance(refusal, Busy) else {}
     return Response(error, status, headers=headers)
 
 

@@ -27,6 +27,7 @@ ERRORS = {
     413: "The body is too large.",
     422: "The input is malformed or against the rules.",
     429: "Too many requests. See `Retry-After`.",
+    503: "The database is busy or in trouble. See `Retry-After`.",
 }
 
 
