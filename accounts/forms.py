@@ -1,8 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.conf import settings
+from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm, SetPasswordForm, UserCreationForm
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
 
+from accounts import mail
 from accounts.models import User
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
@@ -41,11 +45,29 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> User:
         if self.cleaned_data.get("revoke_tokens"):
             self.user.tokens.all().delete()
-        return super().save(commit)
+        user: User = super().save(commit)
+        return user
 
 
 class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
     pass
+
+
+class ResetForm(PasswordResetForm):
+    """Django's form, which would only log a failure, with the sending left to `accounts.mail`."""
+
+    def send(self) -> bool:
+        """Returns whether the mail server works, whether or not the address has an account."""
+        self.letters: dict[User, EmailMessage] = {}
+        # The link is built from the public address, never from a Host header that the sender chooses.
+        self.save(domain_override=settings.PUBLIC_URL)
+        return mail.send(self.letters)
+
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        _subject, _body, context, _sender, recipient = args
+        subject = render_to_string("registration/reset_subject.txt", context).strip()
+        body = render_to_string("registration/reset_email.txt", context)
+        self.letters[context["user"]] = EmailMessage(subject, body, to=[recipient])
 
 
 class PasswordCheckForm(forms.Form):

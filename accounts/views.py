@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +13,14 @@ from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.forms import ChangePasswordForm, EmailForm, NewPasswordForm, PasswordCheckForm, SignUpForm
+from accounts.forms import (
+    ChangePasswordForm,
+    EmailForm,
+    NewPasswordForm,
+    PasswordCheckForm,
+    ResetForm,
+    SignUpForm,
+)
 from accounts.models import User
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
@@ -86,18 +93,15 @@ class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.Passwor
 
 
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    # The link is built from the public address, never from a Host header that the sender chooses.
     if not (settings.EMAIL_HOST and settings.PUBLIC_URL):
         return render(request, "registration/reset_by_operator.html")
-    form = PasswordResetForm(request.POST if request.method == "POST" else None)
+    form = ResetForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        form.save(
-            domain_override=settings.PUBLIC_URL,
-            subject_template_name="registration/reset_subject.txt",
-            email_template_name="registration/reset_email.txt",
-        )
-        tell(request, _("If an account has that address, a link is on its way to it."))
-        return redirect("login")
+        if form.send():
+            tell(request, _("If an account has that address, a link is on its way to it."))
+            return redirect("login")
+        why = _("This server cannot send e-mail just now. Ask whoever runs it to set a new password.")
+        form.add_error(None, str(why))
     return render(request, "registration/reset.html", {"form": form})
 
 

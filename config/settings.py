@@ -17,6 +17,7 @@ DATA_DIR = environment.data_folder()
 DEBUG = environment.flag("ROUNDPOST_DEBUG", default=False)
 SECRET_KEY = environment.secret_key(DATA_DIR)
 SIGNUP_OPEN = environment.flag("ROUNDPOST_SIGNUP_OPEN", default=True)
+OPERATOR = environment.text("ROUNDPOST_OPERATOR")
 
 INSTALLED_APPS = [
     "config",

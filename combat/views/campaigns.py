@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.views.decorators.http import require_POST
 
+from accounts import mail
 from characters.access import Viewer, for_gm, signed_in
 from characters.models import Campaign, Proposal
 from characters.services.campaigns import create_campaign, delete_campaign, revision, update_campaign
@@ -54,6 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
             filter(None, rows.values()), key=lambda row: not (row.ready or row.open_round.overdue)
         ),
         "unreadable": [fight for fight, row in rows.items() if row is None],
+        "mail_failures": mail.failures_for(user),
         "campaigns": by_name(Campaign.objects.run_by(user)),
         "proposals": Proposal.objects.filter(player__campaign__gms=user).select_related("player"),
         "samples": {name: ruleset.sheet_shape.game for name, ruleset in RULESETS.items()},
