@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 # These work on files alone. They start quickly, because Django is never imported for them.
 STANDALONE = ("play", "verify", "forecast", "sheets")
@@ -17,6 +18,8 @@ Running a server
   demo             make a sample campaign under a new GM, and print how to get in
   backup FILE      copy the SQLite database to a file, even while the server runs
   restore FILE     replace the SQLite database with a backup
+  after_restore    give open rounds new dice, after pg_restore
+  sendtestemail    try the mail settings, and list the e-mails that failed
   changepassword   set a new password for an account
 
 Working with files
@@ -51,20 +54,24 @@ def _manage(command: str, arguments: list[str]) -> int:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError, call_command, execute_from_command_line
-    from django.db import OperationalError
+    from django.db import DatabaseError
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    if isinstance(sys.stdout, TextIOWrapper):  # A name or a path may not fit a Windows code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
-        if command in ("demo", "changepassword") and not {"-h", "--help"} & set(arguments):
+        if command in ("demo", "changepassword", "sendtestemail") and not {"-h", "--help"} & set(arguments):
             call_command("migrate", verbosity=0)
         execute_from_command_line(["roundpost", command, *arguments])
     except (ImproperlyConfigured, CommandError) as error:
         print(f"roundpost: {error}", file=sys.stderr)
         return 2
-    except OperationalError as error:
-        if "--traceback" in arguments:
+    except (DatabaseError, OSError) as error:
+        from config.upkeep import remedy
+
+        if "--traceback" in arguments or not (line := remedy(error)):
             raise
-        print(f"roundpost: the database cannot be used: {error}", file=sys.stderr)
+        print(f"roundpost: {line}", file=sys.stderr)
         return 1
     return 0

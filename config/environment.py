@@ -89,7 +89,8 @@ def secret_key(folder: Path) -> str:
 
 def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
     return ImproperlyConfigured(
-        f"The data folder {folder} cannot be used ({error.strerror}). Set ROUNDPOST_DATA to another."
+        f"The data folder {folder} cannot be used ({error.strerror}). "
+        "See that this user may write to it and that it has room, or set ROUNDPOST_DATA to another."
     )
 
 

@@ -10,7 +10,9 @@ from contextlib import closing
 
 import httpx
 import pytest
+from django.core.management import call_command
 
+from config.management.commands import serve
 from tests.servers import ROOT, environment, listen, roundpost, serving_process
 
 
@@ -110,3 +112,65 @@ def test_an_upgrade_copies_the_database_first(data, live):
     (copy,) = data.glob("backups/before-upgrade-*")
     question = "SELECT count(*) FROM sqlite_master WHERE name = 'django_session'"
     assert (sql(copy, question), sql(live, question)) == ([(0,)], [(1,)])
+
+
+def test_an_emptied_database_is_neither_backed_up_nor_served_in_silence(data, live, tmp_path):
+    backup = shutil.copy(live, tmp_path / "backup")
+    (data / "static").mkdir()
+    live.write_bytes(b"")
+    done = roundpost(data, "backup", backup)
+    assert (done.returncode, "is empty" in done.stderr, names(backup)) == (1, True, ["kept"])
+    with serving_process(data) as server:
+        assert f"Warning: {live} is empty" in server.log.read_text()
+
+
+@pytest.mark.parametrize("start", [0, 8192])
+def test_a_damaged_database_is_named_with_its_remedy(data, live, start):
+    with live.open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * 8192)
+    done = roundpost(data, "serve", "--port", "0")
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, f"{live} is damaged" in line, "roundpost restore" in line) == (1, True, True)
+
+
+def test_a_database_that_cannot_be_opened_is_named_with_its_remedy(data, live):
+    live.unlink()
+    live.mkdir()  # Unlike a folder's permissions, this stops root too.
+    (line,) = roundpost(data, "serve", "--port", "0").stderr.splitlines()
+    assert f"cannot use {live}" in line
+    assert "right to write" in line
+
+
+def test_the_move_between_databases_keeps_names_whatever_the_systems_encoding(
+    installed, data, live, tmp_path
+):
+    joined = "2026-01-02 03:04:05.678901"
+    sql(
+        live,
+        "INSERT INTO accounts_user (username, date_joined, password, first_name, last_name, email,"
+        f" is_superuser, is_staff, is_active) VALUES ('Győző', '{joined}', '', '', '', '', 0, 0, 1)",
+    )
+    narrow = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    dump, new = tmp_path / "all.json", shutil.copytree(installed, tmp_path / "new")
+    done = roundpost(
+        data, "dumpdata", "accounts", "api", "characters", "combat", f"--output={dump}", **narrow
+    )
+    assert done.returncode == 0, done.stderr
+    assert roundpost(new, "loaddata", dump, **narrow).returncode == 0
+    assert sql(new / live.name, "SELECT username, CAST(date_joined AS text) FROM accounts_user") == [
+        ("Győző", joined)
+    ]
+
+
+def test_where_workers_cannot_share_a_socket_one_process_serves(monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr(serve, "SHARES_SOCKETS", False)
+    monkeypatch.setattr(serve, "prepare", lambda: None)
+    monkeypatch.setattr(serve, "answer_to", lambda host: None)
+    monkeypatch.setattr(
+        serve.uvicorn.Server, "run", lambda self, sockets: started.append(self.config.workers)
+    )
+    call_command("serve", port=0, workers=2)
+    assert started == [1]
+    assert "--workers is ignored" in capsys.readouterr().err

@@ -16,6 +16,7 @@ from config import assets
 from config.gateway import Gateway
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+SHARES_SOCKETS = sys.platform != "win32"  # There, workers that are handed one socket may never answer.
 
 
 class Command(BaseCommand):
@@ -31,6 +32,9 @@ class Command(BaseCommand):
             raise CommandError("--workers must be from 1 to 64.", returncode=2)
         if not 0 <= port <= 65535:
             raise CommandError("--port must be from 0 to 65535.", returncode=2)
+        if workers > 1 and not SHARES_SOCKETS:
+            print("On Windows, Roundpost runs as one process, so --workers is ignored.", file=sys.stderr)
+            workers = 1
         tune_interpreter()
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             prepare()
@@ -45,6 +49,7 @@ class Command(BaseCommand):
                 log_config=None,
                 server_header=False,
                 timeout_graceful_shutdown=1,
+                timeout_worker_healthcheck=60,  # or a worker that is slow to start is killed, again and again
             )
             self.announce(host, listener.getsockname()[1])
             if workers > 1:
@@ -92,7 +97,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def prepare() -> None:
+    from config import upkeep  # It needs the models, and a worker imports this file before Django is set up.
+
+    upkeep.check_whole()
     call_command("migrate", verbosity=0)
+    for line in upkeep.warnings():
+        print(line, file=sys.stderr)
     call_command("clearsessions")
     assets.collect()
     connection.close()
