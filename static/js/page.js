@@ -73,6 +73,7 @@ on("click", "[data-close]", () => dialog.close());
 
 // The second click of a double click would land on whichever button has taken the first one's place.
 document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-counts]")) return; // A counter stays in its place, and each click is meant.
   if (event.detail > 1 && event.target.closest("button:not([type=button]), [hx-post]:not(form, div, select)")) {
     event.preventDefault();
     event.stopPropagation();
