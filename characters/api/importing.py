@@ -49,7 +49,7 @@ class RosterPreview(TypedDict):
     new: list[Arrival]
     changed: Annotated[list[Arrival], doc("Already there, with other values.")]
     same: list[str]
-    warnings: Annotated[list[str], doc("What was ignored, defaulted or less than certain.")]
+    warnings: Annotated[list[str], doc("What was guessed, left out, ignored or left at its default.")]
     revision: Revision
 
 
@@ -95,8 +95,10 @@ def preview_roster(request: TokenRequest, campaign: Campaign, body: bytes, query
 @operation(IsGMOrPlayer, reads_only=True, parser_class=FileParser)
 def read_sheet(request: TokenRequest, campaign: Campaign, body: bytes) -> ReadSheet:
     """Read one sheet pasted from a forum, ready to propose. Nothing is stored."""
-    entry, warnings = services.read_one(campaign, body)
-    return ReadSheet(name=entry.name, sheet=entry.given, warnings=[str(warning) for warning in warnings])
+    reading = services.read_own(campaign, body)
+    name, sheet = services.only_sheet(reading)
+    warnings = (*reading.warnings, *importing.defaulted(reading.entries, reading.shape))
+    return ReadSheet(name=name, sheet=sheet.brief(), warnings=[str(warning) for warning in warnings])
 
 
 @operation(IsGM, parser_class=RosterParser)

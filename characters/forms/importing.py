@@ -1,10 +1,12 @@
-"""The forms for importing sheets: one takes the file or text, and one says what to do with it."""
+"""The forms for pasting or uploading sheets, and the answers that the preview sends."""
 
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from characters.importing import MAX_BYTES
+from characters.importing.doubts import TYPED
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
 
@@ -37,3 +39,13 @@ class ImportForm(PasteForm):
         if not self.errors and bool(text.strip()) == bool(file):
             raise forms.ValidationError(lazy_text(_("Either paste sheets or choose a file.")))
         return {**self.cleaned_data, "source": file.read(MAX_BYTES + 1) if file else text}
+
+
+def answers_in(data: QueryDict) -> dict[str, str]:
+    """The answer to each question, by its key. What is typed outranks what is picked."""
+    answers = {}
+    for prefix, mark in (("pick-", ""), ("type-", TYPED)):
+        for name, value in data.dict().items():
+            if name.startswith(prefix) and str(value).strip():
+                answers[name.removeprefix(prefix)] = mark + str(value).strip()[:300]
+    return answers

@@ -1,7 +1,8 @@
-"""Sheets in, from posts and spreadsheets, and rosters out. Only `services` uses Django."""
+"""Reads sheets from posts and spreadsheets, and writes rosters. Only `services` and `cards` need Django."""
 
+from characters.importing.entries import Entry, defaulted
 from characters.importing.exporting import CONTENT_TYPES, write
-from characters.importing.reading import MAX_BYTES, Entry, Reading, defaulted
+from characters.importing.reading import MAX_BYTES, Reading
 from characters.importing.sources import read
 
 __all__ = ["CONTENT_TYPES", "MAX_BYTES", "Entry", "Reading", "defaulted", "read", "write"]

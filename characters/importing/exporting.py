@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from characters.importing.lexicon import Lexicon, Slot
-from characters.importing.values import quoted
+from characters.importing.rows import quoted
 from core.shapes import worded
 from core.spreadsheets import safe_cell
 from rules.engine.sheet import House, Sheet

@@ -1,4 +1,4 @@
-"""Bytes as people save them, turned into text or rows of cells."""
+"""Turns a saved file into text, or into rows of cells."""
 
 import codecs
 import csv
@@ -67,7 +67,7 @@ def _line(line: bytes, code_page: str) -> str:
 
 
 def _code_page(data: bytes) -> str:
-    """Statistics need more text than a roster has, so first see which page gives our languages' letters."""
+    """Guess the encoding: the one that gives most Hungarian and Polish letters, or else by statistics."""
     strange = re.sub(rb"[\x00-\x7f]+", b"", data)[:20_000]
 
     def score(page: str) -> int:

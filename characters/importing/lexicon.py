@@ -1,19 +1,18 @@
 """The words by which a sheet's fields and choices are known, in every language."""
 
-import re
-import unicodedata
+import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
-from core.messages import LANGUAGES, Message, pgettext_lazy, verbatim
+from characters.importing.words import FIELDS, TOPICS, WORD, fold, spellings
+from core.messages import Message, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Picks, Shape, Title, asked, unwrap
 from rules.engine.sheet import House, Sheet, Vocabulary
 
 T = TypeVar("T")
-WORD = re.compile(r"[^\W_]+")
+MAX_TYPOS = 500  # looking for the nearest phrase is slow
 
 
 class Who(Shape):
@@ -23,27 +22,12 @@ class Who(Shape):
     npc: Annotated[Flag | None, Ask(_("NPC"))] = None
 
 
-COMMON_FIELDS = {
-    "name": "név, neve, karakternév, karakter neve, karakter, teljes név, imię, imię i nazwisko,"
-    " imię postaci, nazwa, nazwa postaci, postać, character, character name, full name",
-    "npc": "NJK, BN",
-}
+class Extras(Shape):
+    """What a sheet may say that is no field of its own, but adds to the name or fills other fields."""
 
-
-@lru_cache(maxsize=4096)
-def fold(text: str) -> str:
-    """Only the letters and digits, without case or accents."""
-    return "".join(WORD.findall(unicodedata.normalize("NFKD", text).casefold().replace("ł", "l")))
-
-
-def spellings(label: object) -> list[str]:
-    if isinstance(label, Message):
-        return ["".join(map(str, label.parts(language))) for language in LANGUAGES]
-    return [str(label)]
-
-
-def folded(*words: object) -> frozenset[str]:
-    return frozenset(fold(spelling) for word in words for spelling in spellings(word))
+    surname: Annotated[str, Ask(_("Surname"))] = ""
+    leading_surname: Annotated[str, Ask(_("Surname"))] = ""
+    gear: Annotated[str, Ask(_("Gear"))] = ""
 
 
 class Phrases(Generic[T]):
@@ -52,11 +36,19 @@ class Phrases(Generic[T]):
     def __init__(self) -> None:
         self._meanings: dict[str, T] = {}
         self._beginnings: set[str] = set()
+        self._nearest: dict[str, T | None] = {}
 
     def teach(self, phrases: Iterable[str], meaning: T) -> None:
         for phrase in filter(None, map(fold, phrases)):
             self._meanings.setdefault(phrase, meaning)
             self._beginnings.update(phrase[:end] for end in range(1, len(phrase) + 1))
+
+    def then(self, other: "Phrases[T]") -> "Phrases[T]":
+        """These phrases, and those of `other` where these have none."""
+        both = Phrases[T]()
+        both._meanings = other._meanings | self._meanings
+        both._beginnings = other._beginnings | self._beginnings
+        return both
 
     def get(self, text: str) -> T | None:
         return self._meanings.get(fold(text)) if len(text) < 200 else None
@@ -74,10 +66,32 @@ class Phrases(Generic[T]):
                 longest = self._meanings[phrase], word.end()
         return longest
 
+    def among(self, text: str) -> list[T]:
+        """The meanings of the phrases anywhere in the text, in order."""
+        found, end = [], 0
+        for word in WORD.finditer(text[:300]):
+            if word.start() >= end and (phrase := self.at(text, word.start())):
+                meaning, end = phrase
+                found.append(meaning)
+        return list(dict.fromkeys(found))
+
+    def nearest(self, text: str) -> T | None:
+        """The meaning of the phrase that this could be a misspelling of."""
+        phrase = fold(text[:40])
+        if phrase not in self._nearest and len(phrase) > 3 and len(self._nearest) < MAX_TYPOS:
+            close = difflib.get_close_matches(phrase, self._meanings, 1, 0.82)
+            self._nearest[phrase] = self._meanings[close[0]] if close else None
+        return self._nearest.get(phrase)
+
+
+topics = Phrases[str]()
+for _topic, _labels in TOPICS.items():
+    topics.teach(_labels.split(","), _topic)
+
 
 @dataclass(eq=False)
 class Slot:
-    """A field, as something that text can fill."""
+    """One field of a sheet, with its type and the words for its choices."""
 
     path: tuple[str, ...]
     label: Message
@@ -89,7 +103,10 @@ class Slot:
     default: Any
     options: Mapping[Any, object] = field(default_factory=dict)
     choices: Phrases[Any] = field(default_factory=Phrases)
+    usual: dict[str, Any] = field(default_factory=dict)  # the value for each family of the armoury
     inner: "Lexicon | None" = None
+    overflow: "Slot | None" = None  # takes a second value
+    loss: "Slot | None" = None  # takes what `1800/2400` falls short by
 
     @property
     def key(self) -> str:
@@ -99,9 +116,18 @@ class Slot:
     def is_text(self) -> bool:
         return self.kind is str and not self.options
 
+    @property
+    def is_mount(self) -> bool:
+        """Whether it holds one thing that has fields of its own."""
+        return bool(self.inner) and not self.several
+
+    @property
+    def is_surname(self) -> bool:
+        return self.key.endswith("surname")
+
 
 class Lexicon:
-    """The slots of some shapes, and the labels that name them."""
+    """A sheet's fields, or those of a weapon or a mount, and the labels that name them."""
 
     def __init__(
         self, shapes: Iterable[type[Shape]], vocabulary: Vocabulary, picks: Picks, path: tuple[str, ...] = ()
@@ -119,6 +145,24 @@ class Lexicon:
             if slot.inner and not slot.several:
                 for part in slot.inner.slots:
                     self._teach_part(slot, part)
+        self.by_key = {slot.key: slot for slot in self.slots}
+        if not path:
+            self._complete_sheet()
+
+    def _complete_sheet(self) -> None:
+        """Add what only a whole sheet has."""
+        vocabulary = self._vocabulary
+        self.extras = {key: self._slot(Extras, (key,)) for key in asked(Extras)}
+        for slot in self.extras.values():
+            self.labels.teach([slot.key, *FIELDS[slot.key].split(",")], slot)
+        self.mount_figures = vocabulary.mount_figures
+        self.gear = [self.by_key[key] for key in vocabulary.gear]
+        for slot in self.slots:
+            slot.overflow = self.by_key.get(vocabulary.overflow.get(slot.key, ""))
+            slot.loss = self.by_key.get(vocabulary.losses.get(slot.key, ""))
+
+    def holds_gear(self, slot: Slot) -> bool:
+        return slot in self.gear or slot is self.extras["gear"]
 
     @classmethod
     def of(cls, shape: type[Sheet], house: House) -> "Lexicon":
@@ -140,14 +184,18 @@ class Lexicon:
         for value in slot.options:
             for entry in (str(value), f"{key}.{value}"):
                 slot.choices.teach(self._vocabulary.values.get(entry, "").split(","), value)
+        for value in slot.options or [True]:
+            for entry in (str(value), f"{key}.{value}") if slot.options else (key,):
+                families = filter(None, self._vocabulary.usual.get(entry, "").split(", "))
+                slot.usual.update(dict.fromkeys(families, value))
         return slot
 
     def _names(self, slot: Slot) -> list[str]:
-        variants = f"{COMMON_FIELDS.get(slot.key, '')},{self._vocabulary.fields.get(slot.key, '')}"
+        variants = f"{FIELDS.get(slot.key, '')},{self._vocabulary.fields.get(slot.key, '')}"
         return [slot.key, *spellings(slot.ask.label), *filter(None, variants.split(","))]
 
     def _teach_part(self, whole: Slot, part: Slot) -> None:
-        """`Mount type` and `typ wierzchowca` alike."""
+        """Teach a mount's field in both word orders: `Mount type` and `typ wierzchowca`."""
         for outer in self._names(whole):
             for inner in self._names(part):
                 self.labels.teach([outer + inner, inner + outer], part)

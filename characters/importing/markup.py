@@ -13,12 +13,18 @@ _BBCODE_TAG = re.compile(
     re.I,
 )
 _MARKDOWN = re.compile(r"\*\*.{1,200}\*\*|__.{1,200}__|^```|^\*\w[^*\n]{1,60}\*", re.M)
+_BOLD_LINE = re.compile(r"^[ #>-]*\*\*.{1,200}\*\*.*", re.M)
+_SPOILER = re.compile(r'\[(?:spoiler|details|hide)="?([^\[\]\n"]{1,60})"?\]', re.I)
+_PICTURE = re.compile(r"\[img[^\[\]\n]{0,60}\][^\[\]\s]{1,500}\[/img\]", re.I)
 _MARKDOWN_MARK = re.compile(r"\\([!-/:-@\[-`{-~])|\*+|__|~~|`+|\|\|")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});", re.I)
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]|\x1b\\[[0-9;]{0,20}m")  # and Discord's colours
 
 BREAK = "\v"  # a break that a tag makes within a line of the source
+STRONG = "\x02"  # where bold, large or centred text begins
 _STANDS_FOR = {
+    **dict.fromkeys(("b", "strong", "u", "size", "center", "centre", "color", "colour", "font"), STRONG),
+    **{f"h{n}": STRONG * (8 - n) for n in range(1, 7)},
     **dict.fromkeys(("br", "hr", "/p", "/div", "/tr", "/li", *(f"/h{n}" for n in range(1, 7))), BREAK),
     **dict.fromkeys(("*", "li"), f"{BREAK}• "),
     **dict.fromkeys(("/td", "/th"), "\t"),
@@ -33,14 +39,24 @@ def _tag(found: re.Match[str]) -> str:
     return _STANDS_FOR.get(found[1].lower(), "")
 
 
+def _without_markdown(text: str) -> str:
+    text = re.sub(r"(?m)^( *)\* ", r"\1• ", text)
+    return _MARKDOWN_MARK.sub(lambda found: found[1] or STRONG * found[0].startswith(("**", "__")), text)
+
+
 def unmarked(text: str) -> str:
-    """One kind of markup is removed, so that what looks like another inside a name is kept."""
+    """Remove the post's own kind of markup. What looks like another kind may be part of a name."""
     if _HTML.search(text):
         text = _HTML_TAG.sub(_tag, text)
     elif _BBCODE_TAG.search(text):
+        text = _SPOILER.sub(rf"{BREAK}{STRONG}\1{BREAK}", _PICTURE.sub("", text))
         text = _BBCODE_TAG.sub(_tag, text)
     elif _MARKDOWN.search(text):
-        text = re.sub(r"(?m)^ *\* ", "• ", text)
-        text = _MARKDOWN_MARK.sub(lambda found: found[1] or "", text)
+        return _plain(_without_markdown(text))
+    # A line that opens in Markdown's bold was pasted from another place than the rest.
+    return _plain(_BOLD_LINE.sub(lambda found: _without_markdown(found[0]), text))
+
+
+def _plain(text: str) -> str:
     # Word joiners go last: they are what keeps our own posts' text from passing for markup.
     return visible(_ENTITY.sub(lambda found: html.unescape(found[0]), text))

@@ -1,23 +1,27 @@
-"""What a file or a paste turns out to hold."""
+"""Gathers what the readers find into characters."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any
 
+from characters.importing.doubts import LEAVE_OUT, MAX_PROBLEMS, Doubts, Spot, placed
+from characters.importing.entries import Entry, Repair
+from characters.importing.gear import unpack
+from characters.importing.guessing import labelled, values
 from characters.importing.lexicon import Lexicon, Slot, Who
-from characters.importing.values import BLANK, excerpt, twice, value_of
-from core.errors import Problem, Refusal, Where
-from core.messages import Message, joined, verbatim
+from characters.importing.rows import items_of, twice
+from characters.importing.values import BLANK, DASHES
+from characters.importing.words import NO, fold, words_of
+from core.errors import Problem, Refusal
 from core.messages import gettext_lazy as _
-from core.shapes import asked, parse
+from core.messages import joined
+from core.shapes import parse
 from rules.engine.sheet import House, Sheet
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 5000
 MAX_VALUES = 250_000  # 50 to a row, counting each weapon and wound
-MAX_PROBLEMS = 50
-MAX_WARNINGS = 200
 MAX_VALUE = 70_000  # the longest list of wounds fits
 
 
@@ -29,152 +33,168 @@ def too_many() -> Refusal:
     return Refusal(_("This has more than {limit} rows. Split it.", limit=MAX_ROWS))
 
 
-def placed(place: object, what: object) -> Message:
-    return verbatim("{place}: {what}", place=place, what=what)
-
-
-@dataclass
-class Entry:
-    """One character, with only the fields that were given."""
-
-    place: object
-    name: str = ""
-    npc: bool | None = None
-    given: dict[str, Any] = field(default_factory=dict)
-    places: dict[Where, object] = field(default_factory=dict)
-
-    def sheet(self, shape: type[Sheet], stored: Mapping[str, Any] | None = None) -> Sheet:
-        """What was given, over a stored sheet or the defaults."""
-        data = dict(stored or {})
-        for key, value in self.given.items():
-            both = isinstance(value, dict) and isinstance(data.get(key), dict)
-            data[key] = {**data[key], **value} if both else value
-        return parse(shape, data)
-
-    def locate(self, refusal: Refusal, shape: type[Sheet]) -> list[Problem]:
-        """A sheet's problems, each with the place in the file that it comes from."""
-        asks = {**asked(Who), **asked(shape)}
-        problems = []
-        for where, message in refusal.problems:
-            place = self.places.get(where[:2]) or self.places.get(where[:1])
-            if place is None:
-                ask = asks.get(str(where[0])) if where else None
-                place = (
-                    verbatim("{place} ({label})", place=self.place, label=ask.label) if ask else self.place
-                )
-            problems.append(Problem((), placed(place, message)))
-        return problems
-
-
 @dataclass
 class Reading:
+    """The characters in a file or a paste, and the questions about them."""
+
     entries: list[Entry]
-    warnings: list[Message] = field(default_factory=list)  # what was ignored, and what is less than certain
+    doubts: Doubts
+    shape: type[Sheet]
+    lexicon: Lexicon
 
+    @property
+    def warnings(self) -> list[object]:
+        return self.doubts.warnings
 
-def defaulted(entries: Iterable[Entry], shape: type[Sheet]) -> list[Message]:
-    """Which fields these sheets leave to their defaults, in a few lines however many sheets there are."""
-    entries = list(entries)
-    given = Counter(key for entry in entries for key in entry.given)
-    groups: dict[tuple[str, ...], list[Message]] = {}
-    for key, ask in asked(shape).items():
-        if given[key] < len(entries):
-            names = tuple(entry.name for entry in entries if key not in entry.given)
-            groups.setdefault(names, []).append(ask.label)
-    lines = []
-    for names, labels in groups.items():
-        line = _("Not given, so left at the default: {fields}.", fields=joined(labels))
-        who = joined([*names[:5], f"… ({len(names)})"] if len(names) > 5 else names)
-        lines.append(line if len(names) == len(entries) else placed(who, line))
-    return lines
+    def make_legal(self, entry: Entry, house: House | None, stored: Mapping[str, Any] | None = None) -> None:
+        """Ask about what the rules do not allow. A table that a program sent is left to be refused."""
+        if not entry.spot.is_strict:
+            Repair(entry, self.lexicon, self.shape, house, stored).run()
 
 
 class Collector:
-    """Takes what the readers find, and gathers entries, warnings and problems."""
+    """Takes each character's fields from a reader, in order."""
 
-    def __init__(self, shape: type[Sheet], house: House) -> None:
-        self.shape, self.lexicon = shape, Lexicon.of(shape, house)
+    def __init__(
+        self, shape: type[Sheet], house: House, single: bool, answers: Mapping[str, str] | None
+    ) -> None:
+        self.shape, self.single, self.lexicon = shape, single, Lexicon.of(shape, house)
+        self.doubts = Doubts(answers)
         self.entries: list[Entry] = []
-        self._warnings: list[Message] = []
-        self._unlisted = self._values = 0
-        self._problems: list[Problem] = []
+        self.tables = self._values = 0
+        self._gear: list[tuple[str, Spot]] = []
 
-    def begin(self, place: object) -> None:
+    def begin(self, spot: Spot, name_spot: Spot | None = None) -> Entry:
+        self._unpack_gear()
         if len(self.entries) == MAX_ROWS:
             raise too_many()
-        self.entries.append(Entry(place))
+        spot.owner = entry = Entry(spot)
+        if name_spot:
+            name_spot.owner, entry.spots["name",] = entry, name_spot
+        self.entries.append(entry)
+        return entry
 
-    def warn(self, message: Message, place: object = None) -> None:
-        if len(self._warnings) < MAX_WARNINGS:
-            self._warnings.append(placed(place, message) if place else message)
-        else:
-            self._unlisted += 1
-
-    def ignore(self, text: str, place: object) -> None:
-        self.warn(_('Ignored: "{text}".', text=excerpt(text)), place)
-
-    def refuse(self, message: object, place: object) -> None:
-        self._problems.append(Problem((), placed(place, message)))
-        if len(self._problems) >= MAX_PROBLEMS:
-            raise Refusal.of(self._problems)
-
-    def give(self, slot: Slot, text: str, place: object, convert: Any = value_of) -> None:
+    def give(self, slot: Slot, text: str, spot: Spot, one_row: bool = False) -> None:
         """Fill a field of the latest entry."""
-        self._values += 1 + (text.count(",") + text.count(";")) // 2 * slot.several
+        spot.owner = self.entries[-1]
+        is_gear = slot is self.lexicon.extras["gear"]
+        self._values += 1 + (text.count(",") + text.count(";")) // 2 * (slot.several or is_gear)
         if self._values > MAX_VALUES:
             raise Refusal(_("This has more than {limit} values. Split it.", limit=MAX_VALUES))
-        guesses: list[Message] = []
+        found: list[tuple[Slot, Any]] = []
         try:
             if len(text) > MAX_VALUE:
                 raise Refusal(_("This is too long. The most characters allowed: {limit}.", limit=MAX_VALUE))
-            value = convert(slot, text, guesses)
-            if value is not BLANK:
-                _store(self.entries[-1].given, slot, value)
-                self.entries[-1].places.setdefault(slot.path, place)
+            if is_gear:
+                found = [(slot, item) for item in items_of(text) if item not in DASHES]
+            else:
+                found = list(values(self.lexicon, slot, text, spot, one_row))
         except Refusal as refusal:
-            self.refuse(refusal.problems[0].message, place)
-            self.entries[-1].places[slot.path] = place
-        for guess in guesses:
-            self.warn(guess, place)
+            if len(self.doubts.problems) >= MAX_PROBLEMS:
+                raise
+            spot.unread(refusal.problems[0].message, {}, slot.key)
+        for home, value in found:
+            if home is self.lexicon.extras["gear"]:
+                self._gear.append((value, spot))
+            elif value is not BLANK:
+                self._store(home, value, spot)
 
-    def finish(self, nameless: bool) -> Reading:
-        seen: dict[str, Entry] = {}
-        for entry in self.entries:
-            who = {key: entry.given.pop(key) for key in asked(Who) if key in entry.given}
-            if nameless and "name" not in who:
-                continue
-            try:
-                entry.name, entry.npc = parse(Who, who).name, who.get("npc")
-            except Refusal as refusal:
-                self._problems += entry.locate(refusal, self.shape)
-                continue
-            if (first := seen.setdefault(entry.name, entry)) is not entry:
-                why = _(
-                    'The name "{name}" is used twice. See also: {place}.', name=entry.name, place=first.place
-                )
-                self.refuse(why, entry.places["name",])
-        if self._problems:
-            raise Refusal.of(self._problems[:MAX_PROBLEMS])
+    def _unpack_gear(self) -> None:
+        """Done once a sheet is complete, as `Armour:` further down outranks a coat in the equipment."""
+        before = deepcopy(self.entries[-1].given) if self._gear else {}
+        for item, spot in self._gear:
+            if found := unpack(self.lexicon, item, spot, before):
+                self._store(*found, spot)
+        self._gear = []
+
+    def _store(self, slot: Slot, value: Any, spot: Spot) -> None:
+        entry = self.entries[-1]
+        given = entry.given
+        if len(slot.path) > 1:
+            if not isinstance(given.get(slot.path[0]), dict):
+                if slot.path[0] in given:  # there is no mount
+                    spot.unread(twice(), {}, slot.key)
+                    return
+                given[slot.path[0]] = {}
+            given = given[slot.path[0]]
+        entry.spots.setdefault(slot.path, spot)
+        old = given.get(slot.key, BLANK)
+        if slot.inner and isinstance(value, dict) and (old is BLANK or isinstance(old, dict)):
+            given.setdefault(slot.key, {})
+            for key, said in value.items():
+                self._store(slot.inner.by_key[key], said, spot)
+        elif slot.several:
+            rows = given.setdefault(slot.key, [])
+            for row in value if slot.inner or old is BLANK else [v for v in value if v not in rows]:
+                entry.spots[slot.key, len(rows)] = spot
+                rows.append(row)
+        elif old is BLANK:
+            given[slot.key] = value
+        elif old == value:
+            return
+        elif slot.overflow and value in slot.overflow.options:
+            self._store(slot.overflow, [value] if slot.overflow.several else value, spot)
+        else:
+            options = {LEAVE_OUT: labelled(slot, old), "second": labelled(slot, value)}
+            if spot.unread(twice(), options, f"{slot.path} {value}").chosen == "second":
+                given[slot.key], entry.spots[slot.path] = value, spot
+
+    def finish(self) -> Reading:
+        self._unpack_gear()
+        names: dict[str, Entry] = {}
+        reasons: list[Problem] = []
+        entries = [entry for entry in self.entries if self._name(entry, names, reasons)]
+        if self.doubts.problems:
+            raise Refusal.of(self.doubts.problems)
+        if not entries and self.doubts.answers is None and reasons:
+            raise Refusal.of(reasons[:MAX_PROBLEMS])
         if not self.entries:
             labels = joined(slot.label for slot in self.lexicon.slots[:6] if slot.key != "npc")
             raise Refusal(
                 _("No sheet was found. Lines or columns need labels such as: {labels}.", labels=labels)
             )
-        more = [_("Warnings not listed: {count}.", count=self._unlisted)] if self._unlisted else []
-        return Reading(self.entries, self._warnings + more)
+        return Reading(entries, self.doubts, self.shape, self.lexicon)
+
+    def _name(self, entry: Entry, names: dict[str, Entry], reasons: list[Problem]) -> bool:
+        """Give the entry its name, asking for one if need be. False if it has none, and is left out."""
+        entry.npc = entry.given.pop("npc", None)
+        name = _full_name(entry.given)
+        if self.single and not name:
+            return True
+        spot = entry.spot_of(("name",), self.shape)
+        try:
+            entry.name = _new_name(name, names)
+        except Refusal as refusal:
+            why = refusal.problems[0].message
+            reasons.append(Problem((), placed(spot.place, why)))
+            doubt = spot.unread(why, {LEAVE_OUT: _("leave this sheet out")}, f"name {name}", may_type=True)
+            doubt.question = why if name else _("What is this character called?")
+            doubt.warning = why if self.single else _("{why} This sheet is left out.", why=why)
+            if not doubt.typed:
+                return self.single
+            try:
+                entry.name = _new_name(doubt.typed, names)
+            except Refusal as again:
+                doubt.error = again.problems[0].message
+                return self.single
+        names[entry.name] = entry
+        return True
 
 
-def _store(given: dict[str, Any], slot: Slot, value: Any) -> None:
-    for key in reversed(slot.path[1:]):
-        value = {key: value}
-    key = slot.path[0]
-    old = given.setdefault(key, value)
-    if old is value:
-        return
-    if isinstance(old, dict) and isinstance(value, dict):
-        if any(old.setdefault(part, said) != said for part, said in value.items()):
-            raise Refusal(twice())
-    elif slot.inner and slot.several:
-        old += value
-    elif old != value:
-        raise Refusal(twice())
+def _full_name(given: dict[str, Any]) -> str:
+    """Take the name and any surname out of `given`, and join them."""
+    name = given.pop("name", "")
+    before, after = (
+        "" if fold(part) in NO or set(words_of(part)) <= set(words_of(name)) else part
+        for part in (given.pop("leading_surname", ""), given.pop("surname", ""))
+    )
+    return " ".join(filter(None, (before, name, after)))
+
+
+def _new_name(name: str, names: Mapping[str, Entry]) -> str:
+    name = parse(Who, {"name": name}).name
+    if first := names.get(name):
+        raise Refusal(
+            _('The name "{name}" is used twice. See also: {place}.', name=name, place=first.spot.place)
+        )
+    return name

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
 
 from characters.importing import Entry, Reading, read, write
-from characters.importing.reading import MAX_PROBLEMS, defaulted
+from characters.importing.doubts import MAX_PROBLEMS
+from characters.importing.namesakes import match_names
 from characters.models import Campaign, Character, Mount
 from characters.services.campaigns import lock
 from core.collation import by_name
@@ -37,7 +38,7 @@ class Preview:
 
     @property
     def fingerprint(self) -> str:
-        """Changes when any of these characters is added, edited or removed, as by this very import."""
+        """A value that changes whenever one of these characters is added, edited or removed."""
         arrivals = (*self.new, *self.changed, *self.same)
         state = [(one.entry.name, one.stored and (one.stored.pk, one.stored.version)) for one in arrivals]
         return hashlib.sha256(json.dumps(state).encode()).hexdigest()
@@ -49,22 +50,34 @@ class Outcome(NamedTuple):
     skipped: int
 
 
-def read_one(campaign: Campaign, source: bytes | str) -> tuple[Entry, list[object]]:
-    """A player's own sheet, which need not give a name, and the first warnings about it."""
-    shape = campaign.sheet_shape
-    reading = read(source, shape, campaign.house, nameless=True)
-    entry, *others = reading.entries
-    if others:
+def read_own(campaign: Campaign, source: bytes | str, answers: Mapping[str, str] | None = None) -> Reading:
+    """Read what a player has pasted as their own sheet, which need not give a name."""
+    reading = read(source, campaign.sheet_shape, campaign.house, single=True, answers=answers)
+    for entry in reading.entries:
+        reading.make_legal(entry, None)
+    return reading
+
+
+def only_sheet(reading: Reading) -> tuple[str, Sheet]:
+    """The name and the sheet in a player's paste, unless it holds several."""
+    if len(reading.entries) != 1:
         raise Refusal(_("Paste one sheet at a time."))
+    entry = reading.entries[0]
     try:
-        entry.given = entry.sheet(shape).brief()
+        return entry.name, entry.sheet(reading.shape)
     except Refusal as refusal:
-        raise Refusal.of(entry.locate(refusal, shape)) from None
-    return entry, [*reading.warnings[:10], *defaulted([entry], shape)]
+        raise Refusal.of(entry.locate(refusal, reading.shape)) from None
 
 
-def read_for(campaign: Campaign, source: bytes | str) -> Reading:
-    return read(source, campaign.sheet_shape, campaign.house)
+def read_for(campaign: Campaign, source: bytes | str, answers: Mapping[str, str] | None = None) -> Reading:
+    """Read sheets against this campaign's characters and house rules."""
+    reading = read(source, campaign.sheet_shape, campaign.house, answers=answers)
+    roster = {character.name: character for character in campaign.characters.select_related("mount")}
+    match_names(reading, roster)
+    for entry in reading.entries:
+        stored = roster.get(entry.name)
+        reading.make_legal(entry, campaign.house, stored.read_sheet().dump() if stored else None)
+    return reading
 
 
 def preview(campaign: Campaign, entries: Sequence[Entry], *, npc: bool = False) -> Preview:
@@ -106,7 +119,7 @@ def import_sheets(
     update: bool = False,
     seen: str | None = None,
 ) -> Outcome:
-    """All or nothing. `seen` is the fingerprint of the preview that was agreed to."""
+    """Store all the entries, or none. `seen` is the fingerprint of the preview that was agreed to."""
     lock(campaign)
     coming = preview(campaign, entries, npc=npc)
     changed = coming.changed if update else []
@@ -118,7 +131,7 @@ def import_sheets(
 
 
 def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:
-    """What `save_character` does for one, in a few statements for all."""
+    """Save the characters as `save_character` would, but in a few statements for the lot."""
     characters, mounts = [], []
     for arrival in arrivals:
         character = arrival.stored or Character(campaign=campaign, name=arrival.entry.name, version=0)
@@ -146,7 +159,7 @@ def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:
 
 
 def export_roster(campaign: Campaign, format: str) -> bytes:
-    """`format` is a key of `CONTENT_TYPES`."""
+    """The campaign's characters as a file. `format` is a key of `CONTENT_TYPES`."""
     characters = sorted(by_name(campaign.characters.select_related("mount")), key=lambda each: each.npc)
     roster = ((character.name, character.npc, character.read_sheet()) for character in characters)
     return write(roster, campaign.sheet_shape, campaign.house, format)

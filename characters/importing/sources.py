@@ -1,25 +1,36 @@
-"""Telling what kind of thing was given, by its content and never by its name."""
+"""Tells a workbook, a table and a post apart by their content, and hands each to its reader."""
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from characters.importing import files
-from characters.importing.markup import BREAK, unmarked, visible
+from characters.importing.doubts import Spot
+from characters.importing.markup import BREAK, STRONG, unmarked, visible
 from characters.importing.posts import read_posts
 from characters.importing.reading import MAX_BYTES, Collector, Reading, too_large
-from characters.importing.spreadsheets import delimiter_of, read_table
+from characters.importing.spreadsheets import delimiter_of, is_one_sheet, read_table
 from core.messages import gettext_lazy as _
 from rules.engine.sheet import House, Sheet
 
 
-def read(source: bytes | str, shape: type[Sheet], house: House, *, nameless: bool = False) -> Reading:
-    """The sheets in a file or in pasted text, or a refusal that names each place at fault.
+def read(
+    source: bytes | str,
+    shape: type[Sheet],
+    house: House,
+    *,
+    single: bool = False,
+    answers: Mapping[str, str] | None = None,
+) -> Reading:
+    """The sheets in a file or in pasted text, and what is doubtful about them.
 
-    Limits and the rules between fields are left to `Entry.sheet`, as they depend on what is stored.
+    `single` expects one sheet, which need not give a name. `answers` come from the preview; without them,
+    a table with an unreadable cell is refused. Limits and the rules between fields depend on what is
+    stored, so they are left to `Reading.make_legal`.
     """
     if len(source if isinstance(source, bytes) else source.encode(errors="replace")) > MAX_BYTES:
         raise too_large()
-    into = Collector(shape, house)
+    into = Collector(shape, house, single, answers)
     if isinstance(source, str):
         _read_text(source, into)
     elif source.startswith(b"PK\x03\x04"):
@@ -27,22 +38,24 @@ def read(source: bytes | str, shape: type[Sheet], house: House, *, nameless: boo
     else:
         text, guess = files.decode(source)
         if guess:
-            into.warn(_("The file is read as {encoding}. Check the accents in the names.", encoding=guess))
+            note = _("The file is read as {encoding}. Check the accents in the names.", encoding=guess)
+            Spot(into.doubts).note(note)
         _read_text(text, into)
-    return into.finish(nameless)
+    return into.finish()
 
 
 def _read_text(text: str, into: Collector) -> None:
     text = unicodedata.normalize("NFC", re.sub("\r{1,2}\n|[\r\x85\u2028\u2029]", "\n", text))
     if (damage := text.find("\ufffd")) >= 0:
         place = _("Line {line}", line=text.count("\n", 0, damage) + 1)
-        into.warn(_("A letter was lost when this text was saved. Check the names."), place)
+        Spot(into.doubts, place=place).note(_("A letter was lost when this text was saved. Check the names."))
     cells = visible(text)
     if not (delimiter := delimiter_of(cells, into.lexicon)):
         text = unmarked(text)
-        cells = text.replace(f"{BREAK}\n", "\n").replace(BREAK, "\n")
+        cells = text.replace(STRONG, "").replace(f"{BREAK}\n", "\n").replace(BREAK, "\n")
         delimiter = delimiter_of(cells, into.lexicon)
-    if not (delimiter and read_table(files.delimited(cells, delimiter), into)):
+    rows = files.delimited(cells, delimiter) if delimiter else []
+    if (delimiter in ("\t", "|") and is_one_sheet(rows, into.lexicon)) or not read_table(rows, into):
         read_posts(text, into)
 
 
@@ -55,4 +68,5 @@ def _read_workbook(data: bytes, into: Collector) -> None:
         if len(sheets) == 1:  # a post, or a CSV file, that was pasted into the cells
             _read_text("\n".join("\t".join(row.cells).strip() for row in rows), into)
         else:
-            into.warn(_("This worksheet has no header, and is ignored."), title)
+            into.tables += 1
+            Spot(into.doubts, (into.tables,), title).note(_("This worksheet has no header, and is ignored."))

@@ -4,10 +4,11 @@ import csv
 import re
 from itertools import islice, pairwise, zip_longest
 
+from characters.importing.doubts import Spot, excerpt
 from characters.importing.files import SPARE_ROWS, Row
-from characters.importing.lexicon import Lexicon, Slot, fold, folded
+from characters.importing.lexicon import Lexicon, Slot
 from characters.importing.reading import Collector
-from characters.importing.values import excerpt
+from characters.importing.words import fold, folded
 from core.errors import Refusal
 from core.messages import Message, verbatim
 from core.messages import gettext_lazy as _
@@ -40,7 +41,7 @@ def _header_score(lexicon: Lexicon, cells: list[str]) -> int:
 
 
 def delimiter_of(text: str, lexicon: Lexicon) -> str | None:
-    """What parts the cells, if the text is a table at all."""
+    """The character between the cells, or None if the text is no table."""
     lines = [found[0][:20_000] for found in islice(re.finditer(r"[^\s,;][^\r\n]*", text), SPARE_ROWS)]
     scores = {}
     for delimiter in DELIMITERS:
@@ -62,7 +63,7 @@ def delimiter_of(text: str, lexicon: Lexicon) -> str | None:
 
 
 def _on_its_side(lexicon: Lexicon, rows: list[list[str]]) -> bool:
-    """Labels down the first column, each once, and a column for each character."""
+    """Whether the labels run down the first column, with a column for each character."""
     labelled = [(slot.path, cells) for cells in rows if len(cells) > 1 and (slot := _slot(lexicon, cells[0]))]
     paths = [path for path, _cells in labelled]
     more_labels = any(
@@ -71,8 +72,18 @@ def _on_its_side(lexicon: Lexicon, rows: list[list[str]]) -> bool:
     return ("name",) in paths and len(set(paths)) == len(paths) > max(1, len(rows) / 2) and not more_labels
 
 
+def is_one_sheet(rows: list[Row], lexicon: Lexicon) -> bool:
+    """Whether these rows are a post that lays out its figures in a table, rather than a roster."""
+    filled = [[cell for cell in row.cells if cell.strip()] for row in rows[:SPARE_ROWS]]
+    headers = [cells for cells in filled if _header_score(lexicon, cells)]
+    if not headers:
+        return max(map(len, filled), default=0) == 2
+    slots = [_slot(lexicon, cell) for cell in headers[0]]
+    return headers[0] is not filled[0] and all(slots) and lexicon.name not in slots
+
+
 def read_table(rows: list[Row], into: Collector, title: str = "") -> bool:
-    """Collect the characters, unless these rows have no header."""
+    """Collect the characters in these rows. False if they have no header."""
     lexicon = into.lexicon
     scores = [_header_score(lexicon, row.cells) for row in rows[:SPARE_ROWS]]
     if any(scores):
@@ -99,6 +110,7 @@ class _Table:
     def __init__(self, into: Collector, header: Row, title: str, turned: list[int] | None = None) -> None:
         """`turned` has the file's row for each of our columns, if the table lay on its side."""
         self.into, self.title, self.turned = into, title, turned
+        self.number = into.tables = into.tables + 1
         self._set_header(header)
 
     def _set_header(self, header: Row) -> None:
@@ -123,6 +135,11 @@ class _Table:
                 place = verbatim("{place} ({heading})", place=place, heading=heading)
         return verbatim("{title} · {place}", title=self.title, place=place) if self.title else place
 
+    def _spot(self, row: Row, index: int | None = None) -> Spot:
+        at = (self.number, row.number, -1 if index is None else index)
+        text = "" if index is None else "".join(row.cells[index : index + 1])
+        return Spot(self.into.doubts, at, self._place(row.number, index), text, in_table=True)
+
     def read(self, above: list[Row], body: list[Row]) -> None:
         for row in above:
             self._ignore(row)
@@ -138,17 +155,17 @@ class _Table:
                 self._read_row(row)
 
     def _ignore(self, row: Row) -> None:
-        self.into.ignore(" ".join(row.cells), self._place(row.number))
+        self._spot(row).ignore(" ".join(row.cells))
 
     def _is_header(self, row: Row) -> bool:
-        """Two rosters, one below the other."""
+        """Whether this row is the header of a second roster, below the first."""
         lexicon = self.into.lexicon
         if not any(map(lexicon.labels.get, row.cells[:3])):
             return False
         return _header_score(lexicon, row.cells) * 2 > sum(bool(cell.strip()) for cell in row.cells)
 
     def _is_remark(self, row: Row, said: list[str], last: bool) -> bool:
-        """A subheading, a footnote or a total."""
+        """Whether this row is a subheading, a footnote or a total."""
         fields = sum(map(bool, self.slots))
         first = said[0].strip() if said else ""
         if len(said) == 1 and row.cells.index(said[0]) <= self.name_at:
@@ -159,19 +176,21 @@ class _Table:
 
     def _read_row(self, row: Row) -> None:
         into = self.into
-        into.begin(self._place(row.number))
-        into.entries[-1].places["name",] = self._place(row.number, self.name_at)
-        for index, cell in enumerate(row.cells):
+        if any(cell.strip() for cell in row.cells[len(self.slots) :]):
+            extra = next(n for n, cell in enumerate(row.cells) if n >= len(self.slots) and cell.strip())
+            why = _("This row has more cells than the header. Does a value need quotation marks?")
+            spot = self._spot(row, extra)
+            spot.text = " | ".join(row.cells)
+            if spot.unread(why, {"read": _("read it all the same")}, "cells").chosen != "read":
+                return
+        into.begin(self._spot(row), self._spot(row, self.name_at))
+        for index, cell in enumerate(row.cells[: len(self.slots)]):
             if not cell.strip():
                 continue
-            if index >= len(self.slots):
-                why = _("This row has more cells than the header. Does a value need quotation marks?")
-                into.refuse(why, self._place(row.number, index))
-                break
             if slot := self.slots[index]:
-                into.give(slot, typed_cell(cell.strip()), self._place(row.number, index))
+                into.give(slot, typed_cell(cell.strip()), self._spot(row, index))
             elif index not in self.unknown:
                 self.unknown.add(index)
-                into.warn(_("This column is ignored."), self._place(self.header.number, index))
+                self._spot(self.header, index).note(_("This column is ignored."))
         if any(self.slots[len(row.cells) :]):
-            into.warn(_("This row has fewer cells than the header."), self._place(row.number))
+            self._spot(row).note(_("This row has fewer cells than the header."))

@@ -1,6 +1,8 @@
 """Sheets that come from a forum or a spreadsheet, and the roster going back to one."""
 
-from collections.abc import Sequence
+import base64
+import zlib
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.contrib import messages
@@ -12,29 +14,45 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from characters.access import for_gm, working_link
-from characters.forms.importing import ImportForm, PasteForm
-from characters.importing import CONTENT_TYPES, Entry, Reading, defaulted, services
-from characters.importing.services import Arrival
+from characters.forms.importing import ImportForm, PasteForm, answers_in
+from characters.importing import CONTENT_TYPES, defaulted, services
+from characters.importing.cards import Card, cards_of, figures_of
 from characters.models import Campaign, Link, Role
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
-from core.shapes import asked, differences, worded
+from core.shapes import asked
 from web.forms.shapes import refuse
 from web.views import posted, status_of, tell
 
-SHOWN = 50  # of each kind in full. The others are only named, which keeps a long preview light.
+
+@dataclass
+class Draft:
+    """An import that is being previewed. The page carries it, so the server keeps nothing."""
+
+    source: bytes | str
+    npc: bool
+    answers: dict[str, str] = field(default_factory=dict)
+    seen: str = ""  # the fingerprint of the preview
+
+    def signed(self, campaign: Campaign) -> str:
+        data = self.source.encode() if isinstance(self.source, str) else self.source
+        packed = base64.b64encode(zlib.compress(data)).decode()
+        state = [packed, isinstance(self.source, str), self.npc, self.answers, self.seen]
+        return signing.dumps(state, salt=f"draft:{campaign.pk}", compress=True)
+
+    @classmethod
+    def unsigned(cls, signed: str, campaign: Campaign) -> "Draft":
+        packed, is_text, *rest = signing.loads(signed, salt=f"draft:{campaign.pk}")
+        data = zlib.decompress(base64.b64decode(packed))
+        return cls(data.decode() if is_text else data, *rest)
 
 
 @for_gm
 def import_sheets(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES or None)
-    if "back" in request.POST:
-        form = ImportForm(initial={"text": request.POST.get("text"), "npc": "npc" in request.POST})
-        return _ask(request, campaign, form, 200)
     if form.is_valid():
         try:
-            reading = services.read_for(campaign, form.cleaned_data["source"])
-            return _preview(request, campaign, reading, form.cleaned_data["npc"])
+            return _preview(request, campaign, Draft(form.cleaned_data["source"], form.cleaned_data["npc"]))
         except Refusal as refusal:
             refuse(refusal, form)
     return _ask(request, campaign, form, status_of(request))
@@ -44,65 +62,68 @@ def _ask(request: HttpRequest, campaign: Campaign, form: ImportForm, status: int
     return render(request, "characters/import.html", {"campaign": campaign, "form": form}, status=status)
 
 
+@for_gm
+def confirm(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """The preview's buttons: go back, apply the answers, or import."""
+    try:
+        draft = Draft.unsigned(request.POST.get("agreed", ""), campaign)
+    except signing.BadSignature:
+        return redirect("import_sheets", campaign.pk)
+    status = 200
+    if "back" not in request.POST:
+        try:
+            return _import(request, campaign, draft)
+        except Refusal as refusal:  # the house rules or a stored sheet have changed
+            status = 422
+            for problem in refusal.problems:
+                tell(request, problem, messages.ERROR)
+    text = draft.source if isinstance(draft.source, str) else ""
+    return _ask(request, campaign, ImportForm(initial={"text": text, "npc": draft.npc}), status)
+
+
+def _import(request: HttpRequest, campaign: Campaign, draft: Draft) -> HttpResponse:
+    previewed, draft.answers = draft.answers, answers_in(request.POST)
+    if "apply" in request.POST:
+        return _preview(request, campaign, draft)
+    if draft.answers != previewed:  # only what has been seen is imported
+        return _preview(request, campaign, draft, _("Your answers are applied. Check the result."))
+    reading = services.read_for(campaign, draft.source, draft.answers)
+    if any(doubt.is_open for doubt in reading.doubts.listed):
+        return _preview(request, campaign, draft, _("A question below still needs an answer."), 422)
+    update = request.POST.get("existing") == "update"
+    try:
+        done = services.import_sheets(
+            campaign, reading.entries, npc=draft.npc, update=update, seen=draft.seen
+        )
+    except Stale as stale:
+        return _preview(request, campaign, draft, stale, 409)
+    tell(request, _("Added: {added}. Updated: {updated}. Already there: {skipped}.", **done._asdict()))
+    return redirect("roster", campaign.pk)
+
+
 def _preview(
-    request: HttpRequest, campaign: Campaign, reading: Reading, npc: bool, stale: Stale | None = None
+    request: HttpRequest, campaign: Campaign, draft: Draft, notice: object = None, status: int = 200
 ) -> HttpResponse:
-    preview = services.preview(campaign, reading.entries, npc=npc)
-    # The page carries what was read, so nothing is kept on the server for a preview that is abandoned.
-    entries = [(str(entry.place), entry.name, entry.npc, entry.given) for entry in reading.entries]
+    reading = services.read_for(campaign, draft.source, draft.answers)
+    preview = services.preview(campaign, reading.entries, npc=draft.npc)
+    doubts = reading.doubts.listed
+    draft.seen = preview.fingerprint
+    draft.answers = {doubt.key: doubt.answer for doubt in doubts if doubt.answer}
+    cards, others = cards_of(reading, preview)
     context = {
         "campaign": campaign,
         "preview": preview,
-        "new": [(arrival, _understood(arrival)) for arrival in preview.new[:SHOWN]],
-        "changed": [(arrival, _changes(arrival)) for arrival in preview.changed[:SHOWN]],
-        "more_new": preview.new[SHOWN:],
-        "more_changed": preview.changed[SHOWN:],
-        "warnings": reading.warnings,
-        "defaulted": defaulted((arrival.entry for arrival in preview.new), campaign.sheet_shape),
-        "agreed": signing.dumps([entries, npc, preview.fingerprint], salt=_salt(campaign), compress=True),
-        "text": request.POST.get("text", ""),
-        "npc": npc,
-        "stale": stale,
+        "cards": cards,
+        "others": others,
+        "loose": Card("", [doubt for doubt in doubts if not doubt.spot.owner]),
+        "questions": sum(doubt.is_question for doubt in doubts),
+        "notes": defaulted((one.entry for one in preview.new), reading.shape),
+        "overflow": reading.doubts.overflow,
+        "agreed": draft.signed(campaign),
+        "existing": request.POST.get("existing"),
+        "notice": notice,
     }
-    return render(request, "characters/import_preview.html", context, status=409 if stale else 200)
-
-
-def _salt(campaign: Campaign) -> str:
-    return f"import:{campaign.pk}"
-
-
-def _understood(arrival: Arrival) -> list[tuple[object, object]]:
-    asks = asked(type(arrival.sheet))
-    given = (key for key in asks if key in arrival.entry.given)
-    return [(asks[key].label, worded(getattr(arrival.sheet, key), asks[key])) for key in given]
-
-
-def _changes(arrival: Arrival) -> Sequence[tuple[object, object, object]]:
-    assert arrival.stored
-    assert arrival.before
-    was = arrival.stored.npc
-    npc = [(_("NPC"), worded(was), worded(arrival.npc))] if was != arrival.npc else []
-    return [*npc, *differences(arrival.before, arrival.sheet)]
-
-
-@for_gm
-def confirm(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    try:
-        rows, npc, seen = signing.loads(request.POST.get("agreed", ""), salt=_salt(campaign))
-    except signing.BadSignature:
-        return redirect("import_sheets", campaign.pk)
-    entries = [Entry(*row) for row in rows]
-    update = request.POST.get("existing") == "update"
-    try:
-        outcome = services.import_sheets(campaign, entries, npc=npc, update=update, seen=seen)
-    except Stale as stale:
-        return _preview(request, campaign, Reading(entries), npc, stale)
-    except Refusal as refusal:  # the house rules or a stored sheet have changed
-        for problem in refusal.problems:
-            tell(request, problem, messages.ERROR)
-        return redirect("import_sheets", campaign.pk)
-    tell(request, _("Added: {added}. Updated: {updated}. Already there: {skipped}.", **outcome._asdict()))
-    return redirect("roster", campaign.pk)
+    return render(request, "characters/import_preview.html", context, status=status)
 
 
 @for_gm
@@ -118,22 +139,39 @@ def export(request: HttpRequest, campaign: Campaign, format: str) -> HttpRespons
 
 
 def paste(request: HttpRequest, token: str) -> HttpResponse:
-    """Read a sheet that a player pasted from a forum, and open a proposal filled in from it."""
+    """Read a player's forum sheet, ask about what is doubtful, and fill in their proposal."""
     player = working_link(token, Role.PLAYER)
-    campaign = player.campaign
     form = PasteForm(posted(request))
-    if form.is_valid():
+    if "back" in request.POST:
+        form = PasteForm(initial={"text": request.POST.get("text")})
+    elif form.is_valid():
         try:
-            entry, warnings = services.read_one(campaign, form.cleaned_data["text"])
+            return _read_paste(request, player, form.cleaned_data["text"])
         except Refusal as refusal:
             refuse(refusal, form)
-        else:
-            for warning in warnings:
-                tell(request, warning, messages.WARNING)
-            start = signing.dumps([entry.name, entry.given], salt=f"paste:{player.pk}", compress=True)
-            return redirect(reverse("propose_new", args=[token], query={"pasted": start}))
-    context = {"campaign": campaign, "link": player, "form": form}
-    return render(request, "characters/import_paste.html", context, status=status_of(request))
+    context = {"campaign": player.campaign, "link": player, "form": form}
+    return render(request, "characters/import_paste.html", context, status=422 if form.errors else 200)
+
+
+def _read_paste(request: HttpRequest, player: Link, text: str) -> HttpResponse:
+    reading = services.read_own(player.campaign, text, answers_in(request.POST))
+    card = Card("", reading.doubts.listed)
+    checked = "checked" in request.POST
+    asking = not checked and bool(card.questions or "apply" in request.POST)
+    context = {"campaign": player.campaign, "link": player, "card": card, "text": text}
+    try:
+        card.name, sheet = services.only_sheet(reading)
+    except Refusal as refusal:
+        if not (asking or checked):
+            raise
+        return render(request, "characters/import_check.html", context | {"notice": refusal}, status=422)
+    if asking or any(doubt.is_open for doubt in card.doubts):
+        card.figures = figures_of(reading, reading.entries[0].given, sheet)
+        return render(request, "characters/import_check.html", context)
+    for warning in (*([] if checked else reading.warnings[:10]), *defaulted(reading.entries, reading.shape)):
+        tell(request, warning, messages.WARNING)
+    start = signing.dumps([card.name, sheet.brief()], salt=f"paste:{player.pk}", compress=True)
+    return redirect(reverse("propose_new", args=[player.token], query={"pasted": start}))
 
 
 def pasted_sheet(request: HttpRequest, player: Link) -> tuple[str, dict[str, Any]]:

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from characters.importing import MAX_BYTES, Reading, defaulted, read
-from characters.importing.reading import MAX_PROBLEMS
+from characters.importing.doubts import MAX_PROBLEMS
 from config.commands.console import read_file, say
 from core.errors import Problem, Refusal
 from core.messages import LANGUAGES, speaking
@@ -44,6 +44,7 @@ def _combatants(reading: Reading, shape: type[Sheet]) -> tuple[list[dict[str, An
     problems: list[Problem] = []
     doubts: list[Problem] = []
     for entry in reading.entries:
+        reading.make_legal(entry, None)
         sheet = None
         try:
             sheet = entry.sheet(shape)

@@ -17,6 +17,12 @@ class Vocabulary(NamedTuple):
 
     fields: Mapping[str, str] = {}  # by a field's key, at any depth
     values: Mapping[str, str] = {}  # by a choice's value, or by `field.value` for one field alone
+    # The families of the importer's armoury that count as a choice, keyed as `values` is, or as a flag.
+    usual: Mapping[str, str] = {}
+    gear: tuple[str, ...] = ()  # the fields that a list of equipment can fill
+    overflow: Mapping[str, str] = {}  # where a second value for a field goes
+    losses: Mapping[str, str] = {}  # for a figure written `current/most`, the field for the difference
+    mount_figures: tuple[str, ...] = ()  # the fields that people also write down for a mount
 
 
 class House(Shape):

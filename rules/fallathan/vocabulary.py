@@ -1,6 +1,7 @@
 """What players of Kroniki Fallathanu write on their sheets, beyond our own labels."""
 
 from rules.engine.sheet import Vocabulary
+from rules.fallathan.terms import ATTRIBUTE_NAMES
 
 VOCABULARY = Vocabulary(
     fields={
@@ -14,23 +15,28 @@ VOCABULARY = Vocabulary(
         "luck": "szczęście, szcz, szerencse",
         "willpower": "siła woli, sw, wola, akaraterő, akarat, will",
         "charisma": "charyzma, karizma, cha",
-        "hp": "PŻ, punkty życia, pkt życia, życie, életerő, életpont, életpontok, ÉP, health",
+        "hp": "PŻ, punkty życia, pkt życia, życie, életerő, életpont, életpontok, ÉP, health,"
+        " żywotność, zdrowie, punkty zdrowia, max PŻ, max HP, max ÉP, life",
         "hp_lost": "utracone PŻ, utracone punkty życia, elvesztett ÉP, hit points lost",
         "level": "poziom, poz, szint, lvl",
         "monster": "potwór, szörny",
         "last_chance": "rzut ostatniej szansy, ostatnia szansa, utolsó esély",
         "predisposition": "predyspozycja, predyspozycje, hajlam",
-        "main": "biegłość główna, główna biegłość, biegłość, katedra, fő jártasság, proficiency, school",
-        "secondary": "biegłość dodatkowa, dodatkowa biegłość, másodlagos jártasság",
+        "main": "biegłość główna, główna biegłość, biegłość, biegłości, główna, katedra, fő jártasság,"
+        " jártasság, jártasságok, proficiency, proficiencies, primary proficiency, school",
+        "secondary": "biegłość dodatkowa, dodatkowa biegłość, dodatkowa, biegłość poboczna,"
+        " másodlagos jártasság",
         "riding": "jeździectwo, zaawansowane jeździectwo, jazda konna, lovaglás",
         "animal_care": "opieka nad zwierzętami, állatgondozás",
-        "weapon": "broń, typ broni, fegyver, main weapon",
+        "weapon": "broń, typ broni, bronie, broń główna, uzbrojenie, oręż, fegyver, fegyverek, fegyverzet,"
+        " fegyvere, weapons, main weapon, primary weapon",
         "off_hand": "druga ręka, druga broń, másik kéz",
         "armour": "zbroja, pancerz, typ zbroi, vért, páncél, armor",
         "ammunition": "amunicja, lőszer, ammo",
         "shield": "tarcza, pajzs",
-        "carried": "broń zapasowa, tartalék fegyverek",
-        "mount": "wierzchowiec, wierzchowca, koń, hátas, hátasállat, ló, horse",
+        "carried": "broń zapasowa, broń dodatkowa, tartalék fegyverek, secondary weapon, backup weapon",
+        "mount": "wierzchowiec, wierzchowca, koń, konia, rumak, hátas, hátasa, hátasállat, ló, lova, horse,"
+        " steed",
         "species": "gatunek, faj",
         "type": "typ, rodzaj, típus",
     },
@@ -51,7 +57,7 @@ VOCABULARY = Vocabulary(
         "bows": "łuki, łuk, íjak, íj, bow",
         "crossbows": "kusze, kusza, számszeríjak, számszeríj, crossbow",
         "firearms": "broń palna, palna, tűzfegyverek",
-        "mystic": "mistyczna, katedra mistyczna, misztikus",
+        "mystic": "mistyczna, mistyki, katedra mistyczna, misztikus",
         "planes": "planów, katedra planów, síkok",
         "transformation": "przemian, katedra przemian, átváltozás",
         "nature": "natury, katedra natury, természet",
@@ -63,6 +69,30 @@ VOCABULARY = Vocabulary(
         "armour.light": "lekka zbroja, zbroja lekka, lekki pancerz, pancerz lekki, könnyűvért, light armor",
         "armour.heavy": "ciężka zbroja, zbroja ciężka, ciężki pancerz, pancerz ciężki, nehézvért,"
         " heavy armor",
-        "horse": "koń, ló",
+        "horse": "koń, klacz, ogier, wałach, rumak, ló, kanca, mén, csődör, paripa, mare, stallion, gelding,"
+        " warhorse",
     },
+    usual={
+        "small": "dagger",
+        "one_handed": "sword, club",
+        "two_handed": "great weapon, great club",
+        "polearm": "polearm, staff",
+        "thrown": "thrown, sling",
+        "short_bow": "bow",
+        "long_bow": "long bow",
+        "crossbow": "crossbow",
+        "pistol": "pistol",
+        "long_gun": "long gun",
+        "bows": "bow, long bow",
+        "crossbows": "crossbow",
+        "firearms": "pistol, long gun",
+        "armour.none": "clothes",
+        "armour.light": "leather, mail",
+        "armour.heavy": "plate",
+        "shield": "shield",
+    },
+    gear=("weapon", "armour", "shield"),
+    overflow={"weapon": "carried", "main": "secondary"},
+    losses={"hp": "hp_lost"},
+    mount_figures=("hp", *ATTRIBUTE_NAMES),
 )

@@ -4,24 +4,36 @@ from rules.engine.sheet import Vocabulary
 
 VOCABULARY = Vocabulary(
     fields={
-        "character_class": "kaszt, osztály, klasa, profesja, caste",
+        "character_class": "kaszt, osztály, kasztja, klasa, profesja, klasa postaci, caste, profession",
         "speed": "gyorsaság, harci sebesség, sebesség, gyors, szybkość, prędkość, combat speed, spd",
         "endurance": "állóképesség, kitartás, állók, áll, wytrzymałość, kondycja, stamina, end",
         "dexterity": "ügyesség, ügy, zręczność, agility, dex",
         "strength": "erő, erőnlét, siła, str",
         "pain_tolerance": "fájdalomtűrés, fájdalomtűrő képesség, odporność na ból, tolerancja bólu, pain",
-        "armed": "fegyveres harc, fegyveres, fegyverhasználat, walka bronią, walka z bronią",
-        "unarmed": "pusztakezes harc, pusztakezes, puszta kéz, walka wręcz, walka bez broni",
-        "aiming": "célzás, célzó harc, celowanie, celność, aim",
-        "armour": "vért, vértezet, páncél, páncélzat, zbroja, pancerz, armor",
-        "shield": "pajzs, tarcza",
+        "armed": "fegyveres harc, fegyveres, fegyverhasználat, fegyverforgatás, walka bronią, walka z bronią,"
+        " armed fighting, weapon skill",
+        "unarmed": "pusztakezes harc, pusztakezes, puszta kéz, pusztakéz, pusztakezi harc, walka wręcz,"
+        " walka bez broni, hand to hand, brawling",
+        "aiming": "célzás, célzó harc, celowanie, celność, strzelanie, aim, marksmanship",
+        "armour": "vért, vértezet, páncél, páncélzat, vértje, vértek, páncélja, zbroja, pancerz, armor",
+        "shield": "pajzs, pajzsa, tarcza",
         "bracer": "alkarvédő, karvédő, karwasz, karwasze, bracers",
         "covers": "a vért fedi, fedett testrészek, zbroja chroni, armor covers",
-        "weapons": "fegyver, fegyverek, fegyverzet, broń, bronie, uzbrojenie, weapon",
-        "powers": "képességek, varázslatok, bájitalok, zdolności, zaklęcia, abilities, spells, potions",
+        "weapons": "fegyver, fegyverek, fegyverzet, fegyvere, fegyverei, lőfegyver, lőfegyverek, dobófegyver,"
+        " dobófegyverek, közelharci fegyver, közelharci fegyverek, távolsági fegyver, távolsági fegyverek,"
+        " elsődleges fegyver, másodlagos fegyver, broń, bronie, uzbrojenie, oręż, broń biała,"
+        " broń dystansowa,"
+        " broń miotana, weapon, weaponry, main weapon, primary weapon, secondary weapon, melee weapons,"
+        " ranged weapons, melee weapon, ranged weapon",
+        "powers": "képességek, képesség, képességei, kasztképességek, különleges képességek, varázslatok,"
+        " varázslat, varázslatai, ismert varázslatok, mágia, bájitalok, bájital, italok, zdolności,"
+        " zdolności specjalne, moce, zaklęcia, znane zaklęcia, czary, magia, mikstury, eliksiry, abilities,"
+        " special abilities, class abilities, spells, known spells, spells known, magic, potions",
         "wounds": "sebek, sebesülések, sérülések, rany",
         "kind": "típus, fajta, typ, rodzaj, type",
         "blunt": "zúzó, tompa, obuchowa",
+        "segments": "szegmens, szegmenses, szegm, segment, segmenty, segmentów",
+        "uses": "használat, alkalom, db, użycia, użyć, szt",
         "severity": "súlyosság, kategória, ciężkość",
         "note": "megjegyzés, uwagi",
     },
@@ -48,11 +60,28 @@ VOCABULARY = Vocabulary(
         "hands": "kéz, kezek, dłonie",
         "legs": "láb, lábak, nogi",
         "melee": "közelharci, közelharc, biała",
-        "shoot": "lőfegyver, távolsági, strzelecka, ranged",
-        "throw": "dobófegyver, dobó, miotana, thrown",
-        "ability": "képesség, zdolność",
-        "spell": "varázslat, zaklęcie, czar",
-        "potion": "bájital, mikstura, eliksir",
+        "shoot": "lőfegyver, lőfegyverek, távolsági, távolsági fegyver, távolsági fegyverek, strzelecka,"
+        " broń dystansowa, ranged, ranged weapon, ranged weapons",
+        "throw": "dobófegyver, dobófegyverek, dobó, miotana, broń miotana, thrown",
+        "ability": "képesség, képességek, képességei, kasztképességek, különleges képességek, zdolność,"
+        " zdolności, zdolności specjalne, abilities, special abilities, class abilities",
+        "spell": "varázslat, varázslatok, varázslatai, ismert varázslatok, mágia, zaklęcie, zaklęcia,"
+        " znane zaklęcia, czar, czary, magia, spells, known spells, spells known, magic",
+        "potion": "bájital, bájitalok, italok, mikstura, mikstury, eliksir, eliksiry, potions",
         "shadow_dance": "árnytánc, taniec cieni",
     },
+    usual={
+        "melee": "dagger, sword, club, great club, great weapon, staff, polearm",
+        "shoot": "bow, long bow, crossbow, sling, pistol, long gun",
+        "throw": "thrown",
+        "blunt": "club, great club, staff",
+        "none": "clothes",
+        "leather": "leather",
+        "light": "mail",
+        "heavy": "plate",
+        "shield": "shield",
+        "bracer": "bracer",
+        "potion": "potion",
+    },
+    gear=("weapons", "armour", "shield", "bracer", "powers"),
 )
