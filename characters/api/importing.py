@@ -27,6 +27,10 @@ class RosterParser(FileParser):
 
 class Export(Shape):
     format: RosterFormat = "csv"
+    locale: Annotated[
+        Literal["en", "hu", "pl"],
+        doc("The language of the spreadsheet. For `hu` and `pl`, a CSV has semicolons."),
+    ] = "en"
 
 
 class Reading(Shape):
@@ -69,7 +73,7 @@ class Imported(TypedDict):
 @operation(IsGM, files=tuple(kind.partition(";")[0] for kind in importing.CONTENT_TYPES.values()))
 def export_roster(request: TokenRequest, campaign: Campaign, query: Export) -> Download:
     """Every character and NPC, as a spreadsheet that imports back."""
-    content = services.export_roster(campaign, query.format)
+    content = services.export_roster(campaign, query.format, query.locale)
     return Download(f"roster.{query.format}", importing.CONTENT_TYPES[query.format], content)
 
 

@@ -17,6 +17,7 @@ _MAIL = "láncing*|láncvért*|láncpáncél*|sodrony*|kolczug*|kolcza|mail|mail
 _FAMILIES = {
     "potion": "*bájital*|???*ital|???*italok|*főzet*|elixír*|mikstur*|eliksir*|potion*|draught*",
     "sundries": "nyíl|nyilak|nyílvessző|nyílvesszők|tegez|hüvely|*csizma|*kesztyű|*sisak|köpeny|*szíj|öv,"
+    " *sátor|*doboz|dobókock*,"
     " strzały|strzał|bełty|bełtów|kołczan|pochwa|osełka|buty|rękawice|hełm|płaszcz|pas|cięciwa|kule,"
     " arrows|bolts|quiver|sheath|scabbard|whetstone|boots|gloves|helm|helmet|cloak|belt|oil|string",
     "shield": "*pajzs|*pajzsa|*pajzsot|tarcza|tarczą|tarczę|puklerz*|pawęż*|*shield|buckler|pavise|targe",

@@ -109,21 +109,33 @@ class List(Block):
         labelled = bool(slot.inner and line.bullet and is_labelled(slot.inner, line.text))
         if not labelled and (self._is_field(line) or not self._goes_on(line)):
             return False
-        head, description = described(line.text)
-        names_gear = self.post.lexicon.holds_gear(slot) and family_of(head) is not None
-        is_prose = len(head.partition("(")[0].split()) > 6 or bool(SENTENCE_END.search(head) and " " in head)
-        is_list = not description and len(items := items_of(head[:600])) > 1 and _are_short(items)
         spot = self.post.spot(line, label=self.label.label)
-        if not labelled and is_prose and not is_list and not (names_gear and line.bullet):
-            self.post.add(Said(line, spot, None, line.text))
-        elif slot.inner:
-            one_row = labelled or not is_list or (line.bullet and not all(map(family_of, items)))
-            text = line.text if labelled else line.text.rstrip(",;.")
-            self.post.add(Said(line, spot, slot, text, one_row))
-        else:
-            self.post.add(Said(line, spot, slot, head if names_gear else line.text))
+        self.post.add(Said(line, spot, slot, line.text, True) if labelled else self._item(slot, line, spot))
         self.first = self.first or line
         return True
+
+    def _item(self, slot: Slot, line: Line, spot: Spot) -> Said:
+        """A line of the list: one thing, several, or a description of the thing above."""
+        head, description = described(line.text)
+        items = items_of(head[:400])
+        is_gear = self.post.lexicon.holds_gear(slot) and family_of(head) is not None
+        is_sentence = bool(SENTENCE_END.search(head) and " " in head)
+        if (
+            self._describes(line)
+            or (not is_gear and is_sentence)
+            or not (_are_short(items, 6) or line.bullet)
+        ):
+            return Said(line, spot, None, line.text)
+        if (named := self.post.pair(line).slot) and named.is_mount and fits(named, line.text):
+            return Said(line, spot, named, line.text)
+        if not slot.inner:
+            return Said(line, spot, slot, head if is_gear else line.text)
+        several = not description and _are_short(items) and (not line.bullet or all(map(family_of, items)))
+        return Said(line, spot, slot, line.text.rstrip(",;."), one_row=not several)
+
+    def _describes(self, line: Line) -> bool:
+        first = self.first
+        return bool(first and not line.bullet and (first.bullet or (first.style and not line.style)))
 
     def outlasts(self, pair: Pair) -> bool:
         """`Armour: mail` may stand in the middle of the equipment."""
@@ -134,7 +146,7 @@ class List(Block):
         slot, text, _label, marked = self.post.pair(line)
         if not slot:
             topic = topic_of(line.text, self.post.lexicon.labels)
-            return not line.bullet and (bool(topic) or is_section(described(line.text)[0]))
+            return not line.bullet and (bool(topic) or self._has_other_label(line.text))
         if marked:  # a spell may be called Speed
             return not (self.is_nested(line) and slot in self.post.seen and not fits(slot, text))
         if text:
@@ -142,10 +154,20 @@ class List(Block):
         if line.bullet or (self.label.slot and not self.label.slot.inner and self._suits(line)):
             return False
         heads_value = line.below and not slot.is_text and fits(slot, line.below.text)
-        if heads_value or line.style:
+        as_item = self.first is None or (self.first.style == line.style and not line.gap)
+        if heads_value or (line.style and not (as_item and family_of(line.text))):
             return True
+        if slot.is_mount:  # a horse among the equipment
+            return line.gap or self.label.slot is not self.post.lexicon.extras["gear"]
         is_grade = bool(slot.options) and not self.post.lexicon.holds_gear(slot)
         return not (family_of(line.text) or (is_grade and self.label.slot and self.label.slot.inner))
+
+    def _has_other_label(self, text: str) -> bool:
+        label, colon, said = text.partition(":")
+        if is_section(described(text)[0]) or (colon and not said.strip() and not family_of(label)):
+            return True
+        assert self.label.slot
+        return bool(colon) and not self.label.slot.lists_any_name and not family_of(text)
 
     def _suits(self, line: Line) -> bool:
         assert self.label.slot
@@ -174,8 +196,8 @@ class List(Block):
         return bool(below) and (again or (line.gap and not line.below.gap and is_proper(name, 2)))
 
 
-def _are_short(items: list[str]) -> bool:
-    return all(len(item.partition("(")[0].split()) <= 4 for item in items)
+def _are_short(items: list[str], words: int = 4) -> bool:
+    return all(len(item.partition("(")[0].split()) <= words for item in items)
 
 
 @dataclass

@@ -62,7 +62,9 @@ class Doubt:
 
     @property
     def quote(self) -> str:
-        return excerpt(self.spot.text, 160)
+        """The line in question, unless the question gives all of it."""
+        line = excerpt(self.spot.text, 160)
+        return "" if line in str(self.question) else line
 
     @property
     def choices(self) -> list[tuple[str, object, bool]]:

@@ -1,36 +1,32 @@
-"""A roster as a spreadsheet, in the language being spoken, that reads back unchanged."""
+"""Writes a roster as a spreadsheet in the reader's language, in a form that imports back unchanged."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from characters.importing.lexicon import Lexicon, Slot
 from characters.importing.rows import quoted
 from core.shapes import worded
-from core.spreadsheets import safe_cell
+from core.spreadsheets import Cell, spreadsheet_bytes
 from rules.engine.sheet import House, Sheet
 
-CONTENT_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "tsv": "text/tab-separated-values; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-Cell = str | int
 
+def write(
+    roster: Iterable[tuple[str, bool, Sheet]],
+    shape: type[Sheet],
+    house: House,
+    format: str,
+    locale: str = "en",
+) -> bytes:
+    """`roster` has each character's name, whether they are an NPC, and their sheet.
 
-def write(roster: Iterable[tuple[str, bool, Sheet]], shape: type[Sheet], house: House, format: str) -> bytes:
-    """`roster` has each character's name, whether they are an NPC, and their sheet."""
+    `locale` is the language of the spreadsheet that will open a CSV, which decides its delimiter.
+    """
     columns = list(_columns(Lexicon.of(shape, house)))
     rows: list[list[Cell]] = [[str(slot.label) for slot in columns]]
     for name, npc, sheet in roster:
         data = {"name": name, "npc": npc, **sheet.dump()}
-        rows.append([_safe(_cell(slot, data)) for slot in columns])
-    if format == "xlsx":
-        return _workbook(rows)
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t" if format == "tsv" else ",").writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+        rows.append([_cell(slot, data) for slot in columns])
+    return spreadsheet_bytes(rows, format, locale)
 
 
 def _columns(lexicon: Lexicon) -> Iterator[Slot]:
@@ -38,10 +34,6 @@ def _columns(lexicon: Lexicon) -> Iterator[Slot]:
         yield slot
         if slot.inner and not slot.several:
             yield from slot.inner.slots
-
-
-def _safe(cell: Cell) -> Cell:
-    return safe_cell(cell) if isinstance(cell, str) else cell
 
 
 def _cell(slot: Slot, data: Any) -> Cell:
@@ -63,21 +55,3 @@ def _row(inner: Lexicon, row: dict[str, Any]) -> str:
         for slot, value in said
         if value != slot.default or (slot.options and value)
     )
-
-
-def _workbook(rows: list[list[Cell]]) -> bytes:
-    from openpyxl import Workbook  # slow to load
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Roundpost")
-    sheet.freeze_panes = "B2"
-    for number, column in enumerate(zip(*rows, strict=True), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = min(
-            40, max(len(str(c)) for c in column) + 2
-        )
-    for row in rows:
-        sheet.append([None if cell == "" else cell for cell in row])
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()

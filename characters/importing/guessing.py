@@ -89,8 +89,7 @@ def _items(lexicon: Lexicon, slot: Slot, text: str, spot: Spot, one_row: bool) -
         named = [item for item in items if fits(slot, item) or family_of(item) not in (None, "sundries")]
         items = named if len(named) > 1 else [text]
     for count, item in enumerate(items):
-        family = family_of(item, spot.label)
-        if slot in lexicon.gear and family and not _takes(slot, family) and _is_stray(lexicon, slot, item):
+        if _is_stray(lexicon, slot, family_of(item) or ""):
             yield lexicon.extras["gear"], item
         elif slot.inner:
             yield from _row(slot, item, spot)
@@ -100,16 +99,11 @@ def _items(lexicon: Lexicon, slot: Slot, text: str, spot: Spot, one_row: bool) -
             yield home, [value] if home.several and isinstance(value, str) else value
 
 
-def _takes(slot: Slot, family: str) -> bool:
-    return any(family in part.usual for part in (slot.inner.slots if slot.inner else [slot]))
-
-
-def _is_stray(lexicon: Lexicon, slot: Slot, item: str) -> bool:
+def _is_stray(lexicon: Lexicon, slot: Slot, family: str) -> bool:
     """Whether this is other gear than the label promised, as a shield among the weapons."""
-    if slot.inner and not _takes(slot, "sword"):
-        return False  # a spell may be called Fire Shield
-    family = family_of(item) or ""
-    return family == "sundries" or any(_takes(other, family) for other in lexicon.gear)
+    if slot not in lexicon.gear or slot.lists_any_name or slot.takes(family):
+        return False
+    return family == "sundries" or any(other.takes(family) for other in lexicon.gear)
 
 
 def _row(slot: Slot, text: str, spot: Spot, quoting: bool = False) -> Found:

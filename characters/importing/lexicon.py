@@ -122,6 +122,15 @@ class Slot:
         return bool(self.inner) and not self.several
 
     @property
+    def lists_any_name(self) -> bool:
+        """Whether its rows may be called anything, as spells are, so that the armoury is no guide."""
+        return self.inner is not None and not self.takes("sword")
+
+    def takes(self, family: str) -> bool:
+        """Whether gear of this family belongs here."""
+        return any(family in part.usual for part in (self.inner.slots if self.inner else [self]))
+
+    @property
     def is_surname(self) -> bool:
         return self.key.endswith("surname")
 

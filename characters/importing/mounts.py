@@ -8,6 +8,9 @@ from characters.importing.lexicon import Slot
 from characters.importing.lines import Line, Pair
 from characters.importing.rows import loose_mount
 from core.messages import gettext_lazy as _
+from core.messages import pgettext_lazy
+
+RIDERS = pgettext_lazy("whose", "the rider's")
 
 
 class Mount:
@@ -51,7 +54,7 @@ class Mount:
     def _is_its_figure(self, slot: Slot, line: Line, spot: Spot) -> bool:
         if not (self.headed or self.own_lines):
             return False
-        options = {"rider": _("the rider's"), "-": _("the mount's, which the rules work out")}
+        options = {"rider": RIDERS, "-": _("the mount's, which the rules work out")}
         apart = self.head.gap or bool(self.head.style and ":" not in self.head.text)
         return spot.guess(line.text, options, "-" if apart else "rider", slot.key).chosen == "-"
 
@@ -70,6 +73,6 @@ class Mount:
             guess = not another or (self.headed and not line.gap)
         else:
             guess = self.headed or self.own_lines
-        other = _("a new character") if riders is post.lexicon.name else _("the rider's")
+        other = _("a new character") if riders is post.lexicon.name else RIDERS
         options = {"mount": _("the mount's"), "-": other}
         return spot.guess(f"{pair.label}: {pair.text}", options, "mount" if guess else "-").chosen == "mount"

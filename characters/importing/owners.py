@@ -29,6 +29,11 @@ def _singles(said: Iterable[Said]) -> set[Slot]:
     return {one.slot for one in said if one.slot and one.text and _is_single(one.slot)}
 
 
+def _are_words(fields: list[Said]) -> bool:
+    """Whether these give only things like a class, which often stand above the name, and no figures."""
+    return all(one.slot.is_text for one in fields if one.slot and one.text)
+
+
 def _is_single(slot: Slot) -> bool:
     return not (slot.several or slot.inner or slot.key == "gear")
 
@@ -45,9 +50,16 @@ class _Sheet:
         if one.slot and one.text and _is_single(one.slot):
             self.filled.setdefault(one.slot, one)
 
-    @property
-    def has_figures(self) -> bool:
-        return any(not slot.is_text for slot in self.filled)
+    def may_end_at(self, heading: str, style: str) -> bool:
+        """Whether a heading is likelier to be the next character's name than a part of this sheet."""
+        if not any(one.slot and one.text and one is not self.name for one in self.said) or not is_proper(
+            heading
+        ):
+            return False
+        if is_proper(heading, 2) and not heading.isupper():
+            return True
+        like_its_own = bool(self.name and self.name.may_head and self.name.line.style == style)
+        return like_its_own and style not in self.section_styles
 
     def paragraph(self, number: int) -> list[Said]:
         """Its last statements that stand in this paragraph, unless its name does too."""
@@ -124,18 +136,19 @@ class _Cutter:
         """Ask whether a heading is a name. False if there is no reason to think so."""
         sheet, name, style = self.sheets[-1], heading_name(one.text), one.line.style
         fields, named_at = self._ahead(index)
-        if not fields or (named_at is not None and self._is_named_later(fields, named_at)):
+        if not fields:
             return False
         again = bool(_singles(fields) & sheet.filled.keys())
-        if again or not sheet.name:
+        if named_at is not None and self._is_named_later(fields, named_at):
+            if not is_proper(name) or fold(name) in fold(self.said[named_at].text):
+                return False
+            guess = False
+        elif again or not sheet.name:
             guess = again or not sheet.filled or bool(style) or is_proper(name, 2)
         elif not (style or (is_proper(name) and (one.line.gap or one.text != one.line.text))):
             return False
-        elif self.single or not sheet.has_figures or not is_proper(name):
-            guess = False
         else:
-            full = is_proper(name, 2) and not name.isupper()
-            guess = full or (bool(style) and style not in sheet.section_styles)
+            guess = not self.single and sheet.may_end_at(name, style)
         other = _part_of(sheet.name) if sheet.name else _("not a name")
         options = {"name": _("a character's name"), LEAVE_OUT: other}
         if one.spot.guess(name, options, "name" if guess else LEAVE_OUT).chosen == "name":
@@ -149,8 +162,8 @@ class _Cutter:
         after = self._ahead(named_at)[0]
         if _singles(fields) & _singles(after):
             return False
-        together = fields[0].line.paragraph == self.said[named_at].line.paragraph
-        return together or not after or all(one.slot and one.slot.is_text for one in fields)
+        beside = [one for one in fields if one.line.paragraph == self.said[named_at].line.paragraph]
+        return beside == fields or not (after or beside) or _are_words(fields)
 
     def _name(self, index: int, one: Said) -> None:
         sheet = self.sheets[-1]
@@ -158,11 +171,22 @@ class _Cutter:
         lead = sheet.paragraph(one.line.paragraph)
         if sheet.name:
             self._begin(self._lead(sheet, lead, one, after))
-        elif len(after & sheet.filled.keys()) > (
-            one.line.paragraph == sheet.said[0].line.paragraph if lead else 0
-        ):
-            self._begin([] if _singles(lead) & after else lead)  # the sheet above has no name
+        elif self._is_another_sheet(sheet.said[: len(sheet.said) - len(lead)], one, after | _singles(lead)):
+            self._begin([] if _singles(lead) & after else lead)
+        elif len(after & sheet.filled.keys()) > 1:
+            self._begin([])
         self.sheets[-1].name = one
+
+    def _is_another_sheet(self, above: list[Said], name: Said, own: set[Slot]) -> bool:
+        """Whether the paragraphs above a first name are a sheet without one."""
+        again = bool(_singles(above) & own)
+        if not again and (self.single or _are_words(above)):
+            return False
+        first = next(one for one in above if one.slot and one.text)
+        options = {LEAVE_OUT: _part_of(name), "new": _("a new character")}
+        return (
+            first.spot.guess(first.line.text, options, "new" if again else LEAVE_OUT, "whose").chosen == "new"
+        )
 
     def _lead(self, sheet: _Sheet, lead: list[Said], name: Said, after: set[Slot]) -> list[Said]:
         """Which statements just above a name belong to it."""
@@ -174,7 +198,7 @@ class _Cutter:
         if all(one.slot and one.slot.is_surname for one in fields) and not _singles(fields) & after:
             return lead
         earlier = any(not slot.is_text and one not in lead for slot, one in sheet.filled.items())
-        wordy = all(one.slot and one.slot.is_text for one in fields)
+        wordy = _are_words(fields)
         guess = "below" if (earlier or wordy) and not _singles(fields) & after else LEAVE_OUT
         options = {LEAVE_OUT: _part_of(sheet.name), "below": _part_of(name)}
         text = " / ".join(dict.fromkeys(one.line.text for one in fields))
@@ -198,11 +222,9 @@ class _Cutter:
             return
         if not named and fold(one.text) == fold(sheet.filled[one.slot].text) and again < 2:
             return
-        near = (
-            named_at is not None
-            and self.said[named_at].line.paragraph - one.line.paragraph <= len(fields) + 1
-        )
-        guess = not self.single and ((named and near and not one.slot.overflow) or again > 1 or opens)
+        first = sheet.filled[one.slot]
+        leads = one.slot.is_text or bool(sheet.name and first.spot.at < sheet.name.spot.at)
+        guess = not self.single and ((named and leads) or again > 1 or opens)
         other = _part_of(self.said[named_at]) if named and named_at is not None else _("a new character")
         options = {LEAVE_OUT: _part_of(sheet.name), "new": other}
         if one.spot.guess(one.line.text, options, "new" if guess else LEAVE_OUT, "whose").chosen == "new":

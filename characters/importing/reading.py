@@ -11,7 +11,7 @@ from characters.importing.gear import unpack
 from characters.importing.guessing import labelled, values
 from characters.importing.lexicon import Lexicon, Slot, Who
 from characters.importing.rows import items_of, twice
-from characters.importing.values import BLANK, DASHES
+from characters.importing.values import BLANK
 from characters.importing.words import NO, fold, words_of
 from core.errors import Problem, Refusal
 from core.messages import gettext_lazy as _
@@ -86,7 +86,7 @@ class Collector:
             if len(text) > MAX_VALUE:
                 raise Refusal(_("This is too long. The most characters allowed: {limit}.", limit=MAX_VALUE))
             if is_gear:
-                found = [(slot, item) for item in items_of(text) if item not in DASHES]
+                found = [(slot, item) for item in items_of(text) if fold(item) and fold(item) not in NO]
             else:
                 found = list(values(self.lexicon, slot, text, spot, one_row))
         except Refusal as refusal:

@@ -158,8 +158,8 @@ def _store(campaign: Campaign, arrivals: list[Arrival]) -> None:
     )
 
 
-def export_roster(campaign: Campaign, format: str) -> bytes:
-    """The campaign's characters as a file. `format` is a key of `CONTENT_TYPES`."""
+def export_roster(campaign: Campaign, format: str, locale: str = "en") -> bytes:
+    """The campaign's characters as a file. `format` and `locale` are as for `write`."""
     characters = sorted(by_name(campaign.characters.select_related("mount")), key=lambda each: each.npc)
     roster = ((character.name, character.npc, character.read_sheet()) for character in characters)
-    return write(roster, campaign.sheet_shape, campaign.house, format)
+    return write(roster, campaign.sheet_shape, campaign.house, format, locale)

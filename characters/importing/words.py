@@ -111,7 +111,8 @@ SECTIONS = Patterns(
     " fizyczne, umysłowe, metryczka, ogólne, wady, zalety, słabości, rozdział, stats, statistics, attributes,"
     " abilities, skills, traits, grades, basic*, general, info, information, details, combat, fighting,"
     " physical, mental, profile, vitals, proficiencies, strengths, weaknesses, flaws, chapter, overview,"
-    " szereplők, karakterek, csapat, postacie, drużyna, characters, party, npcs, cast"
+    " szereplők, karakterek, csapat, postacie, drużyna, characters, party, npcs, cast,"
+    " special, moves, style, training, talents, feats, scores, figures, numbers, data, features, extras"
 )
 # Around a name in a heading.
 TITLE = re.compile(

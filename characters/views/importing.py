@@ -19,6 +19,7 @@ from characters.importing import CONTENT_TYPES, defaulted, services
 from characters.importing.cards import Card, cards_of, figures_of
 from characters.models import Campaign, Link, Role
 from core.errors import Refusal, Stale
+from core.messages import current_language
 from core.messages import gettext_lazy as _
 from core.shapes import asked
 from web.forms.shapes import refuse
@@ -116,7 +117,7 @@ def _preview(
         "cards": cards,
         "others": others,
         "loose": Card("", [doubt for doubt in doubts if not doubt.spot.owner]),
-        "questions": sum(doubt.is_question for doubt in doubts),
+        "questions": sum(doubt.is_question and not doubt.answer for doubt in doubts),
         "notes": defaulted((one.entry for one in preview.new), reading.shape),
         "overflow": reading.doubts.overflow,
         "agreed": draft.signed(campaign),
@@ -132,7 +133,7 @@ def export(request: HttpRequest, campaign: Campaign, format: str) -> HttpRespons
         raise Http404
     name = f"{slugify(campaign.name, allow_unicode=True) or 'roster'}.{format}"
     return HttpResponse(
-        services.export_roster(campaign, format),
+        services.export_roster(campaign, format, current_language()),
         content_type=CONTENT_TYPES[format],
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )

@@ -20,9 +20,12 @@ IN_ROSTER = {
 }
 
 
-def reading(source, ruleset="fallathan"):
+def reading(source, ruleset="fallathan", answers=None):
     shape = SHEETS[ruleset]
-    return read(source, shape, shape.house_shape())
+    result = read(source, shape, shape.house_shape(), answers=answers)
+    for entry in result.entries:
+        result.make_legal(entry, shape.house_shape())
+    return result
 
 
 def given(source, ruleset="fallathan"):

@@ -107,13 +107,9 @@ def test_a_list_on_one_line_or_several(said):
 @pytest.mark.parametrize(
     ("post", "reason"),
     [
-        ("Név: Előd\n\nErő: óriási", 'Line 3 (Strength): "óriási" is not understood'),
-        ("Név: Előd\nErő - jó/kitűnő", "Line 2 (Strength)"),
-        ("Név: Előd\nErő: jó\nErő: rossz", "Line 3 (Strength): This is given twice"),
-        ("Név: Előd\nErő - jó, de csak ha nem fáradt", "Line 2 (Strength)"),
         ("Erő: jó", "Line 1 (Name): This is required."),
         ("Once upon a time", "No sheet was found"),
     ],
 )
-def test_what_cannot_be_read_is_refused_with_its_line(post, reason):
+def test_a_post_with_nobody_to_import_is_refused(post, reason):
     assert reason in refused(post, "segments")

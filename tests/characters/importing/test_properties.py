@@ -85,7 +85,7 @@ ANY_TEXT = texts(PUNCTUATION + MARKUP)
 def test_an_exported_roster_reads_back_unchanged(format, name, npc, sheet, language):
     shape = type(sheet)
     with speaking(language):
-        file = write([(name, npc, sheet)], shape, shape.house_shape(), format)
+        file = write([(name, npc, sheet)], shape, shape.house_shape(), format, language)
     assert read_back(file, shape) == ([(name, npc, sheet.dump())], [])
 
 
@@ -157,6 +157,46 @@ WORDS = [
 def test_any_text_is_read_or_refused(start, pieces, ruleset):
     with contextlib.suppress(Refusal):
         assert all(entry.name for entry in reading(start + "".join(pieces), ruleset).entries)
+
+
+LINES = [
+    *("Name: B", "[b]Kun Béla[/b]", "Surname: C", "Mount:", "Mount: Ash", "Type: light", "Species: wolf", ""),
+    *(
+        "Gear:",
+        "Weapons:",
+        "Spells:",
+        "- sword",
+        "shield",
+        "Weapon: bow, maul",
+        "Shield: yes",
+        "Armour: mail",
+    ),
+    *(
+        "HP: 9/5",
+        "HP: 0",
+        "Riding: 11",
+        "Strength: good",
+        "Strength: 5",
+        "Wounds: 8, x",
+        "Story:",
+        "  Luck: 1",
+    ),
+    *("Predisposition: magical", "School: nature", "Secondary proficiency: bows", "Class: " + "x" * 70),
+]
+
+
+@settings(max_examples=150)
+@given(
+    lines=st.lists(st.sampled_from(LINES), max_size=12), ruleset=st.sampled_from(list(SHEETS)), data=st.data()
+)
+def test_whatever_a_post_says_and_is_answered_gives_legal_sheets(lines, ruleset, data):
+    post, shape = "\n".join(["Name: A", *lines]), SHEETS[ruleset]
+    doubts = reading(post, ruleset, {}).doubts.listed
+    answers = {doubt.key: data.draw(st.sampled_from(["", "=7", *doubt.options])) for doubt in doubts}
+    entries = reading(post, ruleset, answers).entries
+    assert entries
+    for entry in entries:
+        entry.sheet(shape).check(shape.house_shape())
 
 
 @given(

@@ -81,3 +81,10 @@ def test_an_exported_roster_fills_another_campaign(campaign, user, format):
     other = create_campaign(user, name="Other", ruleset="fallathan")
     imported(other, services.export_roster(campaign, format))
     assert roster(other) == roster(campaign)
+
+
+def test_where_nobody_can_be_asked_a_similar_name_is_another_character(campaign):
+    add_character(campaign, "Szűcs Előd")
+    reading = services.read_for(campaign, "Név: szűcs előd")
+    assert services.import_sheets(campaign, reading.entries, update=True).added == 1
+    assert 'a new character, not as "Szűcs Előd"' in str(reading.warnings[0])

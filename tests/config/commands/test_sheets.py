@@ -32,3 +32,13 @@ def test_what_only_house_rules_could_allow_is_a_warning(tmp_path, capsys):
 def test_the_command_needs_no_django():
     code = "import sys, config.commands.sheets; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_posts_guesses_and_unread_lines_are_warnings(tmp_path, capsys):
+    assert run(tmp_path, "Imię: Iga\nBroń: miecz\nJeździectwo: 11") == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == [{"name": "Iga", "sheet": {"weapon": "one_handed"}}]
+    assert printed.err.splitlines()[:2] == [
+        'Line 2 (Weapon): "miecz" is read as: one-handed weapon.',
+        "Line 3 (Riding): This must be at most 10. It is left out.",
+    ]
