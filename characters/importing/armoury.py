@@ -56,7 +56,7 @@ _FAMILIES = {
     "sword": "*kard|*kardok|*kardot|*kardja|*szablya*|rapír*|*penge|*balta*|*bárd|*fejsze*|szekerce*|fokos*,"
     " *csákány*|handzsár*|ostor*|korbács*|miecz*|szabl*|rapier*|szpad*|topór|topor*|siekier*|tasak*|kord,"
     " pałasz*|bułat*|sejmitar*|czekan*|nadziak*|bicz|jednoręczn*|półtorak*|*sword|*swords|sabre*|saber*,"
-    " scimitar*|cutlass*|falchion*|katana*|*axe|*axes|hatchet*|blade|blades|whip",
+    " scimitar*|cutlass*|falchion*|katana*|*axe|*axes|hatchet*|blade|blades|whip|sarló*|sierp*|sickle*",
 }
 FAMILIES = {family: Patterns(patterns) for family, patterns in _FAMILIES.items()}
 _CLAUSE = re.compile(r"[,;:()]| [-–—+] | (?:with|and|in|z|ze|w|i|és) ", re.I)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from characters.importing.armoury import family_of
-from characters.importing.doubts import Doubts, Spot
+from characters.importing.doubts import LEAVE_OUT, Doubts, Spot
 from characters.importing.guessing import fits
 from characters.importing.headings import heading_name, is_proper, is_section
 from characters.importing.lexicon import Lexicon, Slot
@@ -205,16 +205,25 @@ class Story(Block):
     """Prose. It ends at the first line that is plainly a field."""
 
     about_others: bool = False
+    named: bool = False  # whether it has given somebody else's name
 
     def take(self, line: Line) -> bool:
         pair = self.post.pair(line)
-        if (self.about_others and (self.is_nested(line) or self._names_them(line, pair))) or (
-            pair.slot and self._is_prose(line, pair)
-        ):
+        theirs = self.about_others and (self.is_nested(line) or self._names_them(line, pair))
+        if theirs or (pair.slot and self._is_prose(line, pair)):
+            self.named |= theirs and pair.slot is self.post.lexicon.name
             self.post.add(Said(line, self.post.spot(line), None, line.text))
-        else:
+            return True
+        return self.named and line.paragraph == self.head.paragraph and self._is_theirs(line, pair)
+
+    def _is_theirs(self, line: Line, pair: Pair) -> bool:
+        """Ask whether a field under a pet's name is the pet's, and so to be left out."""
+        if not pair.slot:
             return False
-        return True
+        spot = self.post.spot(line)
+        self.post.add(Said(line, spot, None, ""))  # puts the question beside this sheet
+        guess = LEAVE_OUT if self.head.gap else "own"
+        return spot.guess(line.text, {"own": pair.slot.label}, guess, "whose").chosen == LEAVE_OUT
 
     def outlasts(self, pair: Pair) -> bool:
         return pair.slot is None

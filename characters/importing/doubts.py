@@ -39,6 +39,10 @@ def read_as(text: str, value: object) -> Message:
     return _('"{text}" is read as: {value}.', text=excerpt(text), value=value)
 
 
+def ignored(text: str) -> Message:
+    return _('Ignored: "{text}".', text=excerpt(text))
+
+
 @dataclass(eq=False)
 class Doubt:
     spot: "Spot"
@@ -152,8 +156,9 @@ class Spot:
         self, text: str, options: Options, guess: str, about: str = "", may_type: bool = False
     ) -> Doubt:
         question = _('How should "{text}" be read?', text=excerpt(text))
+        warning = read_as(text, options[guess]) if guess in options else ignored(text)
         options = {**options, LEAVE_OUT: options.get(LEAVE_OUT) or _("leave it out")}
-        doubt = Doubt(self, "guess", question, read_as(text, options[guess]), options, guess, may_type)
+        doubt = Doubt(self, "guess", question, warning, options, guess, may_type)
         return self.doubts.add(doubt, about + text)
 
     def unread(self, why: object, options: Options, about: str, may_type: bool = False) -> Doubt:
@@ -164,6 +169,5 @@ class Spot:
         return self.doubts.add(Doubt(self, "unread", why, warning, options, may_type=may_type), about)
 
     def ignore(self, text: str, options: Options | None = None) -> Doubt:
-        warning = _('Ignored: "{text}".', text=excerpt(text))
         options = {LEAVE_OUT: _("leave it out"), **options} if options else {}
-        return self.doubts.add(Doubt(self, "ignored", excerpt(text, 120), warning, options), text[:200])
+        return self.doubts.add(Doubt(self, "ignored", excerpt(text, 120), ignored(text), options), text[:200])

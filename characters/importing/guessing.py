@@ -144,7 +144,7 @@ def _figure(slot: Slot, text: str, spot: Spot, why: object) -> Found:
         yield slot, most if chosen in ("hurt", "whole") else BLANK
         yield slot.loss, most - current if chosen == "hurt" else BLANK
         return
-    if "=" in text:  # `450 + 50 = 500`
+    if re.search("[=>→⇒]", text):  # `450 + 50 = 500`, `300 -> 350`
         figures.reverse()
     elif "+" in text and len(figures) > 1:  # a bonus in brackets may be counted in already
         figures.insert(1 if "(" in text else 0, sum(figures))

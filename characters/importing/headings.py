@@ -37,8 +37,11 @@ def is_proper(name: str, least_words: int = 1) -> bool:
 def likeness_to_name(text: str, line: Line, in_story: bool) -> tuple[int, ...]:
     """Sorts rival headings, the likeliest name highest. Empty for one that cannot be a name."""
     name = heading_name(text)
-    if not name or not (line.style or name[0].isupper()):
+    opens = line.gap and line.below and not line.below.gap and len(text.split()) <= 3
+    if not name or not (line.style or name[0].isupper() or opens):
         return ()
     is_chapter = in_story and bool(line.below and len(line.below.text) > 60)
     size = 10 - len(line.style) if "#" in line.style else len(line.style)
-    return is_proper(name), bool(TITLE.search(text)), not is_chapter, size, line.gap, is_proper(name, 2)
+    introduces = text.endswith(":") and bool(line.below and line.below.gap)
+    titled = bool(TITLE.search(text))
+    return is_proper(name), titled, not is_chapter, not introduces, size, line.gap, is_proper(name, 2)

@@ -11,7 +11,7 @@ from characters.importing.guessing import fits
 from characters.importing.lexicon import Phrases, Slot, topics
 from characters.importing.markup import BREAK, STRONG
 from characters.importing.rows import is_labelled
-from characters.importing.words import WORD
+from characters.importing.words import AND, SECTIONS, WORD, words_of
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 
@@ -19,10 +19,12 @@ MAX_LINES = 250_000  # 5000 sheets of 50 lines
 BETWEEN = " \t,;|/·•"
 SENTENCE_END = re.compile(r"[.!?…][\"”'’)]?$")
 
-_BULLET = re.compile(r"(?:[•·▪►➤→◦○●■◆♦✦★*+–—>|~-]+|[0-9]{1,2}[.)](?= ))\s*")
+_BULLET = re.compile(r"(?:[•·▪►➤→◦○●■◆♦✦★*+–—>|~-]+|(?:[0-9]{1,2}[.)]|[a-z]\))(?= ))\s*")
+_NUMBERING = re.compile(r"(?:[0-9]{1,2}|[IVX]{1,4})[.)] +")
 _HEADING = re.compile(r"#+\s*|[^\w\s\"„'(]+(?=[^:]*[^\w\s\"”'.,;:!?)]$)\s*")  # `### Ada`, `~~ Ada ~~`
 _COLON = re.compile(r"[.?]?(?: ?\([^()]{0,30}\))?[)\]\"]?[ \t]*(?::+|=>?|：)[ \t]*")
-_DASH = re.compile(r" *(?:[-–—→|]>?|\.{2,}|…+|\t|[,;](?=\S))\s*")
+_DASH = re.compile(r" *(?:[-–—|»←-⇿►▶➔-➾]>?|\.{2,}|…+|\t|[,;](?=\S))\s*")
+_BRACKETED = re.compile(r"^\[?([0-9][0-9 ]{0,8})[)\]]:?")  # `HP [600]`, `Goblin (HP 600):`
 _AFTER_NAME = re.compile(r"(?::| [-–—|] | \(|, |\t) *")  # `Goblin – Strength: 300`
 
 
@@ -61,6 +63,8 @@ def lines_of(text: str, labels: Phrases[Slot]) -> list[Line]:
                 lines[-1].style = lines[-1].style or "underlined"
             gap = line is None and (gap or not row.strip() or bool(piece.strip(f"{STRONG} \t|:")))
     lines = list(_unstacked(lines, labels))
+    for line in lines:
+        line.text = _in_pairs(_unnumbered(line, labels), labels)
     for line, below in pairwise(lines):
         line.below = below
     return lines
@@ -95,6 +99,31 @@ def _unstacked(lines: list[Line], labels: Phrases[Slot]) -> Iterator[Line]:
             yield line
 
 
+def _unnumbered(line: Line, labels: Phrases[Slot]) -> str:
+    """The text of `III. Equipment` or `2. Mouse`. A king, `IV. Béla`, keeps his number."""
+    if not (number := _NUMBERING.match(line.text)):
+        return line.text
+    rest = line.text[number.end() :]
+    is_part = labels.at(rest) or topics.at(rest) or SECTIONS.match(words_of(rest))
+    return rest if is_part or line.text[0].isdigit() else line.text
+
+
+def _in_pairs(text: str, labels: Phrases[Slot]) -> str:
+    """Give each label its own value in `Strength/Speed: good/poor` and in `Good: strength, speed`."""
+    left, _colon, right = text.partition(":")
+    if len(text) > 200 or not right or labels.get(left):
+        return text
+    heads, said = left.split("/"), right.split("/")
+    if len(heads) != len(said) or len(heads) == 1:
+        heads = AND.sub(",", right).split(",")
+        said = [left] * len(heads)
+    pairs = [(head.strip(), value.strip()) for head, value in zip(heads, said, strict=True)]
+    slots = {labels.get(head) for head, _value in pairs}
+    if len(slots) == len(pairs) and all(_is_figure(f"{a}: {b}", labels) and labels.get(a) for a, b in pairs):
+        return " | ".join(f"{head}: {value}" for head, value in pairs)
+    return text
+
+
 def _cells(line: Line) -> list[str]:
     return [cell.strip() for cell in re.split(r"[|\t]", line.text.strip("|\t "))]
 
@@ -119,6 +148,7 @@ def first_pair(text: str, labels: Phrases[Slot]) -> tuple[Pair, str]:
         colon = _COLON.match(text, end)
         mark = colon or _DASH.match(text, end)
         after = text[mark.end() if mark else end :].strip()
+        after = _BRACKETED.sub(r"\1", after) if slot.kind is int else after
         said, rest = _split(slot, after if mark or WORD.search(after) else "", bool(mark), labels)
         if colon or _likely(slot, said, bool(mark)):
             return Pair(slot, said, text[:end], bool(mark)), rest.lstrip(BETWEEN)
@@ -128,6 +158,8 @@ def first_pair(text: str, labels: Phrases[Slot]) -> tuple[Pair, str]:
     for mark in () if story else _AFTER_NAME.finditer(text[:60]):
         if not 0 <= colon_at < mark.start() and _is_figure(text[mark.end() :], labels):
             return Pair(None, text[: mark.start() + (mark.start() == colon_at)]), text[mark.end() :]
+    if not story and 0 <= colon_at < (bar := text.find(" | ")) and ":" in text[bar:]:
+        return Pair(None, text[:bar]), text[bar:].lstrip(BETWEEN)
     cut = _next_label(text, colon_at + 1, labels) if colon_at >= 0 else None
     if cut is None or len(text[colon_at:cut].split()) > 5 or len(text[:colon_at].split()) > 4:
         return Pair(None, text), ""
@@ -170,7 +202,8 @@ def _split(slot: Slot, text: str, marked: bool, labels: Phrases[Slot]) -> tuple[
     if not fits(slot, said):
         for word in islice(WORD.finditer(said), 1, 6):
             head, tail = said[: word.start()].rstrip(BETWEEN), said[word.start() :]
-            follows = labels.at(tail) or (":" in tail and tail[0].isalpha())
+            is_gear = slot.kind is int and "," in said[len(head) : word.start()] and family_of(tail)
+            follows = labels.at(tail) or (":" in tail and tail[0].isalpha()) or is_gear
             is_item = slot.overflow and ":" not in tail and (family_of(tail) or fits(slot, tail))
             if follows and fits(slot, head) and not is_item:
                 return head, text[word.start() :]

@@ -17,6 +17,12 @@ _BOLD_LINE = re.compile(r"^[ #>-]*\*\*.{1,200}\*\*.*", re.M)
 _SPOILER = re.compile(r'\[(?:spoiler|details|hide)="?([^\[\]\n"]{1,60})"?\]', re.I)
 _PICTURE = re.compile(r"\[img[^\[\]\n]{0,60}\][^\[\]\s]{1,500}\[/img\]", re.I)
 _MARKDOWN_MARK = re.compile(r"\\([!-/:-@\[-`{-~])|\*+|__|~~|`+|\|\|")
+# `~~Ada~~` alone on its line is a decorated heading.
+_STRUCK = re.compile(
+    r"\[s\][^\n]{0,200}?\[/s\]|<(s|del|strike)>[^\n]{0,200}?</\1>"
+    r"|(?!^~~[^~:\n]{1,200}~~$)(?<![~\\])~~\w[^~\n]{0,200}(?<![ \\])~~(?!~)",
+    re.I | re.M,
+)
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});", re.I)
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]|\x1b\\[[0-9;]{0,20}m")  # and Discord's colours
 
@@ -47,12 +53,12 @@ def _without_markdown(text: str) -> str:
 def unmarked(text: str) -> str:
     """Remove the post's own kind of markup. What looks like another kind may be part of a name."""
     if _HTML.search(text):
-        text = _HTML_TAG.sub(_tag, text)
+        text = _HTML_TAG.sub(_tag, _STRUCK.sub("", text))
     elif _BBCODE_TAG.search(text):
-        text = _SPOILER.sub(rf"{BREAK}{STRONG}\1{BREAK}", _PICTURE.sub("", text))
+        text = _SPOILER.sub(rf"{BREAK}{STRONG}\1{BREAK}", _PICTURE.sub("", _STRUCK.sub("", text)))
         text = _BBCODE_TAG.sub(_tag, text)
     elif _MARKDOWN.search(text):
-        return _plain(_without_markdown(text))
+        return _plain(_without_markdown(_STRUCK.sub("", text)))
     # A line that opens in Markdown's bold was pasted from another place than the rest.
     return _plain(_BOLD_LINE.sub(lambda found: _without_markdown(found[0]), text))
 

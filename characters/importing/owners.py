@@ -9,7 +9,7 @@ from characters.importing.doubts import LEAVE_OUT
 from characters.importing.headings import heading_name, is_proper, is_section, likeness_to_name
 from characters.importing.lexicon import Lexicon, Slot
 from characters.importing.lines import topic_of
-from characters.importing.words import fold
+from characters.importing.words import VAGUE, fold
 from core.messages import Message
 from core.messages import gettext_lazy as _
 
@@ -91,15 +91,20 @@ class _Cutter:
                     yield max(rivals, key=lambda rival: rival[0])[1]
                 rivals, in_story = [], False
             elif one.may_head and (rank := likeness_to_name(one.text, one.line, in_story)):
-                rivals.append((rank, one))
+                if not (":" in one.text and self.lexicon.labels.get(heading_name(one.text))):
+                    rivals.append((rank, one))
             elif not one.slot:
                 in_story |= (topic_of(one.text, self.lexicon.labels) or ("",))[0] == "story"
 
     def take(self, index: int, one: Said) -> None:
-        if not one.slot and not (one in self.headings and self._heading(index, one)):
+        if not one.slot and one.text and not (one in self.headings and self._heading(index, one)):
             self._ignore(one)
-        if one.slot is self.lexicon.name and one.text:
+        if one.slot is self.lexicon.name and one.text and self._names_a_bystander(index, one):
+            one.slot = None
+        elif one.slot is self.lexicon.name and one.text:
             self._name(index, one)
+        elif one.slot is self.lexicon.name and self._is_left_blank(index):
+            self._begin([])
         elif one.slot in self.sheets[-1].filled and one.text:
             self._repeated(index, one)
         self.sheets[-1].add(one)
@@ -145,7 +150,7 @@ class _Cutter:
             guess = False
         elif again or not sheet.name:
             guess = again or not sheet.filled or bool(style) or is_proper(name, 2)
-        elif not (style or (is_proper(name) and (one.line.gap or one.text != one.line.text))):
+        elif not (style or one.line.gap or (is_proper(name) and one.text != one.line.text)):
             return False
         else:
             guess = not self.single and sheet.may_end_at(name, style)
@@ -164,6 +169,23 @@ class _Cutter:
             return False
         beside = [one for one in fields if one.line.paragraph == self.said[named_at].line.paragraph]
         return beside == fields or not (after or beside) or _are_words(fields)
+
+    def _is_left_blank(self, index: int) -> bool:
+        """Whether a `Name:` with nothing after it begins somebody else's sheet."""
+        one = self.said[index]
+        is_name = one.line.text.endswith(":") and fold(one.spot.label) not in VAGUE
+        return bool(is_name and self.sheets[-1].name and self._ahead(index)[0])
+
+    def _names_a_bystander(self, index: int, one: Said) -> bool:
+        """Ask about a name right under a label that we do not know, such as `Mentor:`."""
+        sheet, above = self.sheets[-1], self.said[index - 1]
+        if not sheet.name or one.may_head or one.line.gap or above.slot or not above.text.endswith(":"):
+            return False
+        fields = self._ahead(index)[0]
+        has_fields = fields and fields[0].line.paragraph == one.line.paragraph
+        guess = "new" if has_fields or _singles(fields) & sheet.filled.keys() else LEAVE_OUT
+        options = {"new": _("a new character")}
+        return one.spot.guess(one.line.text, options, guess, "whose").chosen == LEAVE_OUT
 
     def _name(self, index: int, one: Said) -> None:
         sheet = self.sheets[-1]

@@ -2,6 +2,7 @@
 
 import re
 
+from characters.importing.armoury import family_of
 from characters.importing.blocks import Block, List, Post, Said, Story, Value
 from characters.importing.doubts import LEAVE_OUT, Spot
 from characters.importing.guessing import fits
@@ -76,7 +77,9 @@ class _Reader:
             elif self.named_plainly:
                 pair, rest = Pair(None, text), ""
         elif not pair.slot:
-            pair = self._misspelt(pair, spot)
+            pair = self._guess_label(pair, spot)
+        if not pair.slot and self._ends_in_gear(line, pair.text):
+            pair = Pair(self.lexicon.extras["gear"], pair.text)
         spot.label = pair.label
         may_head = not pair.slot and text is line.text
         self.post.add(Said(line, spot, pair.slot, pair.text, may_head=may_head))
@@ -88,12 +91,20 @@ class _Reader:
         topic = topic_of(text, self.lexicon.labels)
         return bool(topic and topic[0] != "fact" and (line.gap or not topic[1]))
 
-    def _misspelt(self, pair: Pair, spot: Spot) -> Pair:
+    def _ends_in_gear(self, line: Line, text: str) -> bool:
+        """Whether this is the end of a line such as `Strength 450, mace, shield`."""
+        return line.text.endswith(f", {text}") and ":" not in text and all(map(family_of, text.split(",")))
+
+    def _guess_label(self, pair: Pair, spot: Spot) -> Pair:
+        """Read a label that is misspelt, or has more words than ours, as `Weapon of choice` has."""
         label, colon, text = (part.strip() for part in pair.text.partition(":"))
         if not colon or not text or len(label) > 30 or topic_of(pair.text, self.lexicon.labels):
             return pair
-        slot = self.lexicon.labels.nearest(label)
-        if not slot or slot.is_text or slot.is_mount or not fits(slot, text):
+        labels, family = self.lexicon.labels, family_of(text, label) or ""
+        near = labels.nearest(label)
+        gear = (one for one in (near, *labels.among(label)) if one and one in self.lexicon.gear)
+        slot = near if near and fits(near, text) else next((one for one in gear if one.takes(family)), None)
+        if not slot or slot.is_text or slot.is_mount:
             return pair
         if spot.guess(label, {slot.key: slot.label}, slot.key).chosen == LEAVE_OUT:
             return Pair(slot, "", label)

@@ -12,7 +12,7 @@ from characters.importing.guessing import labelled, values
 from characters.importing.lexicon import Lexicon, Slot, Who
 from characters.importing.rows import items_of, twice
 from characters.importing.values import BLANK
-from characters.importing.words import NO, fold, words_of
+from characters.importing.words import NO, UNKNOWN, fold, words_of
 from core.errors import Problem, Refusal
 from core.messages import gettext_lazy as _
 from core.messages import joined
@@ -185,7 +185,7 @@ def _full_name(given: dict[str, Any]) -> str:
     """Take the name and any surname out of `given`, and join them."""
     name = given.pop("name", "")
     before, after = (
-        "" if fold(part) in NO or set(words_of(part)) <= set(words_of(name)) else part
+        "" if fold(part) in NO | UNKNOWN or set(words_of(part)) <= set(words_of(name)) else part
         for part in (given.pop("leading_surname", ""), given.pop("surname", ""))
     )
     return " ".join(filter(None, (before, name, after)))

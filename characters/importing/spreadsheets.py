@@ -66,9 +66,8 @@ def _on_its_side(lexicon: Lexicon, rows: list[list[str]]) -> bool:
     """Whether the labels run down the first column, with a column for each character."""
     labelled = [(slot.path, cells) for cells in rows if len(cells) > 1 and (slot := _slot(lexicon, cells[0]))]
     paths = [path for path, _cells in labelled]
-    more_labels = any(
-        cells[3:] and cells[1].strip().isdigit() and _slot(lexicon, cells[2]) for _path, cells in labelled
-    )
+    two_to_a_row = [cells for _path, cells in labelled if cells[3:] and _slot(lexicon, cells[2])]
+    more_labels = len(two_to_a_row) * 2 > len(paths) or any(row[1].strip().isdigit() for row in two_to_a_row)
     return ("name",) in paths and len(set(paths)) == len(paths) > max(1, len(rows) / 2) and not more_labels
 
 

@@ -59,18 +59,20 @@ NO = folded(
 NOT = folded(
     "no", "not", "none", "without", "never", "nem", "nincs", "nincsen", "nélkül", "nie", "brak", "bez"
 )
+UNKNOWN = folded("unknown", "ismeretlen", "nem ismert", "titok", "nieznane", "nieznany", "nie pamięta")
 AND = re.compile(r" (?:and|és|meg|valamint|i|oraz|[&+/]) ", re.I)
 
 FIELDS = {
-    "name": "név, neve, karakternév, karakter neve, karakter, teljes név, keresztnév, utónév, imię,"
-    " imię i nazwisko, imię postaci, imiona, miano, godność, nazwa, nazwa postaci, postać, character,"
-    " character name, character's name, full name, first name, given name, forename",
+    "name": "név, neve, karakternév, karakter neve, karakter, teljes név, teljes neve, keresztnév,"
+    " utónév, imię, pełne imię, imię i nazwisko, imię postaci, imiona, miano, godność, nazwa,"
+    " nazwa postaci, postać, character, character name, character's name, full name, first name,"
+    " given name, forename",
     "npc": "NJK, BN",
     "surname": "nazwisko, nazwisko rodowe, last name, family name",
     "leading_surname": "vezetéknév, vezetékneve, családnév",  # Hungarian puts it before the given name
     "gear": "felszerelés, felszerelése, felszerelések, tárgyak, ingóságok, holmik, fegyverek és vértek,"
     " fegyverek és felszerelés, fegyverzet és vértezet, ekwipunek, ekwipunek postaci, wyposażenie,"
-    " rynsztunek,"
+    " rynsztunek, ruházat, öltözet, ubiór, clothing,"
     " przedmioty, dobytek, inwentarz, ekw, eq, broń i zbroja, broń i pancerz, broń i ekwipunek, equipment,"
     " inventory, items, kit, possessions, belongings, weapons and armour, weapons and armor,"
     " weapons & armour,"
@@ -91,7 +93,10 @@ TOPICS = {
     # Somebody else is described, with a name and figures of their own.
     "others": "család, családja, szülők, apja, anyja, testvérek, familiáris, háziállat, állattárs, rodzina,"
     " rodzice, ojciec, matka, rodzeństwo, chowaniec, zwierzę, zwierzak, towarzysz, family, parents, father,"
-    " mother, siblings, familiar, pet, companion, animal companion, játékos, gracz, player",
+    " mother, siblings, familiar, pet, companion, animal companion, játékos, gracz, player, kapcsolatok,"
+    " relacje, relationships,"
+    # Where the rules have mounts, these are fields instead.
+    " hátas, hátasa, lova, wierzchowiec, koń, mount, horse, steed",
     # A short fact that no ruleset uses.
     "fact": "faj, faja, kor, kora, életkor, nem, neme, magasság, súly, testsúly, haj, hajszín, szem,"
     " szemszín,"
@@ -111,7 +116,8 @@ SECTIONS = Patterns(
     " fizyczne, umysłowe, metryczka, ogólne, wady, zalety, słabości, rozdział, stats, statistics, attributes,"
     " abilities, skills, traits, grades, basic*, general, info, information, details, combat, fighting,"
     " physical, mental, profile, vitals, proficiencies, strengths, weaknesses, flaws, chapter, overview,"
-    " szereplők, karakterek, csapat, postacie, drużyna, characters, party, npcs, cast,"
+    " szereplők, karakterek, csapat, ellenfelek, njk k, postacie, drużyna, przeciwnicy, characters, party,"
+    " npcs, cast, roster, enemies,"
     " special, moves, style, training, talents, feats, scores, figures, numbers, data, features, extras"
 )
 # Around a name in a heading.

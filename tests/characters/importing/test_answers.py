@@ -32,9 +32,8 @@ def test_a_line_that_cannot_be_read_does_not_stop_the_rest(line, reason):
     sheets = given(post, "segments")
     assert (sheets["Előd"]["shield"], sheets["Bor"]) == (True, {"strength": "good"})
     assert "strength" not in sheets["Előd"]
-    (warning,) = warnings(post, "segments")
+    (warning,) = [one for one in warnings(post, "segments") if one.endswith("It is left out.")]
     assert warning.startswith(reason)
-    assert warning.endswith("It is left out.")
 
 
 def test_one_bad_item_leaves_the_rest_of_its_list():

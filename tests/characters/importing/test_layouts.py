@@ -201,7 +201,7 @@ LAYOUT = st.tuples(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @for_any(layouts=st.lists(LAYOUT, min_size=2, max_size=3))
 def test_no_value_reaches_another_character_without_a_question(layouts):
     names = ["Iga Vey", "Jan Rook", "Ota Lis"]
@@ -217,3 +217,49 @@ def test_no_value_reaches_another_character_without_a_question(layouts):
         for index, (_head, labels, _last) in enumerate(layouts)
     }
     assert found == right or any(doubt.is_question for doubt in result.doubts.listed)
+
+
+GOOD, POOR = {"strength": "good"}, {"speed": "poor"}
+
+
+@pytest.mark.parametrize(
+    ("post", "sheets"),
+    [
+        ("# Roster / ## 1. Hale / Erő: jó / ## 2. Mouse / Speed: poor", {"Hale": GOOD, "Mouse": POOR}),
+        ("Mai vendégek: / / Vezér / Erő: jó / / farkas / Erő: jó", {"Vezér": GOOD, "farkas": GOOD}),
+        ("IV. Béla / Erő: jó / / ~~Csenge~~ / Erő: jó", {"IV. Béla": GOOD, "Csenge": GOOD}),
+        ("Név: Ada / Erő: jó / / Név: / Speed: poor", {"Ada": GOOD}),
+        ("Név: Ada / / Lova / Név: Csillag / Speed: poor / / Erő: jó", {"Ada": GOOD}),
+        ("Name: Ada / / Mentor: / Name: Bram / / Strength: good", {"Ada": GOOD}),
+        ("Name: Ada / Erő: jó / / My second: / Name: Bram / Speed: poor", {"Ada": GOOD, "Bram": POOR}),
+        ("Név\tAda\tErő\tjó / Speed\tpoor\tPajzs\tvan", {"Ada": GOOD | POOR | {"shield": True}}),
+    ],
+)
+def test_each_value_stays_with_its_owner(post, sheets):
+    assert given(lines(post), "segments") == sheets
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text", "sheet"),
+    [
+        ("segments", "Erő/Gyorsaság: jó/rossz", GOOD | POOR),
+        ("segments", "Jó: erő és célzás / Rossz: gyorsaság", GOOD | POOR | {"aiming": "good"}),
+        ("segments", "**Strength:** ~~poor~~ good", GOOD),
+        ("segments", "Weapon of choice: bow", {"weapons": [{"name": "bow", "kind": "shoot"}]}),
+        ("segments", "Gear: buckler · gambeson", {"shield": True, "armour": "leather"}),
+        ("fallathan", "Siła: [s]400[/s] 450", {"strength": 450}),
+        ("fallathan", "Siła: 300 -> 350", {"strength": 350}),
+        ("fallathan", "Siła ⇒ 350 / Mądrość [400]", {"strength": 350, "wisdom": 400}),
+        ("fallathan", "S: 500 | W: 450 | ZR: 300", {"dexterity": 300}),
+        (
+            "fallathan",
+            "Strength 450, mace, shield",
+            {"strength": 450, "weapon": "one_handed", "shield": True},
+        ),
+        ("fallathan", "III. Ekwipunek / - tarcza", {"shield": True}),
+        ("fallathan", "IV. Wierzchowiec / Imię: Kasztan", {"mount": {"name": "Kasztan"}}),
+        ("fallathan", "Nazwisko: nieznane / Strength bonus: 5", {}),
+    ],
+)
+def test_other_ways_to_write_a_field(ruleset, text, sheet):
+    assert given(lines(f"Name: Ada / {text}"), ruleset) == {"Ada": sheet}

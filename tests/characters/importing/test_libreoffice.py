@@ -2,12 +2,12 @@ import io
 
 import pytest
 from openpyxl import load_workbook
-from tests.libreoffice import saved_again
 
 from characters.importing import read, write
 from core.messages import speaking
 from core.shapes import parse
 from rules.registry import SHEETS
+from tests.libreoffice import saved_again
 
 ROSTERS = {
     "segments": {
