@@ -163,6 +163,7 @@ def _choice(slot: Slot, text: str, spot: Spot) -> Any:
     denied = not NOT.isdisjoint(words[:2])
     if usual := [value for family, value in slot.usual.items() if family == family_of(text, spot.label)]:
         return pick(slot, text, usual[0], spot)
+    likely: list[Any]
     if slot.kind is bool:
         likely = [False] if denied else [True] if words and words[0] in YES else []
     elif denied and "none" in slot.options:

@@ -111,7 +111,7 @@ class _Cutter:
 
     def _ahead(self, index: int) -> tuple[list[Said], int | None]:
         """The fields after this statement, up to a name or a heading, and the index of that name."""
-        fields = []
+        fields: list[Said] = []
         for at in range(index + 1, min(index + AHEAD, len(self.said))):
             one = self.said[at]
             if one.slot is self.lexicon.name and one.text:

@@ -35,7 +35,7 @@ def twice() -> Message:
 
 def items_of(text: str) -> list[str]:
     """The things in `sword, bow (ash, old) and shield`. Only gear is split at `and`."""
-    items = []
+    items: list[str] = []
     for item in filter(None, map(str.strip, _ITEM.findall(re.sub(" [·•|] ", ", ", text)))):
         parts = [item] if "(" in item else AND.split(item)
         items += parts if len(parts) > 1 and sum(map(bool, map(family_of, parts))) > 1 else [item]

@@ -218,3 +218,12 @@ def test_a_pasted_sheet_is_read_without_being_stored(as_gm, campaign):
     read = as_gm.post(f"campaigns/{campaign.pk}/roster/read/", "Név: Ede\nErő: jó".encode())
     assert (read["name"], read["sheet"]) == ("Ede", {"strength": "good"})
     assert not campaign.characters.filter(name="Ede").exists()
+
+
+def test_a_posts_doubtful_lines_come_as_warnings(as_gm, campaign, ada):
+    post = "### Bendegúz\nErő: óriási\nVért: láncing\n\nKaszt: orgyilkos\nNév: ada".encode()
+    done = as_gm.post(f"campaigns/{campaign.pk}/roster/", post)
+    sheets = {one.name: one.sheet for one in campaign.characters.all()}
+    assert (sheets["Bendegúz"]["armour"], sheets["ada"]["character_class"]) == ("light", "orgyilkos")
+    for words in ('"óriási" is not understood', '"láncing" is read as', 'new character, not as "Ada"'):
+        assert any(words in warning for warning in done["warnings"])
