@@ -11,7 +11,7 @@ from combat.services.forecasting import Forecast, WhatIf
 from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale
 from rules.engine import forecast
-from tests.cast import play_round
+from tests.cast import play_round, take_step
 
 BOTH = pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 
@@ -105,3 +105,20 @@ def test_an_account_plays_one_slice_at_a_time(gm, fight, outsider, monkeypatch):
 def test_the_turn_of_a_dead_worker_lapses(gm, user, fight):
     ForecastTurn.objects.create(user=user, until=timezone.now() - timedelta(seconds=1))
     assert Forecast(gm, fight).play(runs=1).runs == 1
+
+
+@pytest.mark.parametrize("ruleset", ["fallathan"])
+def test_more_hit_points_in_a_running_fight_keep_the_harm_and_help_their_side(gm, fight):
+    known = ids(gm, fight)
+    take_step(gm, fight, "correction", "Bandit 1", figures={"hp": 1500}, reason="An arrow")
+    take_step(gm, fight, "correction", "Bandit 2", figures={"hp": 0}, reason="Another")
+    tough = Forecast(gm, fight, WhatIf(sheets={known[f"Bandit {n}"]: {"hp": 20_000} for n in (1, 2)}))
+    assert [tough.opening.conditions[known[f"Bandit {n}"]].hp for n in (1, 2)] == [19_500, 0]
+    assert tough.play(runs=10).wins["Guards"] < Forecast(gm, fight).play(runs=10).wins["Guards"]
+
+
+def test_a_what_if_can_take_off_the_wounds_from_earlier_fights(gm, either):
+    lineups.add(gm, either, ["Ogre"], "Bandits", sheet={"wounds": [3]})
+    key = ids(gm, either)["Ogre"]
+    healed = Forecast(gm, either, WhatIf(sheets={key: {"wounds": []}}))
+    assert [len(each.opening.conditions[key].wounds) for each in (healed.plain, healed)] == [1, 0]
