@@ -15,7 +15,6 @@ from characters.api.authentication import TokenRequest
 from characters.api.permissions import IsGM
 from characters.models import Campaign, Role
 from characters.services import campaigns, links, tokens
-from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Sentence, Shape, Title
@@ -82,15 +81,16 @@ def get_link(request: TokenRequest, link: models.Link) -> Link:
         name=link.name,
         url=site_address(request) + link.get_absolute_url() if link.works else None,
         expires=link.expires,
-        characters=[character.pk for character in by_name(link.characters.all())],
+        characters=[character.pk for character in link.characters.all()],
     )
 
 
 @operation(IsGM)
 def list_links(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[Link]:
     """A campaign's links, with each fight's link for spectators."""
-    links = by_name(campaign.links.prefetch_related("characters"))
-    return query.page(request, links, lambda each: get_link(request, each))
+    return query.page(
+        request, campaign.links.prefetch_related("characters"), lambda each: get_link(request, each)
+    )
 
 
 @operation(IsGM, created=True, secrets=("url",))

@@ -15,7 +15,6 @@ from characters.api.shapes import AnyMount, AnySheet, Figure, figures
 from characters.forms.people import CharacterForm
 from characters.models import Campaign
 from characters.services import sheets
-from core.collation import by_name
 from core.shapes import Flag, Title
 from web.api.operations import operation
 from web.api.pagination import Page, Paging
@@ -102,7 +101,7 @@ def get_character(request: TokenRequest, character: models.Character) -> Charact
 def list_characters(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[Character]:
     """A campaign's characters and NPCs. A player gets their own."""
     characters = characters_of(request).filter(campaign=campaign).prefetch_related("campaign")
-    return query.page(request, by_name(characters), lambda each: get_character(request, each))
+    return query.page(request, characters, lambda each: get_character(request, each))
 
 
 @operation(IsGM, created=True)

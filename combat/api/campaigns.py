@@ -13,7 +13,6 @@ from characters.api.permissions import HasRole, IsGM
 from characters.services import campaigns
 from combat.api.shapes import AnyHouse, Language, PostFormat, PostLimit, RulesetName
 from combat.services import house
-from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Title, Whole, Words
@@ -78,7 +77,7 @@ def get_campaign(request: TokenRequest, campaign: models.Campaign) -> Campaign:
 @operation(HasRole)
 def list_campaigns(request: TokenRequest, query: Paging) -> Page[Campaign]:
     """The campaigns that you run, or the one that your link is for."""
-    return query.page(request, by_name(request.auth.campaigns()), lambda each: get_campaign(request, each))
+    return query.page(request, request.auth.campaigns(), lambda each: get_campaign(request, each))
 
 
 @operation(IsGM, created=True)

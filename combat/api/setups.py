@@ -17,7 +17,6 @@ from combat.api.fights import Fight, get_fight
 from combat.api.shapes import AnyOptions, AnyStart
 from combat.services import fights, journal, lineups
 from combat.state import lineup
-from core.collation import by_name
 from core.shapes import Flag, Shape, Title, Whole, Words
 from rules.engine.script import Narration
 from rules.engine.state import MAX_COMBATANTS
@@ -178,7 +177,7 @@ def save_setup(request: TokenRequest, fight: models.Fight, body: NewSavedSetup) 
 @operation(IsGM)
 def list_saved_setups(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[SavedSetup]:
     """The set-ups that a new fight can begin from."""
-    return query.page(request, by_name(campaign.setups.all()), _saved)
+    return query.page(request, campaign.setups.all(), _saved)
 
 
 @operation(IsGM)

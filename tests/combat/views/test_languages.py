@@ -10,13 +10,10 @@ from django.urls import reverse
 from django.utils import translation
 
 from characters.models import Campaign, Role
-from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
-from combat.services import lineups
 from combat.services.samples import make_sample
 from combat.state.open_round import OpenRound
 from rules.registry import RULESETS
-from tests.api.client import Caller
 from tests.combat.record.test_rule_pages import as_shown
 from tests.combat.views.world import World
 
@@ -48,15 +45,9 @@ def test_a_players_characters_follow_the_alphabet(world):
         assert named(world.client.get(page, headers=POLISH, follow=True).text) == NAMES, page
 
 
-def test_exports_and_the_apis_lists_follow_the_alphabet(world):
+def test_the_rosters_export_follows_the_alphabet(world):
     for name in reversed(NAMES):
         world.character(name)
-        create_link(world.campaign, Role.MODERATOR, name)
-        lineups.save_setup(world.gm, world.fight, name)
-        create_campaign(world.user, name=name, ruleset="segments")
-    caller, campaign = Caller(world.user), f"campaigns/{world.campaign.pk}"
-    for path in ("campaigns/", *(f"{campaign}/{each}/" for each in ("characters", "links", "setups"))):
-        assert named(" ".join(each["name"] for each in caller.get(path)["results"])) == NAMES, path
     assert named(world.client.get(reverse("export_roster", args=[world.campaign.pk, "csv"])).text) == NAMES
 
 
