@@ -57,7 +57,7 @@ class DeclineForm(forms.Form):
     reason = forms.CharField(required=False, max_length=300)
 
 
-class RiderField(forms.ModelChoiceField[Character]):
+class RiderField(NamedChoiceField):
     def label_from_instance(self, obj: Character) -> str:
         return str(_("{name} (mount: {mount})", name=obj.name, mount=obj.mount)) if obj.mount else obj.name
 
