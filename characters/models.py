@@ -265,13 +265,14 @@ class Proposal(Versioned):
 
     def proposed(self) -> dict[str, Any]:
         """Today's sheet with the player's changes. Within a mount too, only what they changed counts."""
-        sheet = self.current_sheet().dump()
+        today = self.current_sheet().dump()
+        sheet = dict(today)
         for key, new in self.changes.items():
             old, now = self.before.get(key), sheet.get(key)
             if isinstance(new, dict) and isinstance(old, dict) and isinstance(now, dict):
                 new = now | {part: value for part, value in new.items() if value != old.get(part)}
             sheet[key] = new
-        return sheet
+        return sheet | self.player.campaign.losses.caught_up(sheet, self.before, today)
 
     @property
     def proposed_name(self) -> str:

@@ -99,6 +99,10 @@ class Losses(ABC):
     def listed(self, sheet: Any, kept: Sequence[Kept], house: Any) -> list[Listed]:
         """The records that still count."""
 
+    @abstractmethod
+    def caught_up(self, edited: Json, before: Json, today: Json) -> Json:
+        """The losses of a sheet that was edited from `before`, with those kept or healed since."""
+
     def without(self, kept: Sequence[Kept], key: str) -> list[Kept]:
         """The records once this one is healed."""
         return [each for each in kept if each.key != key]

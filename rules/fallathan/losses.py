@@ -121,6 +121,11 @@ class FallathanLosses(Losses):
                 found.append(Listed(each, _named(change), remedy if change.amount > 0 else None))
         return found
 
+    def caught_up(self, edited: Json, before: Json, today: Json) -> Json:
+        # A loss that has shrunk since may be the very healing that the edit asks for.
+        more = today["hp_lost"] - before.get("hp_lost", today["hp_lost"])
+        return {"hp_lost": min(edited["hp_lost"] + more, edited["hp"])} if more > 0 else {}
+
 
 def _named(change: Change) -> Message:
     amount = signed(-change.amount)

@@ -99,6 +99,12 @@ class SegmentsLosses(Losses):
         wounds = _open(kept)
         return [Listed(each, _named(wounds[each.key]), HEAL) for each in kept if each.key in wounds]
 
+    def caught_up(self, edited: Json, before: Json, today: Json) -> Json:
+        if "wounds" not in before or before["wounds"] == today["wounds"]:
+            return {}
+        new, old, now = ([parse(Wound, each) for each in one["wounds"]] for one in (edited, before, today))
+        return {"wounds": [wound.dump() for wound in _edited(now, follow(old, now), old, new)]}
+
     def without(self, kept: Sequence[Kept], key: str) -> list[Kept]:
         return [each for each in kept if _about(each) != key]
 

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from characters.access import Viewer
 from characters.models import Mount
+from characters.services.proposals import accept_proposal, propose
 from characters.services.sheets import change_character, change_mount, save_character
 from combat import archive
 from combat.services import ending, fights, lineups
@@ -302,3 +303,23 @@ def test_records_move_with_a_campaign_file():
     assert (party.sheet("Ada").still_hurt, offered(party)) == (False, ["−100 HP", "Grom: −500 HP"])
     end(party)
     assert (party.sheet("Ada").hp_lost, stable(party)) == (100, {"Grom": 500})
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "field", "old", "healed", "hurt", "left"),
+    [
+        ("segments", "wounds", [2], (), {"wounds": [2, 3]}, [{"severity": 3, "note": ""}]),
+        ("fallathan", "hp_lost", 300, 0, {"hp": 1450}, 250),
+    ],
+)
+def test_a_proposed_healing_leaves_what_was_kept_while_it_waited(ruleset, field, old, healed, hurt, left):
+    party = with_sheet(ruleset, **{field: old})
+    party.start()
+    ada = party.campaign.characters.get(name="Ada")
+    proposal = propose(
+        party.players["Ada"].link, ada, "Ada", ada.read_sheet().model_copy(update={field: healed})
+    )
+    party.correct("Ada", **hurt)
+    end(party)
+    accept_proposal(proposal, None, {})
+    assert party.sheet("Ada").dump()[field] == left
