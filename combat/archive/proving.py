@@ -219,7 +219,7 @@ def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tupl
 
 def _word_events(ruleset: Ruleset, state: State, events: list[Event]) -> None:
     for line in show(ruleset, GM, state, events).lines:
-        text, outcome, _tone, working, flags, _quick = line.wording
+        text, outcome, _tone, working, flags, *_rest = line.wording
         _word(text, outcome, *working, *flags, *line.marks, *map(ruleset.pose, line.event.questions))
         _word(line.chance, line.odds and line.odds.assumes)
 

@@ -202,7 +202,7 @@ def _setup(script: Script) -> Lineup:
 
 def _published(fight: Fight, script: Script) -> Iterator[_Published]:
     narrations, size, names = dict(enumerate(script.narration, 1)), 0, dict[str, str]()
-    for number, events, state, items in scripts.play(script):
+    for number, events, state, items in (move for played in scripts.play(script) for move in played.moves):
         narration = clean_narration(narrations.get(number, ""))
         declarations = [with_action_ids(item) for item in items if isinstance(item, Declaration)]
         steps = [item for item in items if not isinstance(item, Declaration)]

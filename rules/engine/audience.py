@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from core.messages import Message, Name, current_language, joined
 from core.messages import gettext_lazy as _
-from rules.engine import common_words, effects
+from rules.engine import common_words, effects, turns, waiting
+from rules.engine.closing import marked
 from rules.engine.declarations import Declaration
 from rules.engine.dice import Roll
 from rules.engine.display import Odds, Standing, Wording
 from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import Combatant, Event, Secrecy, SecretTest, State
+from rules.engine.state import FLED, Combatant, Event, Secrecy, SecretTest, State
 
 UNSEEN = ""  # stands in an event for someone whom the reader may not know of
 
@@ -68,11 +69,14 @@ class Card(NamedTuple):
     declared: bool | None  # None where the reader may not know
     declaration: Declaration | None
     plan: tuple[Message, ...]
+    turn: turns.Turn = ""  # post by post
+    waiting: int = 0  # blows, on them
 
     @property
     def awaited(self) -> bool:
         """Whether the round waits for them. It never does for the hidden: the delay would betray them."""
-        return self.standing.acts and not self.hidden and self.declared is False
+        owes = self.turn == "due" if self.turn else self.declared is False
+        return self.standing.acts and not self.hidden and owes
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,8 @@ class Line:
 
     @cached_property
     def marks(self) -> list[Message]:
-        return [*common_words.marks(self.event, compared=self.notes is not None), *(self.notes or ())]
+        common = common_words.marks(self.event, compared=self.notes is not None)
+        return [*self.wording.marks, *common, *(self.notes or ())]
 
     @property
     def told(self) -> Message:
@@ -150,6 +155,7 @@ class Scene:
     lines: list[Line]
     names: Mapping[str, str]  # by id, for everyone whom this audience knows of
     declarations: list[Declaration]  # those that this audience may read, in posting order
+    incoming: list[Line]  # the blows that wait, oldest first
     _state: State
     _declared: frozenset[str]
 
@@ -172,6 +178,31 @@ class Scene:
     def awaited(self) -> list[Card]:
         """Those whom the round still waits for, as far as this audience may know."""
         return [card for card in self.cards if card.awaited]
+
+    @property
+    def by_posts(self) -> bool:
+        return self._state.posting is not None
+
+    @property
+    def round(self) -> int:
+        """The round that is open."""
+        return self._state.round
+
+    @property
+    def last_round(self) -> int:
+        """The round of the move that led here. The opening's is 0."""
+        return self._state.last_round
+
+    @property
+    def decided(self) -> bool:
+        return turns.is_decided(self.ruleset, self._state)
+
+    def incoming_on(self, who: str) -> list[Line]:
+        return [line for line in self.incoming if line.event.target == who]
+
+    @cached_property
+    def _turns(self) -> dict[str, turns.Turn]:
+        return turns.turns(self.ruleset, self._state)
 
     @property
     def absent(self) -> list[Combatant]:
@@ -210,6 +241,8 @@ class Scene:
         borne = self._state.effects.get(combatant.id, ())
         if not audience.is_let_into("player", combatant):
             borne = tuple(effect for effect in borne if not effect.secret)
+        if combatant.yielded and standing.status == FLED:
+            standing = standing._replace(label=_("yielded"))
         if not audience.sees_figures(combatant):
             standing = _in_words(standing)
             borne = tuple(replace(effect, modifier=0) for effect in borne)
@@ -231,6 +264,8 @@ class Scene:
             declared=combatant.id in self._declared if audience.is_gm or not combatant.npc else None,
             declaration=declaration,
             plan=tuple(self.ruleset.describe_plan(swapped(declaration, self.names))) if declaration else (),
+            turn=self._turns.get(combatant.id, ""),
+            waiting=len(self.incoming_on(combatant.id)),
         )
 
 
@@ -264,9 +299,16 @@ def show(
         list(_lines(ruleset, audience, state, events, names)),
         names,
         list(filter(readable, declarations)),
+        list(_lines(ruleset, audience, state, _announced(ruleset, state), names)),
         known,
         frozenset(declaration.who for declaration in declarations),
     )
+
+
+def _announced(ruleset: Ruleset, state: State) -> list[Event]:
+    blows = waiting.blows(state)
+    events = [waiting.rules_of(ruleset).announce(blow) for blow in blows]
+    return marked(events, waiting.rulings_on(ruleset, blows))
 
 
 def known_state(audience: Audience, state: State) -> State:

@@ -24,6 +24,12 @@ def describe(ruleset: Ruleset, event: Event, who: object, target: object) -> Wor
             return Wording(_because(_("{who} leaves the fight", who=who), facts["reason"]))
         case "returned":
             return Wording(_("{who} returns to the fight", who=who))
+        case "yielded" if facts["forfeit"]:
+            return Wording(_("{who} forfeits the fight, after three missed posts", who=who), tone="grave")
+        case "yielded":
+            return Wording(_("{who} yields", who=who), tone="grave")
+        case "passed":
+            return Wording(_("{who} is passed over: no actions, and the standing defence answers", who=who))
         case "changed_side":
             return Wording(_("{who} changes sides ({side})", who=who, side=facts["side"]))
         case "renamed":

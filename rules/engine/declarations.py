@@ -15,6 +15,8 @@ from rules.engine.references import COMBATANTS
 from rules.engine.state import Question
 from rules.engine.steps import About
 
+MAX_ANSWERS = 200
+
 ActionId = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Blow = Annotated[Whole, Field(ge=1, le=200)]
 Target = Annotated[Title, Ask(_("Target"), pick=COMBATANTS)]
@@ -76,6 +78,35 @@ class Declaration(Shape):
         return [(action.id or place, action) for place, action in enumerate(self.actions, 1)]
 
 
+class Dispute(Shape):
+    """What is to be taken off an attacker's claims."""
+
+    modifiers: Annotated[tuple[Title, ...], Field(max_length=30)] = ()  # the names of those struck out
+    severity: Annotated[Whole | None, Field(ge=0, le=7)] = None
+    reason: Sentence = ""
+
+
+class BlowAnswer(Shape):
+    """How a waiting blow is met. Each ruleset that goes post by post adds its defences."""
+
+    dispute: Annotated[Dispute | None, Ask(_("Dispute"), gm_only=True)] = None  # as it was settled
+
+
+class Post(Declaration):
+    """The declaration of a ruleset that can also go post by post."""
+
+    answers: tuple[Any, ...] = ()  # in the order of the waiting blows
+    # `answers` leaves the rest of the post for later. `implied` is the post of someone passed over.
+    part: Literal["whole", "answers", "implied"] = "whole"
+    on_behalf: Flag = False  # the GM gave a player's answers
+
+    @model_validator(mode="after")
+    def _acts_only_if_whole(self) -> Self:
+        if self.actions and self.part != "whole":
+            raise Refusal(_("Only a whole post has actions."), "actions")
+        return self
+
+
 class AboutABlow(About):
     """A step that applies when its action is played, not at the round's start."""
 
@@ -128,17 +159,37 @@ class Answer(AboutABlow):
     on_behalf: Flag = False  # the GM answered what a player was asked
 
 
+class Object(About, Dispute):
+    """`who` disputes the claims of a blow that waits on them. It covers every blow of that action."""
+
+    label = _("Dispute")
+
+    gm: Literal["dispute"] = "dispute"
+    blow: Annotated[Whole, Field(ge=1, le=MAX_ANSWERS)]  # its place among those that wait on them
+
+
+class Decide(About, Dispute):
+    """Settles the dispute that `who` raised. Only a referee's decision has terms of its own."""
+
+    label = _("Decide a dispute")
+
+    gm: Literal["decision"] = "decision"
+    blow: Annotated[Whole, Field(ge=1, le=MAX_ANSWERS)]
+    by: Literal["referee", "attacker", "defender", "deadline"] = "referee"
+
+
 class Rulings:
     """A round's rulings and answers, looked up by the blow that they are about."""
 
-    __slots__ = ("_answers", "_default", "given", "on_behalf")
+    __slots__ = ("_answers", "default", "given", "on_behalf", "steps")
 
     def __init__(self, default: Ruling, steps: Iterable[object] = ()) -> None:
-        self._default = default
+        self.default = default
+        self.steps = [step for step in steps if isinstance(step, AboutABlow)]
         self.given: dict[tuple[str, int | None, int], Ruling] = {}
         self._answers: dict[tuple[str, int, int, str], str] = {}
         self.on_behalf: dict[tuple[str, int | None, int], set[str]] = {}  # the keys of such questions
-        for step in steps:
+        for step in self.steps:
             if isinstance(step, Ruling):
                 self.given[step.who, step.action, step.blow] = step
             elif isinstance(step, Answer):
@@ -147,7 +198,7 @@ class Rulings:
                 (keys.add if step.on_behalf else keys.discard)(step.question)
 
     def on(self, who: str, action: int, blow: int = 1) -> Any:
-        return self.given.get((who, action, blow), self._default)
+        return self.given.get((who, action, blow), self.default)
 
     def ask(
         self, about: tuple[str, int, int], key: str, of: str | None, default: str, choices: Iterable[str] = ()

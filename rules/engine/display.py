@@ -67,6 +67,15 @@ class Wording(NamedTuple):
     working: tuple[Working, ...] = ()
     flags: tuple[Message, ...] = ()  # pointed out to the GM in the draft
     quick: Choice | None = None  # `key` is a field of the ruleset's ruling
+    marks: tuple[Message, ...] = ()  # shown to everyone, even in a post without its working
+
+
+class Claims(NamedTuple):
+    """What an attacker has claimed for a blow, and its target can dispute."""
+
+    modifiers: Mapping[str, Message]  # by the name under which each is struck out
+    severity: Choice  # `value` is the claim
+    usual_severity: int  # without a claim
 
 
 class Odds(NamedTuple):

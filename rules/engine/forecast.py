@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from pydantic import Field
 
 from core.shapes import Shape
-from rules.engine import resolving
+from rules.engine import posting, resolving, waiting
 from rules.engine.declarations import Rulings
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import FLED, State
@@ -185,11 +185,16 @@ def _fight(
     for _round in range(round_limit(len(sides))):
         if time.monotonic() > deadline:
             return None
-        if len(_sides_standing(ruleset, state, sides)) < 2:
+        if len(_sides_standing(ruleset, state, sides)) < 2 and not waiting.blows(state):
             break
         declarations = list(ruleset.tactics(state, dice))
         dice.shuffle(declarations)  # nobody knows who will post first
-        state = resolving.resolve(ruleset, state, declarations, no_rulings, dice)[1]
+        if state.posting:
+            if declarations and declarations[0].who == state.posting.last:  # nobody posts twice running
+                declarations.append(declarations.pop(0))
+            state = posting.play(ruleset, state, declarations, no_rulings, dice, close=True)[1]
+        else:
+            state = resolving.resolve(ruleset, state, declarations, no_rulings, dice)[1]
     return state
 
 

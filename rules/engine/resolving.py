@@ -1,28 +1,34 @@
 """Starts a fight and plays its rounds, for the tracker, the API, fight scripts and forecasts alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from core.errors import within
+from core.errors import Refusal, within
+from core.messages import gettext_lazy as _
 from core.shapes import Shape
-from rules.engine import secrecy, steps
-from rules.engine.declarations import Declaration, Rulings
+from rules.engine import closing, posting, steps
+from rules.engine.declarations import Declaration, Post, Rulings
 from rules.engine.dice import Dice, KeyedDice
 from rules.engine.references import references
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import Combatant, Effect, Event, Played, State
-from rules.engine.stepping import join
+from rules.engine.state import Event, Played, Posting, State
+from rules.engine.stepping import join, meet
 
 
 def begin(
-    ruleset: Ruleset, options: Shape, house: Shape, entrants: Iterable[steps.Entrant], dice: Dice
+    ruleset: Ruleset, options: Shape, house: Shape, entrants: Sequence[steps.Entrant], dice: Dice
 ) -> Played:
-    """The state in which a fight opens. `dice` are the first round's."""
-    state: State = State(1, options, house, {}, {}, {})
+    """The state in which a fight opens. `dice` are the first move's."""
+    by_posts = getattr(options, "pace", "") == "posts"
+    state: State = State(1, options, house, {}, {}, {}, posting=Posting() if by_posts else None)
     events: list[Event] = []
     for index, entrant in enumerate(entrants):
         with within("combatants", index):
             rolled, state = join(ruleset, state, entrant, dice)
         events += rolled
+    for index, entrant in enumerate(entrants):
+        with within("combatants", index):
+            state = meet(ruleset, state, entrant)
     return events, state
 
 
@@ -30,68 +36,26 @@ def check(ruleset: Ruleset, state: State, declaration: Declaration) -> None:
     """Refuse a declaration that names a stranger or breaks one of the ruleset's limits."""
     for where, who in references(declaration):
         state.find(who, *where)
+    if isinstance(declaration, Post) and state.posting is None:
+        for field in ("answers", "part"):
+            if getattr(declaration, field) != Post.model_fields[field].default:
+                raise Refusal(_("This is only for a fight that goes post by post."), field)
     ruleset.check(state, declaration)
 
 
 def resolve(
     ruleset: Ruleset, state: State, declarations: Sequence[Declaration], rulings: Rulings, dice: Dice
 ) -> Played:
-    """Play one round from a state in which the GM's steps have been taken."""
-    secret_tests = state.secret_tests
-    events, state = ruleset.resolve(state, declarations, rulings, dice)
-    if rulings.given or rulings.on_behalf:
-        events = [_marked(event, rulings) for event in events]
-    if hidden := {who for who, combatant in state.combatants.items() if combatant.hidden}:
-        events, state = _reveal_attackers(events, state, hidden, rulings)
-    effects = {}
-    for who, borne in state.effects.items():
-        ended = [effect for effect in borne if effect.ends_by(state.round)]
-        if not state.combatants[who].left:
-            events += [_ending(state.combatants[who], effect) for effect in ended]
-        if len(ended) < len(borne):
-            effects[who] = tuple(effect for effect in borne if not effect.ends_by(state.round))
-    for one in state.combatants.values():
-        if one.began_hidden != one.hidden:
-            state = state.with_combatant(one.id, began_hidden=one.hidden)
-    return events, State(
-        state.round + 1, state.options, state.house, state.combatants, state.conditions, effects, secret_tests
-    )
-
-
-def _ending(bearer: Combatant, effect: Effect) -> Event:
-    event = Event("effect_ended", bearer.id, None, {"name": effect.name})
-    return secrecy.marked(event, secrecy.about(bearer)) if effect.secret else event
+    """Play one move, from a state in which the GM's steps have been taken: a whole round, or some posts."""
+    if state.posting:
+        return posting.play(ruleset, state, declarations, rulings, dice)
+    events, after = ruleset.resolve(state, declarations, rulings, dice)
+    events, after = closing.reveal_attackers(closing.marked(events, rulings), after, rulings)
+    ended, after = closing.end_round(replace(after, secret_tests=state.secret_tests))
+    return events + ended, closing.end_move(after)
 
 
 def rehearse(ruleset: Ruleset, state: State, declarations: Sequence[Declaration]) -> Played:
-    """Play a round in which every attack misses, to learn its costs and odds without the real dice."""
+    """Play a whole round in which every attack misses, to learn its costs and odds without the real dice."""
     all_miss = Rulings(ruleset.no_ruling.model_copy(update={"result": "miss"}))
     return ruleset.resolve(state, declarations, all_miss, KeyedDice("rehearsal"))
-
-
-def _marked(event: Event, rulings: Rulings) -> Event:
-    """Note on an event that the GM ruled on it, or answered for a player."""
-    about, facts = (event.who, event.action, event.blow), dict(event.facts)
-    if event.aside:
-        return event
-    ruling = rulings.given.get(about)
-    if ruling and not ruling.model_fields_set <= {"gm", "who", "action", "blow"}:
-        facts["ruled"] = {"overridden": ruling.overridden(), "reason": ruling.reason}
-        if ruling.reasons:
-            facts["ruled"]["reasons"] = ruling.reasons
-    if keys := [each.key for each in event.questions if each.key in rulings.on_behalf.get(about, ())]:
-        facts["on_behalf"] = keys
-    return event._replace(facts=facts)
-
-
-def _reveal_attackers(events: list[Event], state: State, hidden: set[str], rulings: Rulings) -> Played:
-    unseen = {ruling.who for ruling in rulings.given.values() if ruling.unseen}
-    shown = []
-    for event in events:
-        attacks = event.kind == "attack" or event.facts.get("hostile")
-        if attacks and event.who in hidden and event.who not in unseen:
-            hidden.remove(event.who)
-            shown.append(Event("revealed", event.who, None, {}))
-            state = state.with_combatant(event.who, hidden=False)
-        shown.append(event)
-    return shown, state

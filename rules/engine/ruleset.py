@@ -12,10 +12,11 @@ from core.errors import Refusal
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Picks, Shape, parse
-from rules.engine.declarations import Action, Answer, Declaration, Ruling, Rulings
+from rules.engine.declarations import Action, Answer, Decide, Declaration, Object, Ruling, Rulings
 from rules.engine.dice import Dice
 from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.losses import Losses
+from rules.engine.pace import PostRules
 from rules.engine.sheet import Figure, Sheet
 from rules.engine.state import Combatant, Event, Question, State
 from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step
@@ -32,6 +33,7 @@ class Ruleset(ABC):
     figures_shape: ClassVar[type[Shape]]  # the fields of a condition that the GM can correct
     own_steps: ClassVar[tuple[type[Step], ...]] = ()  # each gets a button in the tracker
     losses: ClassVar[Losses]  # what is carried from one fight to the next
+    post_rules: ClassVar[PostRules | None] = None  # if it can also go post by post
     roll_names: ClassVar[Mapping[str, Message]]  # by a roll's purpose
     sample_words: ClassVar[tuple[Message, ...]] = ()  # the texts in its sample that are translated
     tactics_notes: ClassVar[tuple[Message, ...]]  # what `tactics` does, for the forecast's page
@@ -41,6 +43,10 @@ class Ruleset(ABC):
     @abstractmethod
     def enter(self, state: State, combatant: Combatant, start: Any, dice: Dice) -> tuple[list[Event], Any]:
         """The condition in which someone joins, and what was rolled for it."""
+
+    def meet(self, state: State, who: str, start: Any) -> Any:
+        """Someone's condition once all who join with them are there, for a `start` that names another."""
+        return state.conditions[who]
 
     def check(self, state: State, declaration: Any) -> None:  # noqa: B027
         """Refuse a declaration that breaks a limit. All whom it points at are in the fight."""
@@ -175,6 +181,7 @@ class Ruleset(ABC):
     def step_shapes(self) -> dict[str, type[Step]]:
         join = create_model(f"{self.name.title()}Join", __base__=Join, combatant=(self.entrant_shape, ...))
         shapes: list[type[Step]] = [join, *COMMON_STEPS, self.ruling_shape, Answer, *self.own_steps]
+        shapes += [Object, Decide] if self.post_rules else []
         return {shape.kind(): shape for shape in shapes}
 
     def join(self, entrant: Entrant) -> Step:

@@ -11,12 +11,13 @@ from pydantic import Field, StringConstraints
 from core.errors import Refusal, Where, within
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Words, parse
-from rules.engine import resolving
+from rules.engine import posting, resolving, script_moves, waiting
 from rules.engine.declarations import AboutABlow, Declaration, Ruling, Rulings, faces_of
 from rules.engine.dice import KeyedDice, fingerprint
 from rules.engine.references import S, references, swapped
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import MAX_COMBATANTS, MAX_ROUNDS, Event, State, nobody_called
+from rules.engine.script_moves import Items, Publish
+from rules.engine.state import MAX_COMBATANTS, MAX_MOVES, MAX_ROUNDS, Event, State, nobody_called
 from rules.engine.stepping import Stepper
 from rules.engine.steps import Entrant, Join
 
@@ -32,9 +33,10 @@ class _Written(Shape):
     house: dict[str, Any] = Field(default_factory=dict)
     combatants: Annotated[list[Any], Field(min_length=1, max_length=MAX_COMBATANTS)]
     rounds: Annotated[list[list[Any]], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
-    secrets: Annotated[list[Secret], Field(max_length=MAX_ROUNDS + 1)] = Field(default_factory=list)
-    narration: Annotated[list[Narration], Field(max_length=MAX_ROUNDS)] = Field(default_factory=list)
+    secrets: Annotated[list[Secret], Field(max_length=MAX_MOVES + 1)] = Field(default_factory=list)
+    narration: Annotated[list[Narration], Field(max_length=MAX_MOVES)] = Field(default_factory=list)
     strict: Flag = True
+    unfinished: Flag = False
     about: Any = None
     expect: Any = None
 
@@ -47,9 +49,10 @@ class Script:
     house: Shape
     combatants: list[Entrant]
     rounds: list[list[Any]]  # declarations and the GM's steps
-    secrets: list[str]  # one a round, from the first; the seed gives the rest
-    narration: list[str]  # one a round, from the first
+    secrets: list[str]  # one a move, from the first; the seed gives the rest
+    narration: list[str]  # one a move, from the first
     strict: bool = True  # False plays a faulty declaration as the tracker would, instead of refusing it
+    unfinished: bool = False  # post by post: the last round stays open, with no implied posts
 
     @cached_property
     def arrivals(self) -> dict[str, str]:
@@ -62,11 +65,18 @@ class Script:
         return self.secrets[number - 1] if given else fingerprint(f"{seed}/{number}")[:32]
 
 
-class PlayedRound(NamedTuple):
+class PlayedMove(NamedTuple):
     number: int  # 0 is the opening
     events: list[Event]
-    state: State  # at the round's end
+    state: State  # after it
     items: list[Any]  # its declarations and steps, holding ids; the opening has a join for everyone
+
+
+class PlayedRound(NamedTuple):
+    number: int
+    events: list[Event]
+    state: State
+    moves: list[PlayedMove]  # a whole round is one
 
 
 def read(content: bytes, rulesets: Mapping[str, Ruleset]) -> Script:
@@ -103,6 +113,7 @@ def load(data: object, rulesets: Mapping[str, Ruleset]) -> Script:
         written.secrets,
         written.narration,
         written.strict,
+        written.unfinished,
     )
 
 
@@ -110,13 +121,15 @@ def play(script: Script, seed: int = 0) -> Iterator[PlayedRound]:
     """The opening, then each round."""
     dice = KeyedDice(script.secret(1, seed))
     events, state = resolving.begin(script.ruleset, script.options, script.house, script.combatants, dice)
-    yield PlayedRound(0, events, state, [script.ruleset.join(one) for one in script.combatants])
+    joins = [script.ruleset.join(one) for one in script.combatants]
+    yield PlayedRound(0, events, state, [PlayedMove(0, events, state, joins)])
     ids = state.ids()
     for index, items in enumerate(script.rounds):
+        closes = not (script.unfinished and index == len(script.rounds) - 1)
         with within("rounds", index):
-            played = _play_round(script, state, items, ids, KeyedDice(script.secret(index + 1, seed)))
-        state = played.state
-        yield played
+            moves = list(_play_round(script, seed, state, items, ids, closes))
+        state = moves[-1].state
+        yield PlayedRound(index + 1, [event for move in moves for event in move.events], state, moves)
 
 
 def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
@@ -134,6 +147,9 @@ def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
         if event.kind == "attack" and event.figures
     ]
     combatants = {each.name: ruleset.report(played.state, each.id) for each in played.state.present()}
+    if played.state.posting:
+        for one in played.state.present():
+            combatants[one.name]["waiting"] = len(played.state.posting.waiting_on(one.id))
     return {"round": played.number, "attacks": attacks, "combatants": combatants}
 
 
@@ -155,46 +171,71 @@ def _parse_at(shape: type[S], data: object, *where: str | int) -> S:
 def _parse_item(ruleset: Ruleset, item: object, where: Where) -> Any:
     with within(*where):
         if isinstance(item, dict) and "gm" in item:
-            return ruleset.parse_step(item)
+            return parse(Publish, item) if item["gm"] == "publish" else ruleset.parse_step(item)
         return parse(ruleset.declaration_shape, item)
 
 
 def _play_round(
-    script: Script, opening: State, written: list[Any], ids: dict[str, str], dice: KeyedDice
-) -> PlayedRound:
+    script: Script, seed: int, state: State, items: list[Any], ids: dict[str, str], closes: bool
+) -> Iterator[PlayedMove]:
+    for place, item in enumerate(items):
+        if isinstance(item, Publish) and not state.posting:
+            raise Refusal(_("This is only for a fight that goes post by post."), place, "gm")
+    moves = script_moves.cut(items) if state.posting else [dict(enumerate(items))]
+    for written in moves:
+        if state.move > MAX_MOVES:
+            raise Refusal(_("There are too many. The limit is {limit}.", limit=MAX_MOVES))
+        dice = KeyedDice(script.secret(state.move, seed))
+        played = _play_move(script, state, written, ids, dice, closes and written is moves[-1])
+        state = played.state
+        yield played
+
+
+def _play_move(
+    script: Script, opening: State, written: Items, ids: dict[str, str], dice: KeyedDice, closes: bool
+) -> PlayedMove:
     """Take the steps in order, then play the declarations.
 
     `ids` says who last bore each name or mask, and is kept up to date here. So a step uses the names that
-    hold at its place in the list, and a declaration uses those that hold after the round's last step.
+    hold at its place in the list, and a declaration uses those that hold after the move's last step.
     """
-    ruleset, items = script.ruleset, list(written)
+    ruleset, items = script.ruleset, dict(written)
+    declared = (item for item in written.values() if isinstance(item, Declaration))
+    actions = {(item.who, number) for item in declared for number, _action in item.numbered()}
     stepper = Stepper(ruleset, opening, dice)
-    for place, item in enumerate(written):
+    for place, item in written.items():
         if not isinstance(item, Declaration):
             with within(place):
                 step = items[place] = _with_ids(item, ids)
+                if isinstance(item, AboutABlow) and (item.who, item.action) in actions:
+                    continue  # It is not about an older blow that waits under the same number.
                 for refusal in filter(None, map(impossible_dice, stepper.take(step))):
                     raise refusal
             one = stepper.state.combatants[step.about]
             ids[one.name] = ids[one.public_name] = one.id
 
     state, places = stepper.state, dict[str, int]()
-    for place, item in enumerate(written):
+    posted = state.posting.posted if state.posting else ()
+    for place, item in written.items():
         if isinstance(item, Declaration):
             with within(place):
                 declaration = _with_ids(item, ids) if script.strict else _leniently(script, state, item, ids)
                 items[place] = declaration
-                if places.setdefault(declaration.who, place) != place:
+                if places.setdefault(declaration.who, place) != place or declaration.who in posted:
                     raise Refusal(_("{name} has two declarations in this round.", name=item.who), "who")
                 if script.strict:
                     resolving.check(ruleset, state, declaration)
-    _check_rulings(state, items, places)
+    _check_rulings(opening, state, items, places)
 
-    declarations, rulings = [items[place] for place in places.values()], Rulings(ruleset.no_ruling, items)
-    resolved, state = resolving.resolve(ruleset, state, declarations, rulings, dice)
+    declarations = [items[place] for place in places.values()]
+    rulings = Rulings(ruleset.no_ruling, items.values())
+    if state.posting:
+        resolved, state = posting.play(ruleset, state, declarations, rulings, dice, closes)
+    else:
+        resolved, state = resolving.resolve(ruleset, state, declarations, rulings, dice)
     if script.strict:
         _check_dice(resolved, items, places)
-    return PlayedRound(opening.round, stepper.events + resolved, state, items)
+    return PlayedMove(opening.move, stepper.events + resolved, state, list(items.values()))
 
 
 def _with_ids(item: S, ids: Mapping[str, str]) -> S:
@@ -218,16 +259,18 @@ def _leniently(script: Script, state: State, declaration: Declaration, ids: Mapp
     return swapped(declaration, {name: id_of(name) for _where, name in references(declaration)})
 
 
-def _check_rulings(state: State, items: list[Any], places: dict[str, int]) -> None:
-    for place, item in enumerate(items):
-        if isinstance(item, AboutABlow):
+def _check_rulings(opening: State, state: State, items: Items, places: dict[str, int]) -> None:
+    for place, item in items.items():
+        if isinstance(item, AboutABlow) and not any(
+            waiting.is_about(item, each) for each in waiting.blows(opening)
+        ):
             actions = dict(items[places[item.who]].numbered()) if item.who in places else {}
             if item.action not in actions:
                 name = state.combatants[item.who].name
                 raise Refusal(_("{name} has declared no such action.", name=name), place, "action")
 
 
-def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -> None:
+def _check_dice(events: list[Event], items: Items, places: dict[str, int]) -> None:
     cause = None
     for event in events:
         cause = cause if event.aside else event
@@ -236,10 +279,10 @@ def _check_dice(events: list[Event], items: list[Any], places: dict[str, int]) -
                 raise refusal
 
 
-def _entered_at(event: Event, cause: Event, items: list[Any], places: dict[str, int]) -> Where:
+def _entered_at(event: Event, cause: Event, items: Items, places: dict[str, int]) -> Where:
     """The ruling or action that holds an event's impossible face."""
     roll = next(roll for roll in event.rolls if roll.refused is not None)
-    for place, item in enumerate(items):
+    for place, item in items.items():
         ruled = isinstance(item, Ruling) and (item.who, item.action) == (cause.who, cause.action)
         if ruled and roll.refused in faces_of(getattr(item, "dice", None)).get(roll.purpose, ()):
             return (place,)

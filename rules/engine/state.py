@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, Self
 
 from typing_extensions import TypeVar
@@ -13,6 +13,7 @@ from rules.engine.dice import Roll
 
 MAX_COMBATANTS = 200
 MAX_ROUNDS = 1000
+MAX_MOVES = 20_000  # of a fight that goes post by post
 MAX_ACTIONS = 30
 MAX_EFFECTS = 50  # that the GM puts on one combatant
 MAX_NAMES = 100  # the earlier names and masks of one combatant
@@ -61,7 +62,8 @@ class Combatant(Generic[SheetT]):
     ] = ()  # names and masks before each change, starting with the name they joined under
     seen_as: tuple[str, ...] = ()  # earlier names that players have read in a published round
     salt: str = ""  # a secret, from which the aliases in their dice's labels are made
-    began_hidden: bool = False  # as this round opened, or as they joined in it
+    began_hidden: bool = False  # as this move opened, or as they joined in it
+    yielded: bool = False  # the rules treat them as having fled
 
     @property
     def public_name(self) -> str:
@@ -99,8 +101,48 @@ class SecretTest:
 
 
 @dataclass(frozen=True, slots=True)
+class Waiting:
+    """A blow that has been paid for, and waits for its target's next post."""
+
+    who: str
+    target: str
+    action: int
+    blow: int
+    deed: dict[str, Any]  # the ruleset's own record of it, with the attacker's figures as they then were
+    steps: tuple[dict[str, Any], ...] = ()  # the GM's rulings and answers about it
+    dispute: dict[str, Any] | None = None  # a `Dispute`: what its target asked for
+    decision: dict[str, Any] | None = None  # and another: what was settled
+    decided_by: str = ""
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.dispute is not None and self.decision is None
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """Where a fight that goes post by post stands.
+
+    A move is whatever is committed and published at once: someone's answers, or one or more posts.
+    """
+
+    moves: int = 0  # made so far
+    round: int = 0  # in which the latest was made
+    waiting: tuple[Waiting, ...] = ()  # oldest first
+    posted: tuple[str, ...] = ()  # in the open round
+    last: str | None = None  # to post, of those in sight
+    missed: Mapping[str, int] = field(default_factory=dict)  # implied posts in a row
+    # Moves that no forum post has told yet, each with the one who is to tell it; "" leaves it to anyone.
+    untold: tuple[tuple[int, str], ...] = ()
+    told: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # the moves in each one's latest post
+
+    def waiting_on(self, who: str) -> list[Waiting]:
+        return [blow for blow in self.waiting if blow.target == who]
+
+
+@dataclass(frozen=True, slots=True)
 class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
-    """A fight between two rounds. Combatants seldom change, so their conditions are kept apart."""
+    """A fight between two moves. Combatants seldom change, so their conditions are kept apart."""
 
     round: int  # the one that is to be played next
     options: OptionsT
@@ -109,6 +151,17 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
     conditions: Mapping[str, ConditionT]
     effects: Mapping[str, tuple[Effect, ...]]  # only of those who have any
     secret_tests: tuple[SecretTest, ...] = ()
+    posting: Posting | None = None  # None in whole rounds
+
+    @property
+    def move(self) -> int:
+        """The number under which what comes next is published. A whole round is one move."""
+        return self.posting.moves + 1 if self.posting else self.round
+
+    @property
+    def last_round(self) -> int:
+        """The round of the move that led here. The opening's is 0."""
+        return self.posting.round if self.posting else self.round - 1
 
     def present(self) -> list[Combatant[SheetT]]:
         return [combatant for combatant in self.combatants.values() if not combatant.left]
@@ -124,6 +177,10 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
 
     def with_condition(self, who: str, condition: ConditionT) -> Self:
         return replace(self, conditions={**self.conditions, who: condition})
+
+    def with_posting(self, **changes: Any) -> Self:
+        assert self.posting is not None
+        return replace(self, posting=replace(self.posting, **changes))
 
     def names(self) -> dict[str, str]:
         return {who: combatant.name for who, combatant in self.combatants.items()}

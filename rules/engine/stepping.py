@@ -7,8 +7,8 @@ from dataclasses import replace
 from core.errors import Refusal, within
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
-from rules.engine import effects, secrecy, steps, telling
-from rules.engine.declarations import AboutABlow
+from rules.engine import effects, secrecy, steps, telling, waiting
+from rules.engine.declarations import AboutABlow, Decide, Object
 from rules.engine.dice import Dice
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import (
@@ -45,7 +45,8 @@ class Stepper:
     def take(self, step: steps.Step) -> list[Event]:
         who, before = step.about, self.state
         events, state = secrecy.applied(step, before, self._played(step))
-        self._events += events
+        lapsed, state = waiting.lapse(self.ruleset, state)
+        self._events += events + lapsed
         self._before.setdefault(who, state.combatants[who])
         was_hidden = who in before.combatants and before.combatants[who].hidden
         if was_hidden and state.combatants[who].hidden and _all_of(who, before) != _all_of(who, state):
@@ -70,24 +71,31 @@ class Stepper:
         """Secret tests are counted apart, and by opponent, so that none moves the dice of another test."""
         if not (isinstance(step, steps.AnyTest) and step.secret):
             self._called[one.id] += 1
-            return one.label(self.state.round, f"test{self._called[one.id]}")
+            return one.label(self.state.move, f"test{self._called[one.id]}")
         pair = one.id, step.opponent
         self._called[pair] += 1
         # With their id for a label, a player could work out the dice once the round's secret is out.
-        return f"{alias(step.salt or one.salt, self.state.round, *pair)}/secret{self._called[pair]}"
+        return f"{alias(step.salt or one.salt, self.state.move, *pair)}/secret{self._called[pair]}"
 
     def _played(self, step: steps.Step) -> Played:
         ruleset, state = self.ruleset, self.state
         if isinstance(step, steps.Join):
             with within("combatant"):
                 rolled, state = join(ruleset, state, step.combatant, self.dice)
+                state = meet(ruleset, state, step.combatant)
             return [Event("joined", step.about, None, {"side": step.combatant.side}), *rolled], state
 
         one = state.find(step.about, "who")
         who = one.id
         match step:
             case AboutABlow():
-                return [], state
+                return [], waiting.rule(state, step)
+            case Object():
+                return waiting.dispute(ruleset, state, step)
+            case Decide():
+                return waiting.decide(ruleset, state, step)
+            case steps.Yield():
+                return _yield(ruleset, state, one, step)
             case steps.Leave():
                 events = [] if one.left else [Event("left", who, None, {"reason": step.reason})]
                 return events, state.with_combatant(who, left=True)
@@ -156,6 +164,14 @@ def join(ruleset: Ruleset, state: State, entrant: steps.Entrant, dice: Dice) -> 
     return events, replace(state, combatants=combatants, conditions=conditions)
 
 
+def meet(ruleset: Ruleset, state: State, entrant: steps.Entrant) -> State:
+    with within("start"):
+        condition = ruleset.meet(state, entrant.who, entrant.start)
+    return (
+        state if condition is state.conditions[entrant.who] else state.with_condition(entrant.who, condition)
+    )
+
+
 def check_names(name: str, mask: str, npc: bool, taken: Container[str]) -> None:
     """Refuse a name or mask that is taken: scripts and the API use either to mean one combatant."""
     for field, wanted in (("name", name), ("mask", mask)):
@@ -201,6 +217,16 @@ def _with_names(state: State, one: Combatant, name: str, mask: str) -> State:
     return state.with_combatant(one.id, name=name, mask=mask, former=former)
 
 
+def _yield(ruleset: Ruleset, state: State, one: Combatant, step: steps.Yield) -> Played:
+    condition = state.conditions[one.id]
+    if one.left or not ruleset.is_fighting(condition):
+        return [], state
+    state = state.with_condition(one.id, replace(condition, status=FLED))
+    return [Event("yielded", one.id, None, {"forfeit": step.forfeit})], state.with_combatant(
+        one.id, yielded=True
+    )
+
+
 def _bring_back(ruleset: Ruleset, state: State, one: Combatant) -> Played:
     condition = state.conditions[one.id]
     if not (one.left or condition.status == FLED):
@@ -208,7 +234,7 @@ def _bring_back(ruleset: Ruleset, state: State, one: Combatant) -> Played:
     if condition.status == FLED:
         state = state.with_condition(one.id, replace(condition, status="fighting"))
         state = state.with_condition(one.id, ruleset.settle(state, one.id))
-    return [Event("returned", one.id, None, {})], state.with_combatant(one.id, left=False)
+    return [Event("returned", one.id, None, {})], state.with_combatant(one.id, left=False, yielded=False)
 
 
 def figures_of(ruleset: Ruleset, condition: object) -> Shape:

@@ -97,6 +97,13 @@ class Return(About):
     gm: Literal["return"] = "return"
 
 
+class Yield(About):
+    label = _("Yield")
+
+    gm: Literal["yield"] = "yield"
+    forfeit: Flag = False  # an opponent claimed the fight, since they had stopped posting
+
+
 class Hide(About):
     label = _("Hide from players")
 
@@ -243,6 +250,6 @@ class ShowTest(About):
 
 
 COMMON_STEPS: tuple[type[About], ...] = (
-    *(Leave, Return, Hide, Reveal, Rename, Mask, Unmask, Reletter, ChangeSide),
+    *(Leave, Return, Yield, Hide, Reveal, Rename, Mask, Unmask, Reletter, ChangeSide),
     *(Veil, Position, Correction, PutEffect, LiftEffect, ShowTest),
 )

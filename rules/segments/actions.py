@@ -10,7 +10,7 @@ from core.messages import gettext_lazy as _
 from core.messages import pgettext_lazy, verbatim
 from core.shapes import Ask, Flag, Sentence, Shape, Title, Whole, Words
 from rules.engine import declarations
-from rules.engine.declarations import ENTERED_DICE, Action, EnteredDice, Modifiers, Target
+from rules.engine.declarations import ENTERED_DICE, MAX_ANSWERS, Action, EnteredDice, Modifiers, Target
 from rules.engine.references import COMBATANTS
 from rules.engine.state import MAX_ACTIONS
 from rules.segments.sheet import POWER_EFFECTS
@@ -212,8 +212,16 @@ class Defence(Shape):
     save_from: Annotated[Whole, Field(ge=0, le=8), Ask(_("Shield or bracer from wound"))] = 3
 
 
-class SegmentsDeclaration(declarations.Declaration):
+class SegmentsAnswer(Defence, declarations.BlowAnswer):
+    """`hit` and `wound` are the defender's word, where the fight goes by it."""
+
+    hit: Literal["miss", "glancing", "clean"] | None = None
+    wound: Severity = None
+
+
+class SegmentsDeclaration(declarations.Post):
     actions: Annotated[tuple[AnyAction, ...], Field(max_length=MAX_ACTIONS)] = ()
+    answers: Annotated[tuple[SegmentsAnswer, ...], Field(max_length=MAX_ANSWERS)] = ()
     defence: Annotated[
         Defence | None, Ask(_("Change the standing defence"), _("It holds until you change it again."))
     ] = None

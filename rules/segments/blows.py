@@ -1,33 +1,54 @@
 """One blow: the defence, the roll, the wound and the saves."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from rules.engine.declarations import Rulings
-from rules.engine.dice import Cup
+from rules.engine.declarations import Rulings, faces_of
+from rules.engine.dice import Cup, Dice
 from rules.engine.state import Effect, Event, Question
 from rules.segments import odds, tables
-from rules.segments.actions import Attack, Missile, SegmentsRuling
+from rules.segments.actions import Attack, Defence, Missile, SegmentsAnswer, SegmentsRuling
 from rules.segments.condition import SegmentsOptions, pain
 from rules.segments.fighter import Fighter
-from rules.segments.sheet import GRADES, SegmentsSheet
+from rules.segments.sheet import GRADES, Grade, SegmentsSheet
 
 HIT_ANSWERS = ("miss", "glancing", "clean")
 WOUND_ANSWERS = tuple(map(str, tables.SEVERITIES))
 
 
-def potentials(action: Attack, attacker: SegmentsSheet, defender: SegmentsSheet) -> tuple[float, int]:
-    own, other = GRADES[attacker.dexterity].skill, GRADES[defender.dexterity].skill
-    if action.do == "melee":
-        return own + GRADES[attacker.armed].skill, other + GRADES[defender.armed].skill
-    if action.do == "unarmed":
-        return own + GRADES[attacker.unarmed].skill, other + GRADES[defender.unarmed].skill
-    aiming = GRADES[attacker.aiming].skill
-    return own + ((aiming + GRADES[attacker.armed].skill) / 2 if action.improvised else aiming), other
+class Swing(NamedTuple):
+    """An attack with its maker's figures, as they stood when it was paid for."""
+
+    who: str
+    action: Attack
+    potential: float
+    strength: Grade
+    effects: tuple[tuple[str, int], ...]  # the names and modifiers of those that bear on it
+    label: str  # begins its dice's labels
+    cost: int
+
+    @classmethod
+    def of(cls, attacker: Fighter, action: Attack, borne: Sequence[Effect], label: str, cost: int) -> "Swing":
+        effects = tuple([(each.name, each.modifier) for each in borne if each.modifier])
+        sheet = attacker.sheet
+        return cls(attacker.id, action, attack_potential(action, sheet), sheet.strength, effects, label, cost)
 
 
-def terms(action: Attack, ruling: SegmentsRuling, effects: Sequence[Effect]) -> list[list[Any]]:
-    """The modifiers, each as its source, its name and its value."""
+def attack_potential(action: Attack, sheet: SegmentsSheet) -> float:
+    if not isinstance(action, Missile):
+        return defence_potential(action, sheet)
+    aiming = GRADES[sheet.aiming].skill
+    skill = (aiming + GRADES[sheet.armed].skill) / 2 if action.improvised else aiming
+    return GRADES[sheet.dexterity].skill + skill
+
+
+def defence_potential(action: Attack, sheet: SegmentsSheet) -> int:
+    skill = {"melee": sheet.armed, "unarmed": sheet.unarmed}.get(action.do)
+    return GRADES[sheet.dexterity].skill + (GRADES[skill].skill if skill else 0)
+
+
+def claimed(action: Attack) -> list[list[Any]]:
+    """The attacker's own modifiers, each as its source, its name and its value."""
     found: list[list[Any]] = []
     if isinstance(action, Missile):
         if modifier := tables.range_modifier(action.distance):
@@ -36,16 +57,16 @@ def terms(action: Attack, ruling: SegmentsRuling, effects: Sequence[Effect]) -> 
             found.append(["pace", action.pace, tables.PACES[action.pace]])
         if action.size:
             found.append(["size", action.size, tables.SIZES[action.size]])
-    if action.modifiers or ruling.modifiers or effects:
-        found += [["declared", each.name, each.value] for each in action.modifiers]
-        found += [["ruled", each.name, each.value] for each in ruling.modifiers]
-        found += [["effect", each.name, each.modifier] for each in effects if each.modifier]
-    return found
+    return found + [["declared", each.name, each.value] for each in action.modifiers]
 
 
-def defend(defender: Fighter, after_parry: bool, bare: bool) -> tuple[str, int, int]:
-    """Pay for the best defence that the standing order and the segments allow: how, extra and cost."""
-    order = defender.defence
+def terms(swing: Swing, ruling: SegmentsRuling) -> list[list[Any]]:
+    ruled = [["ruled", each.name, each.value] for each in ruling.modifiers]
+    return claimed(swing.action) + ruled + [["effect", *effect] for effect in swing.effects]
+
+
+def defend(defender: Fighter, order: Defence, after_parry: bool, bare: bool) -> tuple[str, int, int]:
+    """Pay for the best defence that the order and the segments allow: how, extra and cost."""
     if defender.status != "fighting":
         return "helpless", 0, 0
     if order.how == "parry":
@@ -67,10 +88,9 @@ def suggested(do: str, place: tables.Place | None) -> int:
     return min(severity, tables.UNARMED_MOST) if do == "unarmed" else severity
 
 
-def _wound_figures(
-    action: Attack, ruling: SegmentsRuling, attacker: SegmentsSheet, defender: SegmentsSheet
-) -> dict[str, Any]:
+def _wound_figures(swing: Swing, ruling: SegmentsRuling, defender: SegmentsSheet) -> dict[str, Any]:
     """What the blow would do, clean and glancing, before any die is rolled."""
+    action = swing.action
     aimed = suggested(action.do, action.place) if action.severity is None else action.severity
     lands = ruling.severity
     if lands is None and ruling.place:
@@ -84,7 +104,7 @@ def _wound_figures(
     armour = defender.armour if covered else "none"
     figure = ruling.figure
     if figure is None:
-        figure = tables.wound_figure(action.do, attacker.strength, armour, action.blunt)
+        figure = tables.wound_figure(action.do, swing.strength, armour, action.blunt)
     return {
         "aimed": aimed,
         "clean": aimed if lands is None else lands,
@@ -118,31 +138,27 @@ def _try_saves(defender: Fighter, saves: list[str], cup: Cup, passed: dict[str, 
 
 
 class Blows:
-    """The blows of one paid attack."""
+    """The blows of one paid attack. An answer can change `swing` between them, by a dispute."""
 
     def __init__(
-        self,
-        attacker: Fighter,
-        defender: Fighter,
-        action: Attack,
-        cup: Cup,
-        effects: Sequence[Effect],
-        options: SegmentsOptions,
-        rulings: Rulings,
+        self, swing: Swing, defender: Fighter, dice: Dice, options: SegmentsOptions, rulings: Rulings
     ) -> None:
-        self.attacker, self.defender, self.action = attacker, defender, action
-        self.cup, self.effects, self.options, self.rulings = cup, effects, options, rulings
+        self.swing, self.defender, self.options, self.rulings = swing, defender, options, rulings
+        self.cup = Cup(dice, swing.label, faces_of(swing.action.dice))
         self.parried = False
+        self._order = defender.defence
 
-    def strike(self, number: int, blow: int, ruling: SegmentsRuling, cost: int) -> Event:
+    def strike(self, number: int, blow: int, ruling: SegmentsRuling, answer: Defence | None = None) -> Event:
         """Play the blow and return its event. The caller applies the event's `harm` to the defender."""
-        attacker, defender, action = self.attacker, self.defender, self.action
+        attacker, defender, action = self.swing.who, self.defender, self.swing.action
+        self._order = answer or defender.defence
+        self.cup.blow(blow, ruling.reroll, faces_of(ruling.dice))
         facts: dict[str, Any] = {
             "do": action.do,
             "weapon": action.weapon,
             "place": ruling.place or action.place,
             "paired": action.paired,
-            "cost": cost,
+            "cost": self.swing.cost if blow == 1 else 0,
             "result": "immune",
             "harm": 0,
         }
@@ -151,7 +167,7 @@ class Blows:
         spent = defender.spent
         if not defender.dancing or ruling.forces_a_hit:
             figures = self._set_up(ruling, facts)
-            about = (attacker.id, number, blow)
+            about = (attacker, number, blow)
             landing = self._roll(about, ruling, facts, figures, questions)
             facts["result"] = "miss"
             if landing != "miss":
@@ -159,20 +175,20 @@ class Blows:
         figures["defence_cost"] = defender.spent - spent
         facts["defence_cost"] = defender.combatant.unless_secret(figures["defence_cost"])
         rolls = self.cup.take()
-        return Event("attack", attacker.id, defender.id, facts, figures, rolls, number, blow, (*questions,))
+        return Event("attack", attacker, defender.id, facts, figures, rolls, number, blow, (*questions,))
 
     def _set_up(self, ruling: SegmentsRuling, facts: dict[str, Any]) -> dict[str, Any]:
         """Everything that is known before the dice fall, from which the odds follow too."""
-        action, defender = self.action, self.defender
-        how, extra, paid = defend(defender, self.parried, ruling.bare_parry)
+        action, defender = self.swing.action, self.defender
+        how, extra, paid = defend(defender, self._order, self.parried, ruling.bare_parry)
         self.parried = how == "parry"
         facts["defence"] = how
-        potential, guard = potentials(action, self.attacker.sheet, defender.sheet)
-        modifiers = terms(action, ruling, self.effects)
+        potential, guard = self.swing.potential, defence_potential(action, defender.sheet)
+        modifiers = terms(self.swing, ruling)
         attack = max(0, potential + sum(term[2] for term in modifiers)) if modifiers else potential
         guard = guard if paid else 0
         missile = isinstance(action, Missile)
-        figures = _wound_figures(action, ruling, self.attacker.sheet, defender.sheet)
+        figures = _wound_figures(self.swing, ruling, defender.sheet)
         figures.update(
             chance=odds.chance(attack - guard - extra, missile),
             potential=potential,
@@ -182,7 +198,7 @@ class Blows:
             extra=extra,
             missile=missile,
             saves=_saves_open(defender),
-            save_from=defender.defence.save_from,
+            save_from=self._order.save_from,
             bears=defender.sheet.pain_limit - pain(defender.wounds) if how != "helpless" else None,
         )
         return figures
@@ -197,14 +213,14 @@ class Blows:
     ) -> str:
         """Whether the blow is a miss, glancing or clean."""
         cup = self.cup
-        first, second = cup.roll("attack", self.attacker.id, 10, 2)
+        first, second = cup.roll("attack", self.swing.who, 10, 2)
         guard_dice = cup.roll("defence", self.defender.id, 6, 2)
         attack = figures["attack"] + (first + second) / 2
         defence = figures["guard"] + figures["extra"] + odds.defence_dice(guard_dice, figures["missile"])
         landing = odds.landing(attack - defence)
         facts["passed"] = {"attack": landing != "miss", "defence": landing == "miss"}
         if self.options.hits == "honour":
-            question = self.rulings.ask(about, "hit", self.defender.id, landing, HIT_ANSWERS)
+            question = self._ask(about, "hit", landing, HIT_ANSWERS)
             questions.append(question)
             if question.answered:
                 # The defender's answer replaces the dice, so their rolls are discarded.
@@ -225,13 +241,20 @@ class Blows:
     ) -> None:
         harm = odds.wound(figures[landing], figures["figure"]) if ruling.harm is None else ruling.harm
         facts["landing"] = landing
-        decided = ruling.result == "hit" or ruling.harm is not None
+        on_their_word = self.options.pace == "posts" and any(each.answered for each in questions)
+        decided = ruling.result == "hit" or ruling.harm is not None or on_their_word
         worth_a_try = figures["saves"] and harm >= figures["save_from"] and not decided
         if worth_a_try and (save := _try_saves(self.defender, figures["saves"], self.cup, facts["passed"])):
             facts.update(result="blocked", save=save)
             return
         if self.options.wounds == "honour" and ruling.harm is None:
-            question = self.rulings.ask(about, "wound", self.defender.id, str(harm), WOUND_ANSWERS)
+            question = self._ask(about, "wound", str(harm), WOUND_ANSWERS)
             questions.append(question)
             harm = int(question.value)
         facts.update(result="hit", harm=harm, note=ruling.note)
+
+    def _ask(self, about: tuple[str, int, int], key: str, default: str, choices: Sequence[str]) -> Question:
+        """The defender's word, from an answer to the question or else from their answer to the blow."""
+        question = self.rulings.ask(about, key, self.defender.id, default, choices)
+        word = getattr(self._order, key) if isinstance(self._order, SegmentsAnswer) else None
+        return question if question.answered or word is None else Question(key, question.of, str(word), True)

@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
-from core.shapes import Ask, Flag, Shape, Whole
+from core.shapes import Ask, Flag, Shape, Title, Whole
 from rules.engine.losses import RecordKey
+from rules.engine.pace import Pace
 from rules.engine.sheet import House
 from rules.engine.state import State
 from rules.segments.actions import Defence
@@ -28,6 +29,7 @@ Surprise = Annotated[Whole, Field(ge=0, le=3), Ask(_("Surprise"), _("Segments lo
 
 
 class SegmentsOptions(Shape):
+    pace: Pace = "rounds"
     hits: Annotated[
         Literal["dice", "honour"], Ask(_("Hits"), choices={"dice": _("by dice"), "honour": HONOUR})
     ] = "dice"
@@ -36,11 +38,19 @@ class SegmentsOptions(Shape):
     ] = "table"
     order: Annotated[
         Literal["posts", "initiative"],
-        Ask(_("Order"), choices={"posts": _("as posted"), "initiative": _("by initiative (house rule)")}),
+        Ask(
+            _("Order"),
+            _("Initiative is for whole rounds only."),
+            choices={"posts": _("as posted"), "initiative": _("by initiative (house rule)")},
+        ),
     ] = "posts"
     segments: Annotated[Flag, Ask(_("Segments limit actions"))] = True
     fatigue: Annotated[Flag, Ask(_("Fatigue"))] = True
     crowding: Annotated[Flag, Ask(_("Crowding"))] = True
+
+    @property
+    def by_initiative(self) -> bool:
+        return self.order == "initiative" and self.pace == "rounds"
 
 
 class KeptWound(Shape):
@@ -57,6 +67,8 @@ class SegmentsStart(Shape):
     wounds: Annotated[Wounds, Ask(_("Wounds"), rare=True)] = ()
     initiative: Annotated[Whole | None, Field(ge=0, le=99), Ask(_("Initiative"), rare=True)] = None
     kept: Annotated[tuple[KeptWound, ...], Field(max_length=MAX_WOUNDS)] = ()  # their stored sheet's records
+    # A name, not an id: the line-up is written before anyone has one.
+    facing: Annotated[Title | None, Ask(_("Facing"), pick="opponents", blank=_("nobody"))] = None
 
     @model_validator(mode="after")
     def _rested_or_burdened(self) -> Self:
@@ -82,6 +94,15 @@ class Carried:
 
 
 @dataclass(frozen=True, slots=True)
+class SoFar:
+    """Someone's part in a round that goes post by post. All who began it fighting have one."""
+
+    spent: int = 0
+    acted: bool = False
+    fatigue: int | None = None  # before their post, once they have made it
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     status: Status
     wounds: tuple[Wound, ...]
@@ -103,6 +124,11 @@ class Condition:
     paying: tuple[str, int] | None = None  # a slow action, and what has been paid for it so far
     budget: int = 0  # of the round just played
     spent: int = 0
+    so_far: SoFar | None = None
+
+    @property
+    def began_fighting(self) -> bool:
+        return self.status == "fighting" or self.so_far is not None
 
 
 class SegmentsFigures(Shape):

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from rules.engine.state import Combatant
 from rules.segments.actions import Attack, SegmentsDeclaration
-from rules.segments.condition import Condition, SegmentsState, pain, status_for
+from rules.segments.condition import Condition, SegmentsState, SoFar, pain, status_for
 from rules.segments.sheet import MAX_WOUNDS, SegmentsSheet, Wound
 from rules.segments.tables import FAINTED
 
 
 def grant(sheet: SegmentsSheet, was: Condition, crowding: int) -> tuple[int, int, int]:
     """A new round's allowance, its fresh segments, and what is still owed after repaying."""
-    allowance = max(1, sheet.segments - was.fatigue)
+    fatigue = was.so_far and was.so_far.fatigue
+    allowance = max(1, sheet.segments - (was.fatigue if fatigue is None else fatigue))
     granted = max(0, allowance - was.surprise - crowding)
     repaid = min(was.owed, granted)
     return allowance, granted - repaid, was.owed - repaid
@@ -29,7 +32,7 @@ class Fighter:
         self.was = was
         self.limited = limited
         self.status = was.status
-        self.began_fighting = was.status == "fighting"
+        self.began_fighting = was.began_fighting
         self.wounds = was.wounds
         self.defence = was.defence
         self.facing = was.facing
@@ -39,7 +42,8 @@ class Fighter:
         self.paying: tuple[str, int] | None = None
         self._begun = was.paying
         self.owed = was.owed
-        self.declared = self.acts = self.posted = False
+        self.declared = self.posted = False
+        self.acts = was.so_far is not None and was.so_far.acted
         self.allowance = self.crowding = self.fresh = self.budget = 0
         self.spent = self.effort = self.shots = self.throws = 0
 
@@ -56,7 +60,7 @@ class Fighter:
         was = self.was
         self.allowance, self.fresh, self.owed = grant(self.sheet, was, self.crowding)
         self.budget = self.fresh + was.reserve
-        self.spent = min(was.startled, self.budget)
+        self.spent = min(was.startled, self.budget) + (was.so_far.spent if was.so_far else 0)
 
     @property
     def left(self) -> int:
@@ -93,17 +97,45 @@ class Fighter:
         self.status = "out"
         return True
 
-    def close(self, tires: bool) -> Condition:
+    def _tired(self, tires: bool) -> tuple[int, int, bool]:
+        """Their fatigue, effort and rest once this round's effort is settled. It may end their fight."""
         was, sheet = self.was, self.sheet
+        if not (tires and self.began_fighting):
+            return was.fatigue, was.effort, was.rested
+        effort = was.effort + self.effort + (sheet.armour == "heavy")
+        settled = tire(sheet.stamina, was.fatigue, effort, was.rested)
+        if self.status == "fighting":
+            self.status = status_for(sheet, (), settled[0])
+        return settled
+
+    def pause(self, tires: bool, ends_post: bool = False) -> Condition:
+        """Their condition in the middle of a round that goes post by post."""
+        was, changes = self.was, dict[str, Any]()
+        if was.so_far:
+            spent = self.spent - min(was.startled, self.budget)
+            changes = {"so_far": replace(was.so_far, spent=spent), "effort": was.effort + self.effort * tires}
+        if was.so_far and ends_post:
+            changes = dict(zip(("fatigue", "effort", "rested"), self._tired(tires), strict=True))
+            changes |= {"so_far": SoFar(spent, self.acts, was.fatigue), "paying": self.paying}
+        return replace(
+            was,
+            status=self.status,
+            wounds=self.wounds,
+            defence=self.defence,
+            facing=self.facing,
+            shield_tried=self.shield_tried,
+            bracer_tried=self.bracer_tried,
+            dancing=self.dancing and self.status == "fighting",
+            uses=self.uses,
+            **changes,
+        )
+
+    def close(self, tires: bool) -> Condition:
+        was = self.was
         unsettled = was.budget or was.spent or was.reserve or was.surprise or was.startled or was.dancing
         if not (self.began_fighting or self.declared or unsettled) and self.wounds is was.wounds:
             return was  # long out of the fight, and left alone
-        fatigue, effort, rested = was.fatigue, was.effort, was.rested
-        if tires and self.began_fighting:
-            effort += self.effort + (sheet.armour == "heavy")
-            fatigue, effort, rested = tire(sheet.stamina, fatigue, effort, rested)
-            if self.status == "fighting":
-                self.status = status_for(sheet, (), fatigue)
+        fatigue, effort, rested = self._tired(tires)
         fighting = self.status == "fighting"
         return Condition(
             status=self.status,

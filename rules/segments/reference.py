@@ -24,6 +24,7 @@ def sections() -> list[RuleSection]:
         RuleSection("wounds", _("Wounds"), tuple(_wounds())),
         RuleSection("fatigue", _("Fatigue"), tuple(_fatigue())),
         RuleSection("tests", _("Tests"), tuple(_tests())),
+        RuleSection("posts", _("Post by post"), tuple(_posts())),
         RuleSection("options", _("Options"), tuple(_options())),
     ]
 
@@ -305,6 +306,43 @@ def _tests() -> Parts:
             "A tie goes to the one who is tested."
         ),
         "house",
+    )
+
+
+def _posts() -> Parts:
+    yield _original(_("An action happens when its post is sent, and no post undoes an earlier blow."))
+    yield from map(
+        _ruling,
+        (
+            _(
+                "Everyone writes one post a round, in any order, but never two running while an opponent "
+                "could post. Someone who is passed over answers by their standing order and does not act. "
+                "After three such posts in a row, an opponent may claim the fight."
+            ),
+            _(
+                "A post first answers the blows that wait on its writer, oldest first. The dice fall once "
+                "all the answers are given. Defences come out of this round's segments, and nobody borrows. "
+                "Whoever falls does not act, and their other waiting blows lapse."
+            ),
+            _(
+                "Then it acts. An attack is paid at once and waits for its target's next post, even if its "
+                "maker falls or flees meanwhile. One on a shadow dancer or on someone helpless is settled at "
+                "once. Fatigue is counted as the post ends. A fight is not over while a blow waits."
+            ),
+            _(
+                "A poster loses a segment for each of their group who has already acted in the round. "
+                "At its close, crowding is counted again as usual, and whatever was overspent is owed."
+            ),
+            _(
+                "An attacker's modifiers and severity are claims, which the defender can dispute before the "
+                "dice fall. The attacker accepts, or a GM or moderator decides. If nobody has by the "
+                "deadline, the blow has no claimed modifier and the severity that its place suggests."
+            ),
+            _(
+                "On the honour system the answer says how the blow lands, and no die is rolled, not even a "
+                "save. Without an answer by the deadline, the dice decide."
+            ),
+        ),
     )
 
 

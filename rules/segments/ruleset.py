@@ -13,7 +13,7 @@ from rules.engine.dice import Cup, Dice
 from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wording
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import Figure, House
-from rules.engine.state import Combatant, Event, Question
+from rules.engine.state import Combatant, Event, Question, nobody_called
 from rules.segments import called, figures, odds, offers, reference, sample, standing, tactics, words
 from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from rules.segments.condition import (
@@ -25,8 +25,10 @@ from rules.segments.condition import (
     pain,
     status_for,
 )
+from rules.segments.exchange import take_stock
 from rules.segments.fighter import muster
 from rules.segments.losses import SegmentsLosses, carry
+from rules.segments.posts import SegmentsPosts
 from rules.segments.round import Round, by_initiative
 from rules.segments.sheet import SegmentsSheet
 from rules.segments.tables import EXHAUSTED
@@ -43,6 +45,7 @@ class Segments(Ruleset):
     figures_shape = SegmentsFigures
     own_steps = (called.SegmentsTest,)
     losses = SegmentsLosses()
+    post_rules = SegmentsPosts()
     roll_names = words.ROLL_NAMES
     sample_words = sample.WORDS
     tactics_notes = tactics.NOTES
@@ -51,7 +54,7 @@ class Segments(Ruleset):
         self, state: SegmentsState, combatant: Combatant[SegmentsSheet], start: SegmentsStart, dice: Dice
     ) -> tuple[list[Event], Condition]:
         sheet, events, initiative = combatant.sheet, [], start.initiative or 0
-        if state.options.order == "initiative" and start.initiative is None:
+        if state.options.by_initiative and start.initiative is None:
             cup = Cup(dice, combatant.label(state.round, "join"))
             initiative = cup.roll("initiative", combatant.id, 10)[0] + sheet.segments
             working = {"bonus": sheet.segments, "total": initiative}
@@ -66,6 +69,16 @@ class Segments(Ruleset):
             initiative=initiative,
             surprise=start.surprise,
         )
+
+    def meet(self, state: SegmentsState, who: str, start: SegmentsStart) -> Condition:
+        if start.facing is None:
+            return state.conditions[who]
+        facing = state.ids().get(start.facing)
+        if facing is None:
+            raise nobody_called(start.facing, "facing")
+        if facing == who:
+            raise Refusal(_("Nobody can face themselves."), "facing")
+        return replace(state.conditions[who], facing=facing)
 
     def check(self, state: SegmentsState, declaration: SegmentsDeclaration) -> None:
         for index, action in enumerate(declaration.actions):
@@ -103,11 +116,13 @@ class Segments(Ruleset):
         return tactics.declarations(state, dice)
 
     def in_order(self, state: SegmentsState) -> list[str] | None:
-        return by_initiative(state) if state.options.order == "initiative" else None
+        return by_initiative(state) if state.options.by_initiative else None
 
     def standings(
         self, state: SegmentsState, declarations: Sequence[SegmentsDeclaration]
     ) -> dict[str, Standing]:
+        if state.posting:
+            return {one.id: standing.of(state, take_stock(state, one.id)) for one in state.present()}
         return {who: standing.of(state, fighter) for who, fighter in muster(state, declarations).items()}
 
     def figures_now(self, state: SegmentsState, who: str) -> list[Figure]:
@@ -141,6 +156,12 @@ class Segments(Ruleset):
             "wounds": pain(now.wounds),
         }
 
+    def describe_rules(self, state: SegmentsState) -> list[Message]:
+        ruled = _(
+            "Post by post: a blow waits for its target's next post. This procedure is Roundpost's ruling."
+        )
+        return [ruled] if state.posting else []
+
     def reference(self, house: House) -> list[RuleSection]:
         return reference.sections()
 
@@ -157,6 +178,8 @@ class Segments(Ruleset):
     def ruling_fields(self, event: Event) -> set[str]:
         if event.kind == "attack":
             return SegmentsRuling.editable() - {"waived"}
+        if event.kind == "waiting":
+            return SegmentsRuling.editable() - {"waived", "reroll"}
         if event.kind == "deed" and event.target:
             return {"harm", "note", "dropped", "unseen", "reason"}
         waivable = event.facts.get("do") in ("ability", "spell", "potion", "flee")

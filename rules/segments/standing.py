@@ -14,7 +14,8 @@ from rules.segments.words import describe_defence, segments
 def of(state: SegmentsState, fighter: Fighter) -> Standing:
     was, limit, options = fighter.was, fighter.sheet.pain_limit, state.options
     hurt = pain(was.wounds)
-    budgeted = options.segments and fighter.began_fighting
+    fighting = was.status == "fighting"
+    budgeted = options.segments and fighting
     meters = [Meter(_("Wounds"), hurt, limit, "harm")]
     summary = [_("wounds {hurt}/{limit}", hurt=hurt, limit=limit)]
     if budgeted:
@@ -28,8 +29,8 @@ def of(state: SegmentsState, fighter: Fighter) -> Standing:
     return Standing(
         status=was.status,
         label=STATUS_NAMES[was.status],
-        fighting=fighter.began_fighting,
-        acts=fighter.began_fighting,
+        fighting=fighting,
+        acts=fighting,
         words=_words(hurt, limit, was.fatigue),
         effects=(_("shadow dance, until the next post"),) if was.dancing else (),
         summary=joined(summary),
@@ -65,7 +66,7 @@ def _budget(fighter: Fighter) -> Message:
 
 def _details(state: SegmentsState, fighter: Fighter) -> Iterator[Message]:
     was, sheet = fighter.was, fighter.sheet
-    if fighter.began_fighting:
+    if was.status == "fighting":
         yield describe_defence(fighter.defence)
         if state.options.segments:
             yield from _budget_notes(fighter)
@@ -73,30 +74,37 @@ def _details(state: SegmentsState, fighter: Fighter) -> Iterator[Message]:
             yield _("shield ready")
         if sheet.bracer and not was.bracer_tried:
             yield _("bracer ready")
-    if state.options.order == "initiative":
+    if state.options.by_initiative:
         yield _("initiative {n}", n=was.initiative)
     for wound in was.wounds:
         if wound.note:
             yield verbatim("{note} ({severity})", note=wound.note, severity=wound.severity)
 
 
+def spending(spent: int, budget: int) -> Message:
+    left = max(0, budget - spent)
+    return _("Segments: {spent} of {budget} spent, {left} left.", spent=spent, budget=budget, left=left)
+
+
 def outlook(before: SegmentsState, after: SegmentsState, who: str) -> Iterator[Message]:
-    was, now, sheet = before.conditions[who], after.conditions[who], after.combatants[who].sheet
-    if was.status != "fighting":
+    now = after.conditions[who]
+    if before.conditions[who].status != "fighting":
         return
     if before.options.segments:
-        left = max(0, now.budget - now.spent)
-        yield _(
-            "Segments: {spent} of {budget} spent, {left} left.", spent=now.spent, budget=now.budget, left=left
-        )
+        yield spending(now.spent, now.budget)
         if now.status == "fighting":
             yield _("Next round: {budget}.", budget=_budget(muster(after, ())[who]))
+    yield from tiring(before, after, who)
+
+
+def tiring(before: SegmentsState, after: SegmentsState, who: str) -> Iterator[Message]:
+    was, now, sheet = before.conditions[who], after.conditions[who], after.combatants[who].sheet
     if not before.options.fatigue or now.status == "fled":
         return
     points = now.fatigue - was.fatigue
     pace = now.effort - was.effort + (points + (was.rested and points > 0)) * sheet.stamina
     if pace > 0:
-        tired, exhausted = _tiring(before, who, pace)
+        tired, exhausted = _tiring_rounds(before, who, pace)
         yield _(
             "At this pace: the next fatigue point at the end of round {tired}, "
             "exhaustion at the end of round {exhausted}.",
@@ -105,7 +113,7 @@ def outlook(before: SegmentsState, after: SegmentsState, who: str) -> Iterator[M
         )
 
 
-def _tiring(state: SegmentsState, who: str, pace: int) -> tuple[int, int]:
+def _tiring_rounds(state: SegmentsState, who: str, pace: int) -> tuple[int, int]:
     """The rounds that bring the next fatigue point and exhaustion. Fatigue itself slows the pace."""
     was, sheet = state.conditions[who], state.combatants[who].sheet
     fatigue, effort, rested = tire(sheet.stamina, was.fatigue, was.effort + pace, was.rested)

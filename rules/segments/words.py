@@ -46,6 +46,7 @@ WHY_DROPPED = {
     "used_up": _("no uses left"),
     "cooldown": _("too soon after the last use"),
 }
+LANDINGS = {"miss": _("miss"), "glancing": _("glancing hit"), "clean": _("clean hit")}
 SEVERITY_OPTIONS = {str(severity): label for severity, label in SEVERITY_CHOICES.items()}
 
 
@@ -63,6 +64,10 @@ def describe(event: Event, who: object, target: object) -> Wording:
     match event.kind:
         case "attack":
             return _attack(event, who, target)
+        case "waiting" | "lapsed":
+            return _waiting(event, who, target)
+        case "disputed" | "decided":
+            return _dispute(event, who, target)
         case "deed":
             return _deed(event, who, target)
         case "dropped":
@@ -150,8 +155,8 @@ def wound(harm: int) -> Message:
     return verbatim("{words} ({harm})", words=tables.SEVERITIES[harm], harm=harm)
 
 
-def _attack(event: Event, who: object, target: object) -> Wording:
-    facts, figures = event.facts, event.figures
+def _blow(event: Event, who: object, target: object) -> Message:
+    facts = event.facts
     text = {
         "melee": _("{who} strikes at {target}", who=who, target=target),
         "unarmed": _("{who} attacks {target} unarmed", who=who, target=target),
@@ -159,14 +164,79 @@ def _attack(event: Event, who: object, target: object) -> Wording:
         "throw": _("{who} throws at {target}", who=who, target=target),
     }[facts["do"]]
     place = facts["place"] and tables.PLACES[facts["place"]].label
-    text = _with_details(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
+    return _with_details(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
+
+
+def _waiting(event: Event, who: object, target: object) -> Wording:
+    facts, text = event.facts, _blow(event, who, target)
+    if event.kind == "lapsed":
+        return Wording(text, _("it lapses, as the target has stopped fighting"), "dropped")
+    working = tuple(Working(cost, "segments") for cost in _costs(facts, {"defence_cost": 0}))
+    return Wording(text, _("awaits an answer"), "plain", working, marks=tuple(_claim_marks(facts)))
+
+
+def _dispute(event: Event, defender: object, attacker: object) -> Wording:
+    facts, blow = event.facts, _blow(event, attacker, defender)
+    if event.kind == "disputed":
+        return Wording(_("{who} disputes a blow: {blow}", who=defender, blow=blow), _asked(facts))
+    return Wording(_("A dispute is settled: {blow}", blow=blow), _settled(facts))
+
+
+def claimed_terms(claims: Mapping[str, Any]) -> dict[str, Message]:
+    """Each claimed modifier in words, by the name under which it is struck out."""
+    named: dict[str, list[Message]] = {}
+    for source, name, value in claims["terms"]:
+        words = _("no armour on that place") if source == "covered" else _term(source, name, value)
+        named.setdefault(name if source == "declared" else source, []).append(words)
+    return {name: joined(alike) for name, alike in named.items()}
+
+
+def _claims(claims: Mapping[str, Any], less: Mapping[str, Any] | None = None) -> Message:
+    """The claims, or what is left of them after a dispute."""
+    struck, severity = (less["modifiers"], less["severity"]) if less else ((), None)
+    kept = [words for name, words in claimed_terms(claims).items() if name not in struck]
+    severity = claims["severity"] if severity is None else severity
+    return joined([*kept, _("severity {severity}", severity=severity)])
+
+
+def _asked(facts: Mapping[str, Any]) -> Message:
+    asked = _claims(facts["claims"], facts["dispute"])
+    return _with_details(_("asks for: {claims}", claims=asked), facts["dispute"]["reason"])
+
+
+def _settled(facts: Mapping[str, Any]) -> Message:
+    left = _claims(facts["claims"], facts["decision"])
+    text = {
+        "attacker": _("the attacker accepts: {claims}", claims=left),
+        "defender": _("the dispute is withdrawn: {claims}", claims=left),
+        "deadline": _("undecided by the deadline, so: {claims}", claims=left),
+    }.get(facts["decided_by"], _("decided: {claims}", claims=left))
+    return _with_details(text, facts["decision"]["reason"])
+
+
+def _claim_marks(facts: Mapping[str, Any]) -> Iterator[Message]:
+    """A plain blow claims nothing, so it says nothing."""
+    claims, is_disputed = facts["claims"], "decision" in facts
+    if claims["terms"] or claims["severity"] != claims["usual"] or is_disputed:
+        yield _("claimed: {claims}", claims=_claims(claims))
+    if is_disputed and facts["dispute"]:
+        yield _with_details(_("disputed"), facts["dispute"]["reason"])
+    if is_disputed and facts["decision"]:
+        yield _settled(facts)
+
+
+def _attack(event: Event, who: object, target: object) -> Wording:
+    facts, figures, text = event.facts, event.figures, _blow(event, who, target)
     hit = facts["result"] == "hit"
     quick = None
     if figures and "landing" in facts and (hit or figures.get("severity_ruled")):
         ruled = str(figures[facts["landing"]]) if figures.get("severity_ruled") else ""
         quick = Choice("severity", _("Lands as"), ruled, {"": _("as rolled"), **SEVERITY_OPTIONS})
     flags = tuple(_flags(figures)) if figures and "terms" in figures else ()
-    return Wording(text, _outcome(facts), "hit" if hit else "miss", tuple(_working(event)), flags, quick)
+    marks = tuple(_claim_marks(facts)) if "claims" in facts else ()
+    return Wording(
+        text, _outcome(facts), "hit" if hit else "miss", tuple(_working(event)), flags, quick, marks
+    )
 
 
 def _outcome(facts: Mapping[str, Any]) -> Message:
@@ -270,13 +340,20 @@ def _wound_working(facts: Mapping[str, Any], figures: Mapping[str, Any]) -> Mess
     return joined(steps, " → ")
 
 
+def defence_name(how: str, extra: int) -> Message:
+    name = DEFENCE_NAMES[how]
+    return verbatim("{how} +{extra}", how=name, extra=extra) if extra and how == "parry" else name
+
+
 def describe_defence(order: actions.Defence) -> Message:
-    how = DEFENCE_NAMES[order.how]
-    extra = order.extra if order.how == "parry" else 0
-    return _("Defence: {how}", how=verbatim("{how} +{extra}", how=how, extra=extra) if extra else how)
+    return _("Defence: {how}", how=defence_name(order.how, order.extra))
 
 
 def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]:
+    if declaration.part == "implied":
+        yield _("Passed over")
+    if declaration.answers:
+        yield _("Answers: {answers}", answers=joined(map(_answer, declaration.answers)))
     for action in declaration.actions:
         text = action.label
         if target := getattr(action, "target", None):
@@ -286,6 +363,11 @@ def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]
         yield _("Facing: {name}", name=declaration.facing)
     if declaration.defence:
         yield describe_defence(declaration.defence)
+
+
+def _answer(answer: actions.SegmentsAnswer) -> Message:
+    hit, harm = answer.hit and LANDINGS[answer.hit], answer.wound is not None and wound(answer.wound)
+    return _with_details(defence_name(answer.how, answer.extra), hit, harm)
 
 
 def _details(action: actions.Attack | actions.Deed) -> Iterator[object]:
@@ -303,10 +385,7 @@ def _details(action: actions.Attack | actions.Deed) -> Iterator[object]:
 
 def pose(question: Question) -> Choice:
     label, options = {
-        "hit": (
-            _("Does it hit?"),
-            {"miss": _("miss"), "glancing": _("glancing hit"), "clean": _("clean hit")},
-        ),
+        "hit": (_("Does it hit?"), LANDINGS),
         "wound": (_("How bad is the wound?"), SEVERITY_OPTIONS),
         "range": (_("How near is the enemy?"), RANGE_NAMES),
         "outcome": (_("What does the spell do?"), {}),

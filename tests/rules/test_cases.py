@@ -21,7 +21,7 @@ def asked_for(expected, found):
 
 
 def test_every_ruleset_has_cases():
-    assert {path.parent.name for path in CASES} == set(RULESETS)
+    assert {path.parent.name for path in CASES} >= set(RULESETS)
 
 
 @each_case

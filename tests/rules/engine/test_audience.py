@@ -84,7 +84,9 @@ def test_npcs_plans_are_secret_and_players_plans_can_be():
     played = Fight(data)
 
     def planning(reader):
-        scene = audience.show(played.ruleset, reader, played.rounds[0].state, (), played.rounds[1].items)
+        scene = audience.show(
+            played.ruleset, reader, played.rounds[0].state, (), played.rounds[1].moves[0].items
+        )
         return [card.name for card in scene.cards if card.plan]
 
     secret = Audience(open_declarations=False)

@@ -197,7 +197,7 @@ def test_someone_hidden_again_can_attack_unseen(game):
 
 def test_a_plan_against_someone_who_has_just_hidden_keeps_the_name_that_players_knew(game):
     played = game.play([game.strike("Ada", "Bor"), HIDE, RENAME])
-    scene = show(played.ruleset, PUBLIC, played.state, played.events, played.rounds[1].items[:1])
+    scene = show(played.ruleset, PUBLIC, played.state, played.events, played.rounds[1].moves[0].items[:1])
     assert "Bor" in str(scene.cards[0].plan[0])
     assert "Boris" not in everything_shown(scene)
 
@@ -206,7 +206,7 @@ def test_someone_who_left_comes_back_as_they_were(game):
     dazzled = step("effect", name="Dazzled", modifier=-1)
     played = game.play([*game.wounding(), dazzled], [LEAVE], [], [RETURN], bor=HOODED)
     before, away, bor = played.rounds[1].state, played.rounds[3].state, played.id("Bor")
-    _events, back = take_steps(played.ruleset, away, played.rounds[4].items, KeyedDice("unused"))
+    _events, back = take_steps(played.ruleset, away, played.rounds[4].moves[0].items, KeyedDice("unused"))
     assert (back.combatants, back.effects) == (before.combatants, before.effects)
     assert back.conditions[bor] == before.conditions[bor] != played.rounds[0].state.conditions[bor]
     assert [cast(played, number=n) for n in (3, 4)] == [["Ada"], ["Ada", "Hood"]]

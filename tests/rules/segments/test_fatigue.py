@@ -67,7 +67,7 @@ def test_without_fatigue_nobody_tires():
 def test_the_outlook_foretells_what_keeping_the_pace_brings(ada):
     played = fight(*[WORK] * 30, ada=ada)
     before = played.rounds[0].state
-    after = resolving.rehearse(played.ruleset, before, played.rounds[1].items)[1]
+    after = resolving.rehearse(played.ruleset, before, played.rounds[1].moves[0].items)[1]
     fatigue = played.each_round("Ada", "fatigue")
     _spent, following, pace = map(str, played.ruleset.outlook(before, after, played.id("Ada")))
     taken = f" (fatigue −{fatigue[0]})" if fatigue[0] else ""

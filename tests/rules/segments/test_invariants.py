@@ -118,7 +118,7 @@ def test_the_same_input_gives_the_same_result_and_is_left_as_it_was(data):
     played = Fight(data)
     assert played.rounds == Fight(data).rounds
     ruleset, state = played.ruleset, played.rounds[2].state
-    posts = [item for item in played.rounds[3].items if isinstance(item, Declaration)]
+    posts = [item for item in played.rounds[3].moves[0].items if isinstance(item, Declaration)]
     stored = ruleset.dump_state(state)
     once = resolving.resolve(ruleset, state, posts, Rulings(ruleset.no_ruling), KeyedDice("k"))
     assert ruleset.dump_state(state) == stored

@@ -29,7 +29,9 @@ def outcomes(played):
 
     def play(**faces):
         dice = Loaded({"shield": [1], "bracer": [1]} | faces)
-        return resolving.resolve(ruleset, state, played.rounds[1].items, Rulings(ruleset.no_ruling), dice)[0]
+        return resolving.resolve(
+            ruleset, state, played.rounds[1].moves[0].items, Rulings(ruleset.no_ruling), dice
+        )[0]
 
     def branch(chance, **faces):
         events = play(**faces)
