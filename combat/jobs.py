@@ -2,7 +2,7 @@
 
 import logging
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from combat.models import Fight
@@ -14,9 +14,9 @@ logger = logging.getLogger(__name__)
 
 
 def publish_overdue() -> None:
-    """Publish rounds past their deadline. Every process calls this, so each is checked again under lock."""
+    """Act on deadlines that have passed. Every process calls this, so each is checked again under lock."""
     overdue = Fight.objects.filter(
-        self_publishing=True,
+        Q(self_publishing=True) | Q(setup__options__pace="posts"),
         status=Fight.Status.RUNNING,
         paused=False,
         rounds__number=F("round"),

@@ -13,8 +13,10 @@ from django.utils import timezone
 
 from characters.models import Campaign, Character, Link, Versioned
 from core.messages import gettext_lazy as _
+from rules.engine import chain
 from rules.engine.dice import fingerprint
 from rules.engine.ruleset import Ruleset
+from rules.engine.state import MAX_MOVES
 from rules.registry import RULESETS
 from web.translation import lazy_text
 
@@ -37,7 +39,7 @@ class Fight(Versioned):
     name = models.CharField(lazy_text(_("Name")), max_length=60)
     status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
     setup = models.JSONField(default=dict)
-    round = models.PositiveIntegerField(default=0)  # the open one
+    round = models.PositiveIntegerField(default=0)  # the number of the open `Round`
     version = models.PositiveIntegerField(default=0)  # rises with every change, for live pages
     address = models.CharField(max_length=32, unique=True, default=new_address)  # of its public record
     watch = models.OneToOneField(Link, models.SET_NULL, null=True, blank=True, related_name="fight")
@@ -77,6 +79,15 @@ class Fight(Versioned):
     @property
     def ruleset(self) -> Ruleset:
         return RULESETS[self.campaign.ruleset]
+
+    @property
+    def by_posts(self) -> bool:
+        return bool(self.setup.get("options", {}).get("pace") == "posts")
+
+    @property
+    def keeps_time(self) -> bool:
+        """Whether a deadline acts by itself."""
+        return self.self_publishing or self.by_posts
 
     @property
     def running(self) -> bool:
@@ -127,7 +138,10 @@ class SavedSetup(Versioned):
 
 
 class Round(models.Model):
-    """Round 0 is the opening. A round keeps its secret when it is reopened, and so its dice."""
+    """One move, with its own secret: a whole round or, post by post, someone's answers or some posts.
+
+    Number 0 is the opening. A move keeps its secret when it is reopened, and so its dice.
+    """
 
     fight = models.ForeignKey(Fight, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
@@ -135,6 +149,10 @@ class Round(models.Model):
     # The fingerprint that was first announced, if a move or a restore gave its secret up; and when.
     replaces = models.CharField(max_length=64, blank=True)
     renewed = models.DateTimeField(null=True, blank=True)
+    # Post by post, secrets form a chain: hashing this one `links` times gives the `announced` fingerprint.
+    links = models.PositiveIntegerField(default=1)
+    announced = models.CharField(max_length=64, blank=True)
+    ahead = models.JSONField(default=list, blank=True)  # the rest of the chain, which never leaves the server
     deadline = models.DateTimeField(null=True, blank=True)
     narration = models.TextField(blank=True)
     publication = models.OneToOneField(
@@ -150,7 +168,20 @@ class Round(models.Model):
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(self.secret)
+        return self.announced or fingerprint(self.secret)
+
+    def commit(self, chained: bool) -> None:
+        """Take a new secret, whose fingerprint has yet to be announced. The caller saves the row."""
+        self.secret, self.ahead = chain.start(new_secret(), MAX_MOVES + 1) if chained else (new_secret(), [])
+        self.links, self.announced = 1, ""
+
+    def following(self) -> "Round":
+        """The next move, unsaved."""
+        after = Round(fight=self.fight, number=self.number + 1)
+        if self.ahead:
+            after.secret, after.ahead = chain.advance(self.ahead)
+            after.links, after.announced = self.links + 1, self.fingerprint
+        return after
 
     def fingerprint_in(self, earlier: "Publication") -> str:
         """The fingerprint that a post of the round before gave for this one."""
@@ -196,6 +227,8 @@ class Entry(Versioned):
         UNLOCK = "unlock"
         ADMIT = "admit"
         NARRATE = "narrate"
+        POST = "post"
+        LINK = "link"
         PUBLISH = "publish"
         SETTINGS = "settings"
         PAUSE = "pause"

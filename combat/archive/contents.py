@@ -118,7 +118,7 @@ def steps(ruleset: Ruleset, items: list[Json]) -> list[Json]:
 def payload(ruleset: Ruleset, kind: str, data: Json) -> payloads.Payload:
     match read := payloads.read(ruleset, kind, data):
         case payloads.Declared():
-            return payloads.Declared(declarations=tuple(map(with_action_ids, read.declarations)))
+            return type(read)(declarations=tuple(map(with_action_ids, read.declarations)))
     return read
 
 

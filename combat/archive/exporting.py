@@ -59,6 +59,8 @@ def _round(played: Round) -> Json:
         "secret": played.secret if publications and played.number else None,
         # After a second move, the earlier post still shows the very first fingerprint.
         "replaces": played.replaces or withheld or None,
+        "links": played.links if publications else 1,
+        "announced": (played.announced or None) if publications else None,
         "deadline": played.deadline,
         "narration": played.narration,
         "publications": publications,

@@ -17,7 +17,7 @@ from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
 from rules.engine.losses import Kept
 from rules.engine.script import Narration, Secret
-from rules.engine.state import MAX_ROUNDS
+from rules.engine.state import MAX_MOVES
 from rules.registry import RULESETS
 
 
@@ -40,7 +40,7 @@ def _known_zone(name: str) -> str:
 Json = dict[str, Any]
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{1,32}$")]
 Fingerprint = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-Number = Annotated[Whole, Field(ge=0, le=MAX_ROUNDS + 1)]
+Number = Annotated[Whole, Field(ge=0, le=MAX_MOVES + 1)]
 Place = Annotated[Whole, Field(ge=0)]  # in a list, counted from 0
 # Clear of the calendar's ends, where a change of time zone overflows.
 Moment = Annotated[
@@ -66,6 +66,8 @@ class FiledRound(Shape):
 
     secret: Secret | None  # only once it has been revealed
     replaces: Fingerprint | None  # the announced fingerprint of a secret that the file leaves out
+    links: Annotated[Whole, Field(ge=1, le=MAX_MOVES + 1)] = 1  # from the secret back to its fingerprint
+    announced: Fingerprint | None = None  # that fingerprint, where it is several links back
     deadline: Moment | None
     narration: Narration
     publications: list[FiledPublication]  # oldest first; the last stands unless the round was reopened
@@ -100,7 +102,7 @@ class FightSettings(Shape):
 class FiledFight(FightSettings):
     setup: Lineup
     cast: list[Key]
-    rounds: Annotated[list[FiledRound], Field(max_length=MAX_ROUNDS + 2)]
+    rounds: Annotated[list[FiledRound], Field(max_length=MAX_MOVES + 2)]
     entries: list[FiledEntry]
 
 

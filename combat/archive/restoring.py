@@ -90,6 +90,8 @@ def _rounds(fights: list[tuple[Fight, FiledFight]]) -> None:
                 number=number,
                 secret=source.secret or "",
                 replaces=source.replaces or "",
+                links=source.links,
+                announced=source.announced or "",
                 deadline=source.deadline,
                 narration=source.narration,
             )

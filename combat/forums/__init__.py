@@ -4,6 +4,7 @@ from combat.forums.document import Document, together
 from combat.forums.formats import FORMATS
 from combat.forums.notes import declaration_post, reminder_post
 from combat.forums.parts import MIN_LIMIT, preview, write
+from combat.forums.posts import post_block
 from combat.forums.rounds import Recap, closing_post, round_post
 from combat.forums.sheets import sheet_post
 
@@ -14,6 +15,7 @@ __all__ = [
     "Recap",
     "closing_post",
     "declaration_post",
+    "post_block",
     "preview",
     "reminder_post",
     "round_post",

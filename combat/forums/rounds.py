@@ -101,8 +101,8 @@ def _options(scene: Scene) -> Iterator[Message]:
     if isinstance(options, Shape):
         for name, ask in asked(type(options)).items():
             value = getattr(options, name)
-            # An option that is off, and usually is, tells a player nothing.
-            if value or value != type(options).model_fields[name].default:
+            # An option that is off, and usually is, tells a player nothing. The ruleset words the pace.
+            if name != "pace" and (value or value != type(options).model_fields[name].default):
                 yield labelled(ask.label, worded(value, ask))
 
 

@@ -85,8 +85,8 @@ def in_version(version: Version, history: Sequence[Change]) -> dict[object, Inte
     for each in declarings(version, history):
         if each.earlier and each.is_edit:
             what = verbatim("{who}: {plan}", who=Name(each.name), plan=each.plan or _("withdrawn"))
-            replaced = each.earlier.plan or _("withdrawn")
-            items.append(_Item(each.name, "edit", each.change.entry, what, "", replaced, each.link))
+            was = each.earlier.plan or _("withdrawn")
+            items.append(_Item(each.name, "edit", each.change.entry, what, "", was, each.link))
 
     found: dict[object, Intervention] = {}
     for about, kind, entry, what, reason, replaced, link in items:

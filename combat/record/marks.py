@@ -42,6 +42,8 @@ def marks_of(history: Sequence[Change], after: State, alterations: Sequence[Alte
     unsaid = {each.who for each in alterations or () if each.line is None and not each.was}
     stage = "dice_known" if published else "draft_seen"
     found[stage] = {*found.get(stage, ()), *unsaid}
+    if after.posting and alterations == []:
+        found.clear()  # A post can be changed freely while no die's result changes with it.
     tried = _rerolled(step for change in history for step in change.steps)
     found["reroll_withdrawn"] = (tried - _rerolled(final.steps_in_force())) & visible.keys()
     ordered = {kind: sorted(ids, key=visible.__getitem__) for kind, ids in found.items()}

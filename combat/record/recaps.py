@@ -9,7 +9,15 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.urls import reverse
 
-from combat.forums import Document, Recap, closing_post, declaration_post, reminder_post, round_post
+from combat.forums import (
+    Document,
+    Recap,
+    closing_post,
+    declaration_post,
+    post_block,
+    reminder_post,
+    round_post,
+)
 from combat.models import Fight, Publication, Round
 from combat.record import marks
 from combat.state import alterations
@@ -108,6 +116,26 @@ def last_declaration(open_round: OpenRound, audience: Audience, who: str) -> Doc
     names = {key: one.public_name for key, one in state.combatants.items()}
     plan = ruleset.describe_plan(swapped(scene.declarations[0], names))
     return declaration_post(names[who], open_round.number - 1, plan)
+
+
+def sitting(open_round: OpenRound, who: str) -> list[Recap]:
+    """The moves of someone's latest post; or of their answers, while the rest is still to come."""
+    posting = open_round.state.posting
+    if posting is None:
+        return []
+    numbers = [move for move, by in posting.untold if by == who] or posting.told.get(who, ())
+    wanted = {*numbers, *(number + 1 for number in numbers)}
+    rows = {
+        each.number: each
+        for each in open_round.fight.rounds.filter(number__in=wanted).select_related("publication")
+    }
+    return [recap(open_round.fight, rows[number], rows[number + 1]) for number in numbers]
+
+
+def post_of(open_round: OpenRound, who: str) -> Document | None:
+    """The block that goes under a poster's prose."""
+    moves = sitting(open_round, who)
+    return post_block(open_round.state.combatants[who].public_name, moves) if moves else None
 
 
 def reminder(open_round: OpenRound) -> Document:

@@ -8,7 +8,7 @@ import secrets
 from django.db import transaction
 from django.utils import timezone
 
-from combat.models import Fight, Round, new_secret
+from combat.models import Fight, Round
 from combat.services import journal
 
 
@@ -18,8 +18,9 @@ def renew(fight: Fight) -> None:
     unpublished = list(fight.rounds.filter(publications=None))
     for played in unpublished:
         played.replaces = played.replaces or played.fingerprint
-        played.secret, played.renewed = new_secret(), timezone.now()
-    Round.objects.bulk_update(unpublished, ["replaces", "secret", "renewed"])
+        played.commit(chained=fight.by_posts)
+        played.renewed = timezone.now()
+    Round.objects.bulk_update(unpublished, ["replaces", "secret", "links", "announced", "ahead", "renewed"])
 
 
 @transaction.atomic

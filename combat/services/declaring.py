@@ -1,6 +1,7 @@
 """Declarations: by players for their own characters, and by the GM for anyone. Combatants go by id."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
@@ -15,11 +16,11 @@ from core.errors import Refusal, Stale
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, gm_fields, parse
-from rules.engine import resolving
+from rules.engine import rehearsing, resolving, waiting
 from rules.engine.audience import Audience, Line, known_state, show
-from rules.engine.declarations import Action, Declaration
+from rules.engine.declarations import Action, Declaration, Post
 from rules.engine.references import references
-from rules.engine.state import State
+from rules.engine.state import Played, State
 
 
 class Preview(NamedTuple):
@@ -38,7 +39,7 @@ def declare(
             copies = _copies(declaration, also)
             for copy in copies:
                 _check_not_anothers(viewer, open_round, copy.who)
-            _store(viewer, open_round, [declaration, *copies])
+            _store(viewer, open_round, [declaration, *copies], typed=declaration)
 
 
 def preview(
@@ -47,14 +48,70 @@ def preview(
     """What a declaration would cost, and its odds, using only what its maker may know."""
     ruleset, who = open_round.ruleset, declaration.who
     audience = audience_of(viewer, open_round.fight)
-    state = _check_right(viewer, open_round, who)
+    state = check_right(viewer, open_round, who)
     _check_fields(viewer, declaration)
     resolving.check(ruleset, state, declaration)
     wanted = [declaration, *_copies(declaration, also if viewer.is_gm else ())]
+    if isinstance(declaration, Post) and open_round.by_posts:
+        return _preview_post(viewer, open_round, declaration)
     known = {each.who: each for each in (*open_round.scene(audience).declarations, *wanted)}
     events, after = resolving.rehearse(ruleset, state, list(known.values()))
     own = [event for event in events if event.who == who and event.action and not event.aside]
     return Preview(show(ruleset, audience, after, own).lines, ruleset.outlook(state, after, who))
+
+
+def _preview_post(viewer: Viewer, open_round: OpenRound, post: Post) -> Preview:
+    ruleset, state, who = open_round.ruleset, open_round.state, post.who
+    # Under other ids, so that none is mistaken for an older blow that still waits.
+    shift = _newest_id(open_round, who)
+    actions = tuple(each.model_copy(update={"id": number + shift}) for number, each in post.numbered())
+    post = post.model_copy(update={"actions": actions})
+    events, after = _rehearsed(viewer, open_round, post)
+    own = [
+        each for each in events if each.who == who and (each.action or 0) > shift and each.kind != "waiting"
+    ]
+    own += rehearsing.outcomes(ruleset, state, after, post)
+    own = [each._replace(action=(each.action or 0) - shift) for each in own if not each.aside]
+    lines = show(ruleset, audience_of(viewer, open_round.fight), after, own).lines
+    return Preview(lines, waiting.rules_of(ruleset).outlook(state, after, who))
+
+
+def _rehearsed(viewer: Viewer, open_round: OpenRound, post: Declaration, *earlier: Declaration) -> Played:
+    """A post on trial. A GM's comes after the orders that stand before it."""
+    ordered = [*open_round.declarations, *earlier, post] if viewer.is_gm else [post]
+    posts = {each.who: each for each in ordered}
+    before = takewhile(lambda each: each is not post, posts.values())
+    return rehearsing.posts(open_round.ruleset, open_round.state, [*before, post])
+
+
+def checked_post(
+    viewer: Viewer, open_round: OpenRound, post: Any, *earlier: Declaration, trim: bool = False
+) -> Any:
+    """The post as it is stored. One that is too long is refused, or with `trim` cut to what can be paid."""
+    state = check_right(viewer, open_round, post.who)
+    _check_fields(viewer, post)
+    resolving.check(open_round.ruleset, state, post)
+    one = state.combatants[post.who]
+    check_yet_to_post(open_round, one.id, one.name)
+    if len(post.answers) > sum(blow.target == one.id for blow in waiting.blows(state)):
+        raise Stale(_("There are more answers than waiting blows."), "answers")
+    post = _with_action_ids(open_round, post, open_round.agenda.declarations.get(one.id), not viewer.is_gm)
+    unpaid = rehearsing.unpaid(_rehearsed(viewer, open_round, post, *earlier)[0], one.id)
+    if unpaid and not trim:
+        place = [action.id for action in post.actions].index(unpaid[0])
+        raise Refusal(_("There is no time left for this. Take an action out."), "actions", place)
+    actions = tuple(action for action in post.actions if action.id not in unpaid)
+    # With no time for a blow, they still turn to their target.
+    targets = [who for action in post.actions for _where, who in references(action)]
+    facing = {"facing": targets[0]} if targets and not actions and hasattr(post, "facing") else {}
+    return post.model_copy(update={"actions": actions, "on_behalf": viewer.is_gm and not one.npc, **facing})
+
+
+def check_yet_to_post(open_round: OpenRound, who: str, name: str) -> None:
+    if open_round.turns.get(who) == "posted":
+        raise Stale(_("{name} has already posted in this round.", name=name))
+    if who not in open_round.turns:
+        raise Stale(_("{name} is out of the fight.", name=name))
 
 
 def attack(viewer: Viewer, fight: Fight, group: Sequence[str], target: str, seen: str | None = None) -> None:
@@ -133,7 +190,9 @@ def _copies(declaration: Declaration, also: Sequence[str]) -> list[Declaration]:
         for each in declaration.actions
     )
     others = (who for who in dict.fromkeys(also) if who != declaration.who)
-    return [declaration.model_copy(update={"who": who, "actions": actions}) for who in others]
+    # Answers are to one combatant's blows, so the others keep to their standing orders.
+    own = {"answers": ()} if isinstance(declaration, Post) else {}
+    return [declaration.model_copy(update={"who": who, "actions": actions, **own}) for who in others]
 
 
 def _check_not_anothers(viewer: Viewer, open_round: OpenRound, who: str) -> None:
@@ -148,7 +207,7 @@ def _check_not_anothers(viewer: Viewer, open_round: OpenRound, who: str) -> None
         )
 
 
-def _check_right(viewer: Viewer, open_round: OpenRound, who: str) -> State:
+def check_right(viewer: Viewer, open_round: OpenRound, who: str) -> State:
     """Refuse a viewer who may not act for this combatant. Returns the fight as the viewer knows it."""
     audience = audience_of(viewer, open_round.fight)
     state = known_state(audience, open_round.state)
@@ -161,7 +220,9 @@ def _check_right(viewer: Viewer, open_round: OpenRound, who: str) -> State:
 
 
 def _check_open(viewer: Viewer, open_round: OpenRound, who: str) -> State:
-    state = _check_right(viewer, open_round, who)
+    state = check_right(viewer, open_round, who)
+    if open_round.by_posts and not viewer.is_gm:
+        raise Refusal(_("This fight goes post by post: send a post, not a declaration."))
     if not (viewer.is_gm or open_round.open_to(who)):
         raise Stale(_("The GM is resolving this round. Ask them to let you in late."))
     return state
@@ -172,22 +233,33 @@ def _check_fields(viewer: Viewer, declaration: Declaration) -> None:
         raise Refusal(_("Only the GM can set this."), *where)
 
 
-def _store(viewer: Viewer, open_round: OpenRound, declarations: Sequence[Declaration]) -> None:
-    changed = []
+def _store(
+    viewer: Viewer,
+    open_round: OpenRound,
+    declarations: Sequence[Declaration],
+    typed: Declaration | None = None,
+) -> None:
+    """Post by post, all but the one that was `typed` are orders for a group, and are cut to fit."""
+    changed: list[Declaration] = []
     for declaration in declarations:
         state = _check_open(viewer, open_round, declaration.who)
-        _check_fields(viewer, declaration)
         old = open_round.agenda.declarations.get(declaration.who)
-        if old and not viewer.is_gm:
-            declaration = _with_waivers(declaration, old)
-        resolving.check(open_round.ruleset, state, declaration)
-        declaration = _with_action_ids(open_round, declaration, old, keep_gms_part=not viewer.is_gm)
+        if open_round.by_posts:
+            declaration = checked_post(
+                viewer, open_round, declaration, *changed, trim=declaration is not typed
+            )
+        else:
+            _check_fields(viewer, declaration)
+            if old and not viewer.is_gm:
+                declaration = _with_waivers(declaration, old)
+            resolving.check(open_round.ruleset, state, declaration)
+            declaration = _with_action_ids(open_round, declaration, old, keep_gms_part=not viewer.is_gm)
         if old is None or declaration.dump() != old.dump():
             changed.append(declaration)
     if not changed:
         return
     # Undo never takes a player's declaration away, even one that the GM typed for them.
-    undoable = all(open_round.state.combatants[each.who].npc for each in changed)
+    undoable = open_round.by_posts or all(open_round.state.combatants[each.who].npc for each in changed)
     journal.write(open_round, viewer, payloads.Declared(declarations=tuple(changed)), undoable=undoable)
     rounds.resume(open_round)
     rounds.publish_if_due(open_round)
@@ -204,8 +276,7 @@ def _with_action_ids(
 ) -> Declaration:
     """Number the actions. One of the same kind and target as before keeps its id, and so its rulings."""
     earlier = list(old.actions if old else ())
-    theirs = (each for change in open_round.history for each in change.declarations if each.who == new.who)
-    newest = max((action.id for each in theirs for action in each.actions), default=0)
+    newest = _newest_id(open_round, new.who)
     claimed = {action.id for action in new.actions}
     actions = []
     for action in new.actions:
@@ -220,6 +291,11 @@ def _with_action_ids(
             kept = {"id": match.id, **(_gms_part(match) if keep_gms_part else {})}
         actions.append(action.model_copy(update=kept))
     return new.model_copy(update={"actions": tuple(actions)})
+
+
+def _newest_id(open_round: OpenRound, who: str) -> int:
+    waits = [(blow.who, blow.action) for blow in waiting.blows(open_round.opening_state)]
+    return max((number for maker, number in (*open_round.agenda.actions, *waits) if maker == who), default=0)
 
 
 def _deed(action: Action) -> tuple[object, ...]:

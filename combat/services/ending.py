@@ -11,7 +11,7 @@ from characters.access import Viewer
 from characters.models import Bearer, Character, Mount, new_key
 from characters.services import campaigns, losses
 from combat.models import Entry, Fight
-from combat.services import journal, rounds
+from combat.services import journal, publishing, rounds
 from combat.state.open_round import OpenRound
 from combat.state.payloads import DRAFT, Ended
 from core.errors import Stale
@@ -74,7 +74,7 @@ def end(
         chosen, earlier = _chosen(keepable(open_round), keep), _first_ending(fight)
         fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
         key = earlier[0] if earlier else new_key()
-        ended = Ended(key=key, kept=bool(chosen), published=rounds.publish_last_steps(open_round))
+        ended = Ended(key=key, kept=bool(chosen), published=publishing.publish_last_steps(open_round))
         journal.write(open_round, viewer, ended, undoable=True)
         _keep(fight, chosen)
 

@@ -7,8 +7,8 @@ from django.db import transaction
 from characters.access import Viewer
 from characters.models import Role, new_key
 from characters.services.links import create_link
-from combat.models import Fight
-from combat.services import journal, rounds
+from combat.models import Fight, Round
+from combat.services import journal, publishing, rounds
 from combat.state import lineup, payloads
 from combat.state.history import entry_for
 from combat.state.lineup import Lineup
@@ -47,7 +47,9 @@ def start(viewer: Viewer, fight: Fight, narration: str = "", house: Shape | None
         if not setup.seats:
             raise Refusal(_("Add someone to the fight first."))
         entrants, narration = lineup.entrants(campaign, setup.seats), rounds.clean_narration(narration)
-        first = fight.rounds.create(number=1, deadline=rounds.next_deadline(fight))
+        first = Round(fight=fight, number=1, deadline=publishing.next_deadline(fight))
+        first.commit(chained=fight.by_posts)
+        first.save()
         options = parse(ruleset.options_shape, setup.options)
         events, state = resolving.begin(
             ruleset, options, house or campaign.house, entrants, KeyedDice(first.secret)
@@ -92,9 +94,9 @@ def configure(viewer: Viewer, fight: Fight, seen: str | None = None, **changes: 
         if not (open_round and fight.running and changes):
             return
         if "deadline" in changes or ("round_hours" in changes and not open_round.round.deadline):
-            open_round.round.deadline = changes.get("deadline", rounds.next_deadline(fight))
+            open_round.round.deadline = changes.get("deadline", publishing.next_deadline(fight))
             open_round.round.save(update_fields=["deadline"])
-        fight.paused = fight.paused and fight.self_publishing and "deadline" not in changes
+        fight.paused = fight.paused and fight.keeps_time and "deadline" not in changes
         journal.write(open_round, viewer, payloads.Configured(changed=tuple(sorted(changes))))
         rounds.publish_if_due(open_round)
 

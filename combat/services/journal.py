@@ -22,7 +22,8 @@ from web.revisions import check_seen
 # For each person in one round, so that a runaway program locks nobody else out.
 MAX_ENTRIES = 5000
 MAX_EDITS = 200  # of one thing
-WAYS_OUT = (Entry.Kind.LOCK, Entry.Kind.NARRATE, Entry.Kind.PUBLISH, Entry.Kind.END, Entry.Kind.UNDO)
+Kind = Entry.Kind
+WAYS_OUT = (Kind.LOCK, Kind.NARRATE, Kind.POST, Kind.PUBLISH, Kind.END, Kind.UNDO)
 
 
 @contextmanager
@@ -84,6 +85,8 @@ def of_another_round(open_round: OpenRound, seen: str | None) -> bool:
 
 def check_round(open_round: OpenRound, seen: str | None) -> None:
     if of_another_round(open_round, seen):
+        if open_round.by_posts:
+            raise Stale(_("Someone has posted since you began. Check this and send it again."))
         why = _(
             "The fight has moved to round {round} since you began. Check this and send it again.",
             round=open_round.number,

@@ -1,24 +1,17 @@
 """Resolving, narrating and publishing a round, by a GM or by the fight itself."""
 
-from dataclasses import replace
-from datetime import datetime, timedelta
-
-from django.utils import timezone
-
 from characters.access import Viewer
-from combat.models import Entry, Fight, Publication, Round
-from combat.record.marks import marks_of
-from combat.services import journal
+from combat.models import Entry, Fight
+from combat.services import journal, moves, publishing
 from combat.state import payloads
-from combat.state.open_round import OpenRound, audience_of
-from combat.state.payloads import DRAFT, reveals_secret
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import UNPRINTABLE
 from rules.engine.audience import GM
 from rules.engine.dice import fingerprint
 from rules.engine.script import impossible_dice
-from rules.engine.state import MAX_ROUNDS, Played
 
 Kind = Entry.Kind
 MAX_NARRATION = 50_000
@@ -38,10 +31,14 @@ def _set_lock(viewer: Viewer, fight: Fight, wanted: bool, seen: str | None) -> N
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
         journal.check_round(open_round, seen)
-        _check_length(open_round)
+        publishing.check_length(open_round)
         if open_round.locked != wanted:
             stage = payloads.Locked() if wanted else payloads.Unlocked()
             journal.write(open_round, viewer, stage, undoable=True)
+            if open_round.by_posts and wanted:
+                moves.check_undisputed(open_round, open_round.agenda.declarations)
+            elif open_round.by_posts:
+                moves.release(open_round)
 
 
 def admit(viewer: Viewer, fight: Fight, who: str, seen: str | None = None) -> None:
@@ -75,6 +72,8 @@ def narrate(
     """
     journal.require_gm(viewer)
     with journal.changing(fight, finished_too=True) as open_round:
+        if draft and open_round.by_posts and fight.running:
+            number = open_round.number  # Players' posts carry the GM's unpublished words along.
         if draft and (number != open_round.number or fight.finished):
             raise Stale(
                 _("That round has been published meanwhile. Save again to change its narration in public."),
@@ -126,72 +125,27 @@ def publish(
                 raise Refusal(f"{open_round.names[event.who]}: {refusal.message}")
         if narration is not None:
             _narrate(viewer, open_round, open_round.number, narration, narration_seen)
-        _publish(viewer, open_round)
-
-
-def _check_length(open_round: OpenRound) -> None:
-    if open_round.number > MAX_ROUNDS:
-        raise Refusal(_("A fight lasts at most {limit} rounds. End it and start another.", limit=MAX_ROUNDS))
-
-
-def store_publication(open_round: OpenRound, played: Played, closing: bool = False) -> Publication:
-    """Keep the round as it now stands for good. That makes its secret public."""
-    events, state = played
-    alterations = open_round.hindsight(played, resolved=not closing).alterations(with_causes=True)
-    return open_round.round.publications.create(
-        declarations=[] if closing else [declaration.dump() for declaration in open_round.declarations],
-        steps=[step.dump() for step in (open_round.agenda.opening_steps() if closing else open_round.steps)],
-        events=[event.dump() for event in events],
-        state=open_round.ruleset.dump_state(state),
-        marks=[] if closing else [mark.dump() for mark in marks_of(open_round.history, state, alterations)],
-        alterations=None if alterations is None else [each.dump() for each in alterations],
-        narration="" if closing else open_round.round.narration,
-        amended=any(map(reveals_secret, open_round.history)),
-        closing=closing,
-    )
-
-
-def publish_last_steps(open_round: OpenRound) -> bool:
-    """As a fight ends, put the dice that the GM's last steps rolled on record. Says whether it did."""
-    lines = open_round.scene(audience_of(None, open_round.fight)).lines
-    if not (any(line.rolls for line in lines) or any(map(reveals_secret, open_round.history))):
-        return False
-    events, state = open_round.stepped
-    store_publication(open_round, (events, replace(state, round=state.round + 1)), closing=True)
-    return True
-
-
-def _publish(viewer: Viewer | None, open_round: OpenRound) -> None:
-    fight, played = open_round.fight, open_round.round
-    played.publication = store_publication(open_round, open_round.draft)
-    played.save(update_fields=["publication"])
-    journal.write(open_round, viewer, payloads.Published(), undoable=True)
-    fight.round, fight.paused = fight.round + 1, False
-    # After an undo the next round is there already, with its secret and its players' declarations.
-    following = Round(fight=fight, number=fight.round, deadline=next_deadline(fight))
-    Round.objects.bulk_create(
-        [following], update_conflicts=True, update_fields=["deadline"], unique_fields=["fight", "number"]
-    )
-
-
-def next_deadline(fight: Fight) -> datetime | None:
-    if not fight.round_hours:
-        return None
-    return (timezone.now() + timedelta(hours=fight.round_hours)).replace(second=0, microsecond=0)
+        if open_round.by_posts:
+            moves.check_draft(open_round)
+        publishing.publish(viewer, open_round)
 
 
 def resume(open_round: OpenRound) -> None:
     """A declaration wakes a paused fight, and gives the others a full round's time."""
     if open_round.fight.paused:
         open_round.fight.paused = False
-        open_round.round.deadline = next_deadline(open_round.fight)
+        open_round.round.deadline = publishing.next_deadline(open_round.fight)
         open_round.round.save(update_fields=["deadline"])
 
 
 def publish_if_due(open_round: OpenRound) -> None:
     """Publish one round of a self-publishing fight, if it waits for nobody or its time is up."""
     fight = open_round.fight
-    if not (fight.self_publishing and fight.running) or fight.paused or open_round.number > MAX_ROUNDS:
+    if not (fight.keeps_time and fight.running) or publishing.is_too_long(open_round):
+        return
+    if open_round.by_posts:
+        return moves.keep_time(open_round)
+    if fight.paused:
         return
     if not (open_round.locked or open_round.waits_for_gm):
         _resolve_if_due(open_round)
@@ -200,7 +154,7 @@ def publish_if_due(open_round: OpenRound) -> None:
         and not open_round.waits_for_gm
         and (open_round.overdue or not _is_asking(open_round))
     ):
-        _publish(None, open_round)
+        publishing.publish(None, open_round)
 
 
 def _resolve_if_due(open_round: OpenRound) -> None:

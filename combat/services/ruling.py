@@ -12,11 +12,11 @@ from combat.state.payloads import DRAFT, Stepped, blow_subject, subject_of
 from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine import stepping
+from rules.engine import stepping, waiting
 from rules.engine.declarations import AboutABlow, Answer, Ruling, faces_of
 from rules.engine.script import impossible_dice
 from rules.engine.state import Event, Question
-from rules.engine.steps import Correction, Hide, Join, Leave, Step
+from rules.engine.steps import Correction, Hide, Join, Leave, Step, Yield
 
 
 def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None) -> None:
@@ -37,14 +37,20 @@ def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen
         journal.check_round(open_round, seen)
     if _changes_nothing(open_round, steps):
         return
-    journal.write(open_round, viewer, Stepped(steps=tuple(steps)), undoable=viewer.is_gm)
+    journal.write(
+        open_round,
+        viewer,
+        Stepped(steps=tuple(steps)),
+        undoable=viewer.is_gm or not isinstance(first, Answer),
+    )
     # Playing the round with the step in it is the check: a refusal rolls the entry back.
     _check_dice(open_round, first)
     if keys := [
         step.combatant.character for step in steps if isinstance(step, Join) and not step.combatant.npc
     ]:
         open_round.fight.cast.add(*open_round.fight.campaign.characters.filter(key__in=keys))
-    if isinstance(first, Leave | Hide | Answer):  # The round may have been waiting for this alone.
+    # The round may have been waiting for this alone.
+    if open_round.by_posts or isinstance(first, Leave | Yield | Hide | Answer):
         rounds.publish_if_due(open_round)
 
 
@@ -117,6 +123,10 @@ def _question_of(open_round: OpenRound, answer: Answer) -> Question:
 
 
 def _check_on_the_draft(open_round: OpenRound, step: AboutABlow) -> None:
+    if isinstance(step, Ruling) and any(
+        waiting.is_about(step, each) for each in waiting.blows(open_round.state)
+    ):
+        return  # A waiting blow can be ruled on before its dice fall.
     if not open_round.locked:
         raise Stale(_("Resolve the round first."))
     if not _events_of(open_round, step):

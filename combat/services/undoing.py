@@ -6,8 +6,9 @@ from django.db.models import QuerySet
 
 from characters.access import Viewer
 from combat.models import Entry, Fight
-from combat.services import ending, journal
+from combat.services import ending, journal, publishing
 from combat.state.history import entry_for
+from combat.state.open_round import OpenRound
 from combat.state.payloads import Change, Ended, Undone
 from core.errors import Stale
 from core.messages import gettext_lazy as _
@@ -24,7 +25,7 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
     `newest` is the last undoable entry that the GM was shown, so that nothing unseen is reverted.
     """
     journal.require_gm(viewer)
-    with journal.changing(fight, finished_too=True):
+    with journal.changing(fight, finished_too=True) as open_round:
         if fight.entries.filter(reverts=back_to).exists():
             return
         target = undoable(fight).filter(pk=back_to).first()
@@ -33,8 +34,26 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
         )
         if target is None or newest not in (None, entries[0].pk):
             raise Stale(_("The fight has changed since you saw this list. Check it again."))
-        _revert(viewer, fight, entries[: entries.index(target) + 1], reason)
-        journal.forget_requests(fight)
+        revert(viewer, open_round, entries[: entries.index(target) + 1], reason)
+
+
+def latest_post(fight: Fight) -> Entry | None:
+    """The entry to undo back to, to take the latest move away. A GM's stays as their draft."""
+    theirs = undoable(fight).filter(round=fight.round - 1, kind__in=(Entry.Kind.POST, Entry.Kind.PUBLISH))
+    return theirs.last() if fight.by_posts else None
+
+
+def revert(viewer: Viewer, open_round: OpenRound, entries: list[Entry], reason: str) -> None:
+    """Cancel these entries, given newest first. The caller holds the lock, and has checked who may."""
+    fight = open_round.fight
+    _revert(viewer, fight, entries, reason)
+    journal.forget_requests(fight)
+    if open_round.by_posts and (fight.round < open_round.number or open_round.overdue):
+        reopened = OpenRound(fight)
+        publishing.extend(reopened)  # Or its old deadline would pass everyone over at once.
+        if open_round.round.narration and not reopened.round.narration:
+            fight.rounds.filter(number=open_round.number).update(narration="")
+            fight.rounds.filter(number=fight.round).update(narration=open_round.round.narration)
 
 
 def _revert(viewer: Viewer, fight: Fight, entries: list[Entry], reason: str) -> None:

@@ -1,6 +1,6 @@
 """The declarations and steps that a round is to play: what its entries add up to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from combat.state import payloads
@@ -19,21 +19,26 @@ class Agenda:
     steps: list[Step] = field(default_factory=list)
     locked: bool = False
     admitted: set[str] = field(default_factory=set)
+    actions: set[tuple[str, int]] = field(default_factory=set)  # every one that has been declared, by its id
 
     def steps_in_force(self) -> list[Step]:
         """The steps, without rulings that were replaced or whose action is no longer declared."""
-        actions = {(who, action.id) for who, each in self.declarations.items() for action in each.actions}
+        withdrawn = self.actions - _actions_of(self.declarations.values())
         kept: dict[object, Step] = {}
         for index, step in enumerate(self.steps):
             if not isinstance(step, AboutABlow):
                 kept[index] = step
-            elif (step.who, step.action) in actions:
+            elif (step.who, step.action) not in withdrawn:
                 kept[payloads.subject_of(step)] = step
         return list(kept.values())
 
     def opening_steps(self) -> list[Step]:
-        """The steps that are taken before any declaration is played."""
-        return [step for step in self.steps if not isinstance(step, AboutABlow)]
+        """Those that are taken before any declaration is played, rulings on waiting blows included."""
+        return [
+            step
+            for step in self.steps
+            if not (isinstance(step, AboutABlow) and (step.who, step.action) in self.actions)
+        ]
 
     def declarations_in(self, state: State) -> list[Declaration]:
         """Those of the combatants who are present."""
@@ -46,6 +51,10 @@ class Agenda:
         return resolving.resolve(ruleset, state, self.declarations_in(state), rulings, dice)
 
 
+def _actions_of(declarations: Iterable[Declaration]) -> set[tuple[str, int]]:
+    return {(each.who, action.id) for each in declarations for action in each.actions}
+
+
 def in_force(history: Sequence[Change]) -> list[Change]:
     """The changes that have not been undone."""
     undone = {entry.reverts_id for entry, _payload in history if entry.reverts_id}
@@ -54,8 +63,12 @@ def in_force(history: Sequence[Change]) -> list[Change]:
 
 def fold(history: Sequence[Change]) -> Agenda:
     agenda = Agenda()
+    for change in history:
+        agenda.actions |= _actions_of(change.declarations)
     for _entry, payload in in_force(history):
         match payload:
+            case payloads.Posted():
+                agenda.declarations = {each.who: each for each in payload.declarations}
             case payloads.Declared():
                 # A dict keeps a key's place, so an edited declaration keeps its own.
                 agenda.declarations |= {each.who: each for each in payload.declarations}

@@ -4,14 +4,16 @@ The two are played and compared, so no way of changing a result has to be known 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from combat.models import Entry
 from combat.state.agenda import Agenda, fold, in_force
-from combat.state.payloads import DRAFT, Change, Locked
+from combat.state.payloads import DRAFT, Change, Locked, Posted, reveals_secret
 from core.errors import Refusal
 from core.messages import Message, joined
 from core.messages import gettext_lazy as _
@@ -69,6 +71,10 @@ def notices(ruleset: Ruleset, alterations: Sequence[Alteration]) -> Iterator[Mes
             yield _("Taken out after the dice were seen: {was}.", was=each.replaced(ruleset))
 
 
+def _has_dice(result: Result | None) -> bool:
+    return result is not None and any(event.rolls or event.questions for event in result.events)
+
+
 class Hindsight:
     """A round's history, played again. `opening_at` gives the state that the round had opened in by then."""
 
@@ -86,9 +92,21 @@ class Hindsight:
         self.ruleset, self.dice, self.history, self.opening_at = ruleset, dice, history, opening_at
         self.events, self.state = draft
         self._stepped = stepped
-        locks = (at for at, each in enumerate(history) if resolved and isinstance(each.payload, Locked))
-        self._lock = next(locks, None)
         self._gone: dict[str, Combatant] = {}
+        locks = (at for at, each in enumerate(history) if isinstance(each.payload, Locked))
+        self._lock = next(self._dice_shown() if self.state.posting else locks, None) if resolved else None
+
+    def _dice_shown(self) -> Iterator[int]:
+        """Post by post, a draft may have no dice. These entries left one that had, or that was published."""
+        drafted = [at for at, each in enumerate(self.history) if DRAFT in each.entry.subjects]
+        for at, following in pairwise(drafted):
+            agenda = fold(self.history[: at + 1])
+            if agenda.locked or isinstance(self.history[at].payload, Posted):
+                with suppress(Refusal):
+                    played = self._replayed(at, agenda, resolved=True)
+                    rolled = any(key[0] == "line" and _has_dice(each) for key, each in played.items())
+                    if rolled or reveals_secret(self.history[following]):
+                        yield at
 
     def alterations(self, with_causes: bool = False) -> list[Alteration] | None:
         """None where the round cannot be played as it was first seen."""
@@ -101,6 +119,8 @@ class Hindsight:
             return None
         final = self._results(self.events, self._stepped, self.state if self._lock is not None else None)
         altered = [key for key in comparing.differing(first, final) if key in first or key[0] == "line"]
+        if self.state.posting:  # There, acting on what one's answers came to is the rule.
+            altered = [key for key in altered if _has_dice(first.get(key)) or _has_dice(final.get(key))]
         causes = self._causes(first, sightings[0]) if with_causes and altered else {}
         return self._public(first, final, altered, causes)
 
@@ -194,7 +214,7 @@ class Hindsight:
         for key in sorted(altered, key=lambda key: (key[0] == "figures", str(key))):
             old, new = first.get(key), final.get(key)
             former = show(self.ruleset, PUBLIC, state, old.events if old else ())
-            line = shown.get(new.index) if new and new.index is not None else None
+            line = shown.get(new.place) if new and new.place is not None else None
             who = str(key[1])
             if key[0] == "figures":
                 if new is None or who in told or everyone[who].hidden:

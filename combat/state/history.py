@@ -34,6 +34,10 @@ def _concerning(step: Step) -> str:
 def describe(ruleset: Ruleset, entry: Entry) -> Message:
     """A short label for an entry in the list of things to undo."""
     match with_names(ruleset, entry).payload:
+        case payloads.Posted(declarations=posts):
+            return (
+                _("Post: {names}", names=joined(each.who for each in posts)) if posts else _("Round closed")
+            )
         case payloads.Declared(declarations=declarations):
             return _("Orders: {names}", names=joined(each.who for each in declarations))
         case payloads.Withdrawn(who=name):

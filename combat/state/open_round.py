@@ -6,7 +6,7 @@ Loading one takes two queries, whatever its size or age.
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from combat.state.agenda import Agenda, fold
 from combat.state.alterations import Alteration, Hindsight, line_notes
 from combat.state.payloads import Change, Locked, Unlocked, blow_subject, declaration_subject
 from core.shapes import parse
-from rules.engine import stepping
+from rules.engine import stepping, waiting
 from rules.engine.audience import Audience, Line, Scene, known_state, show
 from rules.engine.declarations import Declaration, Ruling, Rulings
 from rules.engine.dice import KeyedDice
@@ -24,6 +24,7 @@ from rules.engine.display import Choice
 from rules.engine.script import impossible_dice
 from rules.engine.state import Event, Played, Question, State
 from rules.engine.steps import Step
+from rules.engine.turns import Turn, turns
 
 AT_ONCE = timedelta(seconds=30)
 
@@ -117,10 +118,27 @@ class OpenRound:
     def declarations(self) -> list[Declaration]:
         return self.agenda.declarations_in(self.state)
 
+    @property
+    def by_posts(self) -> bool:
+        return self.opening_state.posting is not None
+
+    @cached_property
+    def turns(self) -> dict[str, Turn]:
+        return turns(self.ruleset, self.state)
+
     def last_declaration(self, who: str) -> Declaration | None:
-        """What this combatant declared in the previous round."""
-        stored = next((each for each in self.last.declarations if each["who"] == who), None)
+        """What this combatant declared in the previous round, or in their latest post."""
+        stored = next((each for each in self._last_declared if each["who"] == who), None)
         return parse(self.ruleset.declaration_shape, stored) if stored else None
+
+    @cached_property
+    def _last_declared(self) -> list[dict[str, Any]]:
+        posting = self.opening_state.posting
+        if posting is None:
+            return list(self.last.declarations)
+        latest = self.fight.rounds.filter(number__in={moves[-1] for moves in posting.told.values()})
+        newest_first = latest.order_by("-number").values_list("publication__declarations", flat=True)
+        return [each for declarations in newest_first for each in declarations or ()]
 
     @property
     def names(self) -> dict[str, str]:
@@ -134,7 +152,9 @@ class OpenRound:
 
     @cached_property
     def rulings(self) -> Rulings:
-        return Rulings(self.ruleset.no_ruling, self.steps)
+        """Those of this move, over any that the waiting blows have brought with them."""
+        earlier = waiting.rulings_on(self.ruleset, waiting.blows(self.opening_state)).steps
+        return Rulings(self.ruleset.no_ruling, [*earlier, *self.steps])
 
     @cached_property
     def draft(self) -> Played:
@@ -196,7 +216,16 @@ class OpenRound:
         """Take in a new entry, and clear the cached values that it may change."""
         self.history.append(change)
         self.entries.append(change.entry)
-        for name in ("agenda", "steps", "stepped", "declarations", "rulings", "draft", "alterations"):
+        for name in (
+            "agenda",
+            "steps",
+            "stepped",
+            "declarations",
+            "rulings",
+            "draft",
+            "alterations",
+            "turns",
+        ):
             self.__dict__.pop(name, None)
 
     def revision(self, subject: str) -> str:

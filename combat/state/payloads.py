@@ -7,11 +7,11 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 from combat.models import Entry
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Shape, Title, Whole, parse
-from rules.engine.declarations import AboutABlow, Declaration
+from rules.engine.declarations import AboutABlow, Declaration, WebAddress
 from rules.engine.references import COMBATANTS
 from rules.engine.ruleset import Ruleset
 from rules.engine.script import Narration
-from rules.engine.state import MAX_ROUNDS
+from rules.engine.state import MAX_MOVES
 from rules.engine.steps import Join, Key, Return, Step
 
 Kind = Entry.Kind
@@ -76,6 +76,22 @@ class Declared(Payload):
         return [*(declaration_subject(each.who) for each in self.declarations), DRAFT]
 
 
+class Posted(Declared):
+    """Posts that are published at once, with no draft. They set aside whatever else is declared."""
+
+    kind = Kind.POST
+
+
+class Linked(Payload):
+    """Where on the forum a post stands, which is known only after it has been published here."""
+
+    kind = Kind.LINK
+
+    who: Title
+    move: Annotated[Whole, Field(ge=1, le=MAX_MOVES)]
+    link: WebAddress
+
+
 class Withdrawn(Payload):
     kind = Kind.WITHDRAW
 
@@ -137,7 +153,7 @@ class Admitted(Payload):
 class Narrated(Payload):
     kind = Kind.NARRATE
 
-    number: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS + 1)] | None  # None for the closing post
+    number: Annotated[Whole, Field(ge=0, le=MAX_MOVES + 1)] | None  # None for the closing post
     text: Narration
 
 
@@ -170,7 +186,7 @@ class Undone(Payload):
 SHAPES: dict[str, type[Payload]] = {
     shape.kind: shape
     for shape in (
-        *(Started, Declared, Withdrawn, Ordered, Stepped, Locked, Unlocked),
+        *(Started, Declared, Posted, Linked, Withdrawn, Ordered, Stepped, Locked, Unlocked),
         *(Published, Admitted, Narrated, Configured, Paused, Ended, Undone),
     )
 }

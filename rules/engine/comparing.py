@@ -21,7 +21,7 @@ class Result(NamedTuple):
     who: str
     outcome: object  # equal where nothing differs but wording and working
     events: tuple[Event, ...] = ()
-    index: int | None = None  # of its first event, among the round's
+    place: int | None = None  # of its first event, among the round's
 
 
 def of_steps(events: Sequence[Event]) -> dict[Key, Result]:

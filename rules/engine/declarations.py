@@ -57,16 +57,15 @@ def _web_address(link: str) -> str:
     return link
 
 
+WebAddress = Annotated[
+    str, StringConstraints(max_length=500), AfterValidator(tidy), AfterValidator(_web_address)
+]
+
+
 class Declaration(Shape):
     who: Title
     actions: tuple[Any, ...] = ()
-    link: Annotated[
-        str,
-        StringConstraints(max_length=500),
-        AfterValidator(tidy),
-        AfterValidator(_web_address),
-        Ask(_("Link to the forum post")),
-    ] = ""
+    link: Annotated[WebAddress, Ask(_("Link to the forum post"))] = ""
 
     @model_validator(mode="after")
     def _ids_differ(self) -> Self:

@@ -57,6 +57,10 @@ class PostRules(ABC):
         """The ways to meet a blow, each as an answer's fields. The first is the standing order."""
 
     @abstractmethod
+    def cost_of(self, offer: Offer, rehearsed: Event) -> int | None:
+        """What an offered answer cost in a rehearsal. None if it could not be paid, and so fell back."""
+
+    @abstractmethod
     def words_asked(self, state: State) -> Sequence[Choice]:
         """What an answer must also say on the honour system. Each `key` is one of its fields."""
 

@@ -46,6 +46,12 @@ def posts(ruleset: Ruleset, state: State, declared: Sequence[Any]) -> Played:
     return move.events, move.state
 
 
+def unpaid(events: Sequence[Event], who: str) -> list[int]:
+    """The ids of someone's actions that a rehearsal had no time for."""
+    dropped = (each for each in events if (each.kind, each.who) == ("dropped", who))
+    return [each.action for each in dropped if each.action and each.facts["why"] == "no_time"]
+
+
 def outcomes(ruleset: Ruleset, before: State, after: State, post: Post) -> list[Event]:
     """The attacks that a rehearsed post's blows become, if their targets answer by their standing orders."""
     earlier = {blow.action for blow in waiting.blows(before) if blow.who == post.who}

@@ -19,7 +19,7 @@ from rules.engine.losses import Losses
 from rules.engine.pace import PostRules
 from rules.engine.sheet import Figure, Sheet
 from rules.engine.state import Combatant, Event, Question, State
-from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step
+from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step, Waive
 
 
 class Ruleset(ABC):
@@ -181,7 +181,7 @@ class Ruleset(ABC):
     def step_shapes(self) -> dict[str, type[Step]]:
         join = create_model(f"{self.name.title()}Join", __base__=Join, combatant=(self.entrant_shape, ...))
         shapes: list[type[Step]] = [join, *COMMON_STEPS, self.ruling_shape, Answer, *self.own_steps]
-        shapes += [Object, Decide] if self.post_rules else []
+        shapes += [Object, Decide, Waive] if self.post_rules else []
         return {shape.kind(): shape for shape in shapes}
 
     def join(self, entrant: Entrant) -> Step:

@@ -94,6 +94,10 @@ class Stepper:
                 return waiting.dispute(ruleset, state, step)
             case Decide():
                 return waiting.decide(ruleset, state, step)
+            case steps.Waive():
+                return [], state.with_posting(
+                    last=None
+                ) if state.posting and state.posting.last == who else state
             case steps.Yield():
                 return _yield(ruleset, state, one, step)
             case steps.Leave():

@@ -104,6 +104,14 @@ class Yield(About):
     forfeit: Flag = False  # an opponent claimed the fight, since they had stopped posting
 
 
+class Waive(About):
+    """Lets whoever wrote the last post write the next one too."""
+
+    label = _("Let them post again")
+
+    gm: Literal["waive"] = "waive"
+
+
 class Hide(About):
     label = _("Hide from players")
 

@@ -19,7 +19,7 @@ from rules.segments.fighter import Fighter, muster
 def group_of(state: SegmentsState, who: str, facing: str | None) -> list[str]:
     """The others who crowd the opponent whom someone faces. The hidden join no crowd."""
     everyone, conditions = state.combatants, state.conditions
-    if not state.options.crowding or facing not in everyone or everyone[who].hidden:
+    if not state.options.crowding or facing is None or facing not in everyone or everyone[who].hidden:
         return []
     if everyone[facing].left or not conditions[facing].began_fighting:
         return []

@@ -15,7 +15,7 @@ from rules.segments.tables import FAINTED
 
 def grant(sheet: SegmentsSheet, was: Condition, crowding: int) -> tuple[int, int, int]:
     """A new round's allowance, its fresh segments, and what is still owed after repaying."""
-    fatigue = was.so_far and was.so_far.fatigue
+    fatigue = was.so_far.fatigue if was.so_far else None
     allowance = max(1, sheet.segments - (was.fatigue if fatigue is None else fatigue))
     granted = max(0, allowance - was.surprise - crowding)
     repaid = min(was.owed, granted)

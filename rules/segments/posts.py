@@ -54,6 +54,11 @@ class SegmentsPosts(PostRules):
             for place, (how, extra) in enumerate(ways)
         ]
 
+    def cost_of(self, offer: Offer, rehearsed: Event) -> int | None:
+        figures = rehearsed.figures or {}
+        made = {"how": rehearsed.facts.get("defence"), "extra": figures.get("extra")}
+        return figures["defence_cost"] if made.items() <= offer.action.items() else None
+
     def words_asked(self, state: SegmentsState) -> list[Choice]:
         asked = {"hit": state.options.hits == "honour", "wound": state.options.wounds == "honour"}
         return [words.pose(Question(key, None, "", False)) for key, is_asked in asked.items() if is_asked]

@@ -55,7 +55,7 @@ def test_a_restored_campaign_writes_the_same_file(ruleset):
         (Campaign, layout.FiledCampaign, {"owner", "gms"}),
         (Character, layout.FiledCharacter, {"campaign", "version"}),
         (Fight, layout.FiledFight, {"campaign", "version", "watch", "paused"}),
-        (Round, layout.FiledRound, {"fight", "number", "publication", "renewed"}),
+        (Round, layout.FiledRound, {"fight", "number", "publication", "renewed", "ahead"}),
         (Publication, layout.FiledPublication, {"round", "imported"}),
         (Entry, layout.FiledEntry, {"fight", "imported"}),
     ],

@@ -3,17 +3,20 @@
 The services know combatants by id. A `Party` takes and gives names, and swaps the two.
 """
 
+from django.utils import timezone
+
 from accounts.models import User
 from characters.access import Viewer
 from characters.models import Character, Role
 from characters.services.campaigns import create_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
+from combat import jobs
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, lineups, rounds, undoing
+from combat.services import declaring, fights, lineups, posting, rounds, undoing
 from combat.state.open_round import OpenRound, audience_of
 from core.shapes import parse
-from rules.engine.audience import GM
+from rules.engine.audience import GM, PUBLIC
 from rules.engine.references import swapped
 from tests import cast
 
@@ -134,3 +137,40 @@ class Party:
 
     def faces(self):
         return {roll.label: roll.faces for event in self.open_round.draft[0] for roll in event.rolls}
+
+
+class Posters(Party):
+    """A fight that goes post by post. With `npcs=()`, Ada duels with Bor."""
+
+    def __init__(self, players=("Ada", "Bor"), npcs=(), start=True, **options):
+        super().__init__(players=(), npcs=(), start=False, pace="posts", **options)
+        for name in players:
+            self.add(self.character(name), side="Guards" if npcs else name)
+        for name in npcs:
+            self.add(name)
+        if start:
+            self.start()
+
+    def viewer(self, who):
+        return self.players.get(who, self.gm)
+
+    def seen(self, who, by=None):
+        return posting.revision(self.open_round, by or self.viewer(who), self.id(who))
+
+    def post(self, who, *actions, by=None, seen=None, **more):
+        viewer = by or self.viewer(who)
+        posting.post(viewer, self.fight, self.declaration(who, *actions, by=viewer, **more), seen)
+
+    def answer(self, who, *answers, by=None, seen=None):
+        posting.answer(by or self.viewer(who), self.fight, self.id(who), answers, seen)
+
+    def turns(self):
+        return {card.name: card.turn for card in self.open_round.scene(GM).cards}
+
+    def told(self):
+        """The latest move, as the public reads it."""
+        return [str(line.told) for line in self.open_round.last_scene(PUBLIC).lines]
+
+    def miss_deadline(self):
+        self.fight.rounds.filter(number=self.stored().round).update(deadline=timezone.now())
+        jobs.publish_overdue()

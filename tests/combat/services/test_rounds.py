@@ -7,7 +7,7 @@ from django.utils import timezone
 from characters.services.sheets import save_character
 from combat import jobs
 from combat.models import Fight
-from combat.services import declaring, rounds
+from combat.services import declaring, publishing, rounds
 from combat.state.payloads import DRAFT
 from core.errors import Refusal, Stale
 from core.formats import FORMAT_VERSION
@@ -85,7 +85,7 @@ def test_a_stale_narration_does_not_replace_another_gms(party):
 def test_narration_and_fights_have_a_length(party, monkeypatch):
     with pytest.raises(Refusal, match="50,000"):
         rounds.narrate(party.gm, party.fight, 1, "a" * 50_001)
-    monkeypatch.setattr(rounds, "MAX_ROUNDS", 1)
+    monkeypatch.setattr(publishing, "MAX_ROUNDS", 1)
     party.publish()
     with pytest.raises(Refusal, match="at most 1 rounds"):
         party.resolve()

@@ -1,0 +1,64 @@
+"""What a sitting would cost, and its odds. Nothing is stored, and no real die is rolled."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from characters.access import Viewer
+from combat.services import declaring
+from combat.state.open_round import OpenRound, audience_of
+from core.shapes import parse
+from rules.engine import rehearsing, waiting
+from rules.engine.audience import Line, show
+from rules.engine.declarations import BlowAnswer
+from rules.engine.display import Claims, Offer
+
+MOST_WEIGHED = 24  # blows; far more than anyone has segments to defend against
+
+
+class Way(NamedTuple):
+    """One way to meet a blow, given the answers to those before it."""
+
+    offer: Offer
+    cost: int
+    line: Line  # the rehearsed attack, with its odds where the reader may know them
+
+
+class Incoming(NamedTuple):
+    place: int  # from 1
+    line: Line
+    claims: Claims
+    ways: list[Way]  # only those that can be paid; none if the GM has ruled the blow out
+    chosen: Way | None  # what was asked for, or what that falls back to
+
+    @property
+    def can_dispute(self) -> bool:
+        return "dispute" not in self.line.event.facts
+
+    @property
+    def is_disputed(self) -> bool:
+        return not self.can_dispute and self.line.event.facts["decision"] is None
+
+
+def incoming(viewer: Viewer, open_round: OpenRound, who: str, given: Sequence[Any] = ()) -> list[Incoming]:
+    """The blows that wait on someone. `given` has their answers so far; the standing order gives the rest."""
+    declaring.check_right(viewer, open_round, who)
+    ruleset, state = open_round.ruleset, open_round.state
+    audience, rules = audience_of(viewer, open_round.fight), waiting.rules_of(ruleset)
+    offers = rules.answer_offers(state, who)
+    found, before = [], list[BlowAnswer]()
+    for place, line in enumerate(open_round.scene(audience).incoming_on(who)):
+        paid = []
+        for offer in offers if place < MOST_WEIGHED else ():
+            tried = [*before, parse(rules.answer_shape, offer.action)]
+            event = rehearsing.answers(ruleset, state, who, tried)[0][-1]
+            if (cost := rules.cost_of(offer, event)) is not None:
+                paid.append((offer, cost, event))
+        lines = show(ruleset, audience, state, [event for *_offer, event in paid]).lines
+        ways = [Way(offer, cost, each) for (offer, cost, _event), each in zip(paid, lines, strict=True)]
+        before.append(given[place] if place < len(given) else parse(rules.answer_shape, offers[0].action))
+        made = rehearsing.answers(ruleset, state, who, before)[0][-1] if ways else None
+        chosen = next((way for way in ways if made and rules.cost_of(way.offer, made) is not None), None)
+        found.append(
+            Incoming(place + 1, line, rules.claims(waiting.find(state, who, place + 1)), ways, chosen)
+        )
+    return found
