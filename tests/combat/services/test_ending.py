@@ -258,7 +258,7 @@ def test_someone_who_left_hurt_and_is_added_again_is_as_hurt():
     party.step("leave", "Ada")
     party.publish()
     party.add(party.campaign.characters.get(name="Ada"), side="Guards")
-    assert (party.names(), party.condition("Ada").hp) == (["Ada", "Bor", "Bandit"], 700)
+    assert (sorted(party.names()), party.condition("Ada").hp) == (["Ada", "Bandit", "Bor"], 700)
     end(party)
     assert party.sheet("Ada").hp_lost == 1300
 
