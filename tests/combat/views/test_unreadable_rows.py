@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Character, Mount, Proposal
-from combat.models import Entry, Publication, SavedSetup
+from combat.models import Entry, Fight, Publication, SavedSetup
 from combat.services import fights, lineups
 from tests.api.client import Caller
 from tests.cast import add_character, declare
@@ -65,6 +65,8 @@ def test_the_broken_fight_is_named_and_its_own_page_says_why(name, gm_client, fi
     for page in ("/", player.link.get_absolute_url()):
         assert "<b>Ambush</b>: This is stored in a form" in gm_client.get(page).text
     assert f"Fight {fight.pk} cannot be read" in caplog.text
+    Fight.objects.exclude(pk=fight.pk).delete()
+    assert "No fight is under way" not in gm_client.get("/").text
     own = gm_client.get(fight.get_absolute_url())
     assert (own.status_code, CANNOT in own.text) == (503, True)
 
