@@ -94,11 +94,12 @@ class Campaign(RuleBasedStateMachine):
         self.begin()
         self.begin()
 
-    @initialize(one=sizes, other=sizes, meddling=meddlings)
-    def both_fights_have_cost_something(self, one, other, meddling):
+    @initialize(one=sizes, other=sizes, meddling=meddlings, place=places)
+    def end_two_fights_and_reopen_one(self, one, other, meddling, place):
         self.play_a_round(0, meddling)
-        self.hurt(0, "Ada", one, and_end=False)
-        self.hurt(1, "Ada", other, and_end=True)
+        self.hurt(0, "Ada", one, and_end=True)
+        self.hurt(0, "Ada", other, and_end=True)
+        self.undo_an_ending(place, and_end=False)
 
     def teardown(self):
         transaction.savepoint_rollback(self.savepoint)
@@ -201,7 +202,7 @@ class Campaign(RuleBasedStateMachine):
         party = self.pick(place, finished=True)
         party.undo()
         for sources in self.ledger.values():
-            if sources.pop(party, 0) and sources:
+            if sources.pop(party, 0) and sources.keys() - {"hand"}:
                 self.seen["undone beside other losses"] += 1
         if and_end:
             self.the_sheets_agree_with_the_ledger()
