@@ -56,6 +56,7 @@ ROUTES = [
     (GMS, FORM, "fight_settings add seat save_setup correct undo"),
     (GMS, SAVES, "options declare reorder step rule narrate end"),
     (GMS, BUTTON, "remove_seat start delete_fight orders withdraw answer admit resolve unlock publish"),
+    (GMS, BUTTON, "show_test"),
     (GMS, (405, 200), "preview"),
     (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
     # Private links

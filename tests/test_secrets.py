@@ -5,11 +5,13 @@ Most of these play one seeded fight twice, changing only something secret, and c
 
 import difflib
 import hashlib
+import json
 import random
 import re
 from collections import Counter
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from unittest import mock
 
 import pytest
@@ -19,15 +21,17 @@ from django.urls import reverse
 from characters.access import Viewer
 from characters.models import Role
 from characters.services.links import create_link
-from combat.services import declaring, rounds
+from combat.services import declaring, rounds, ruling
 from combat.tracker import feeds
 from core.errors import Refusal
-from rules.engine.audience import PUBLIC, known_state
+from rules.engine.audience import GM, PUBLIC, known_state
 from rules.engine.dice import KeyedDice
+from tests.api.client import Caller
 from tests.cast import client_of
 from tests.combat.services.party import Party
 from tests.combat.views.forms import add_offer, form_in, says
 from tests.combat.views.world import RULESETS, World, and_back
+from tests.rules.engine.test_secrecy import TESTED
 
 pytestmark = pytest.mark.django_db
 in_both = pytest.mark.parametrize("ruleset", RULESETS)
@@ -152,28 +156,67 @@ def twice(tell):
     return told
 
 
+def haunt(story, chance):
+    """Some of all that a GM can do in secret: to a hidden NPC, or by a secret test."""
+    tested, word = TESTED[story.ruleset.name], f"Secret {chance.randrange(1000)}"
+    who = chance.choice([one.name for one in story.open_round.state.combatants.values() if one.hidden])
+    deeds = [
+        lambda: story.add(chance.choice(["Rat", "Wolf", "Wraith"]), chance.randint(1, 2), hidden=True),
+        lambda: story.declare(who),
+        lambda: story.step("effect", who, name=word, rounds=1),
+        lambda: story.step("correction", who, figures={"initiative": chance.randrange(50, 99)}, reason=word),
+        lambda: story.step("test", who, against="Ada", **tested),
+        lambda: story.step("test", "Ada", against=who, secret=chance.choice([None, "player"]), **tested),
+        lambda: story.step("test", "Ada", secret="gm", **tested),
+        lambda: story.step("test", "Bor", secret="player", **tested),
+        lambda: story.step("leave", who, reason=word),
+        lambda: story.step("return", who),
+        lambda: story.step("rename", who, name=word),
+        lambda: story.step("mask", who, mask=f"{word} mask"),
+        lambda: story.step("side", who, side=chance.choice(["Guards", word])),
+    ]
+    for deed in chance.sample(deeds, 6):
+        written = story.count("steps")
+        with suppress(Refusal):
+            deed()
+        if story.count("steps") > written and chance.random() < 0.2:
+            story.undo()
+
+
+def api_outputs(story):
+    """What the API tells Ada's player and a moderator."""
+    found, fight = {}, story.stored()
+    for role, link in (("player", story.players["Ada"].link), ("moderator", story.moderator)):
+        caller = Caller(link)
+        for path in ("", "rounds/", *(f"rounds/{number}/" for number in range(fight.round))):
+            found[f"{role} {path}"] = json.dumps(caller.get(f"fights/{fight.pk}/{path}"), indent=0)
+    return {name: re.sub(r'"(id|campaign)": \d+', "", text) for name, text in found.items()}
+
+
 @in_both
 @pytest.mark.parametrize("seed", [0, 1])
-def test_an_idle_hidden_npc_changes_nothing(ruleset, seed):
+def test_a_hidden_npc_that_never_attacks_changes_nothing_whatever_the_gm_does_to_it(ruleset, seed):
     def tell(haunted):
-        story = Story(ruleset, seed)
+        story, chance = Story(ruleset, seed), random.Random(f"{ruleset}/{seed}")
+        meddle = partial(haunt, story, chance) if haunted else lambda: None
         if haunted:
-            story.add("Lurker", side="Ghosts", hidden=True, sheet=LOOKALIKES[ruleset][1])
+            story.add("Wolf", side="Ghosts", hidden=True, sheet=LOOKALIKES[ruleset][1])
         story.start()
         for number in range(3):
+            meddle()
+            with story.fixed(f"Wolf {number}"):
+                story.add("Wolf")
+            story.step("test", "Ada", **TESTED[ruleset])
             story.declare_at_random()
             story.resolve()
-            if haunted:
-                story.add("Wraith", side="Bandits", hidden=True)
-                story.declare("Lurker", **({"facing": "Ada"} if ruleset == "segments" else {}))
-                story.step("effect", "Lurker", name="Hexed", rounds=1)
-                story.correct("Lurker", initiative=number + 50)
-                story.undo()
-                with suppress(Refusal):
-                    story.step("test", "Lurker", attribute="luck", against="Ada")
+            meddle()
             if number < 2:
                 story.publish()
-        return outputs(story)
+            if number == 0:
+                story.undo("publish")
+                meddle()
+                story.publish()
+        return outputs(story) | api_outputs(story)
 
     assert_alike(*twice(tell))
 
@@ -193,7 +236,8 @@ def test_veiled_figures_change_nothing_where_the_outcomes_are_the_same(ruleset):
         for who in ("Ada", "Ogre"):
             story.step("ruling", who, action=1, result="hit", harm=1, reason="Agreed")
         story.publish()
-        return outputs(story)
+        # The outcomes that the rulings replaced do differ, and are public.
+        return {name: re.sub(r"(from|In place of): .*", "", text) for name, text in outputs(story).items()}
 
     assert_alike(*twice(tell))
 
@@ -234,8 +278,7 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
         if ruleset == "segments":
             hex_ = {"do": "spell", "name": "Hex", "target": "Lurker", "lasting": True, "segments": 1}
             story.declare("Bor", hex_, facing="Sneak", by=story.gm)
-        else:
-            story.step("test", "Ada", attribute="perception", against="Lurker")
+        story.step("test", "Ada", against="Lurker", **TESTED[ruleset])
         story.resolve()
         for event in story.open_round.draft[0]:
             if event.who in ids and event.action:
@@ -245,15 +288,7 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
     found = outputs(story)
     assert "someone unseen" in found["stream spectator"]
     for name, text in found.items():
-        # A face cannot be checked without its label, which begins with the attacker's random id.
-        labelled = "dice" in name or "record_round" in name or "csv" in name
-        for secret in (
-            "Lurker",
-            "Sneak",
-            "Ghosts",
-            story.open_round.round.secret,
-            *(() if labelled else ids),
-        ):
+        for secret in ("Lurker", "Sneak", "Ghosts", story.open_round.round.secret, *ids):
             assert secret not in text, name
 
 
@@ -384,3 +419,18 @@ def test_a_hidden_character_is_seen_by_their_own_player_alone():
     assert [says(page, "Sneak") for page in pages] == [True, False]
     assert not says(world.client.get(world.url("as_players")), "Sneak")
     assert not says(world.client.get(world.url("reminder")), "Sneak")
+
+
+def test_a_questions_key_does_not_follow_from_a_hidden_attackers_name():
+    def tell(other):
+        story, name = Story("segments", 0), "Duke" if other else "Baron"
+        with story.fixed("Lurker"):
+            story.add(name, hidden=True)
+        story.start()
+        story.attack("Ada", name)
+        story.resolve()
+        open_round = story.open_round
+        return [ruling.handle(open_round, asked) for asked in open_round.questions(GM)]
+
+    one, other = twice(tell)
+    assert one == other != []

@@ -55,6 +55,15 @@ class Revisions(TypedDict, total=False):
     draft: Annotated[str, doc("For publish and end.")]
 
 
+class SecretTest(TypedDict):
+    """Send `who`, `round` and `number` in the step `show` to make it public."""
+
+    who: str
+    round: int
+    number: int
+    line: scenes.Line
+
+
 class Fight(FightSummary):
     round_hours: int | None
     self_publishing: bool
@@ -72,6 +81,7 @@ class Fight(FightSummary):
     combatants: Annotated[list[scenes.Declarer], doc("Empty until the fight starts: see its set-up.")]
     absent: Annotated[list[str], doc("Who was removed, and can be brought back. For GMs only.")]
     lines: Annotated[list[scenes.Line], doc("The GM's steps so far in the open round.")]
+    secret_tests: Annotated[list[SecretTest], doc("Those not yet shown, newest first. For GMs only.")]
     revisions: Revisions
 
 
@@ -174,6 +184,7 @@ def get_fight(request: TokenRequest, fight: models.Fight) -> Fight:
         "combatants": [],
         "absent": [],
         "lines": [],
+        "secret_tests": [],
         "revisions": {},
     }
     if open_round:
@@ -192,6 +203,10 @@ def _add_round(shown: Fight, open_round: OpenRound, audience: Audience) -> None:
     shown["order"] = [scene.names[declaration.who] for declaration in scene.declarations]
     shown["absent"] = [one.name for one in scene.absent]
     shown["lines"] = [scenes.line(line) for line in scene.lines]
+    shown["secret_tests"] = [
+        SecretTest(who=line.who, round=test.round, number=test.number, line=scenes.line(line))
+        for test, line in scene.secret_tests
+    ]
     shown["revisions"]["round"] = str(open_round.number)
     if open_round.fight.running:
         shown["locked"], shown["waiting"] = open_round.locked, [card.name for card in scene.awaited]

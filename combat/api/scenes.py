@@ -11,6 +11,7 @@ from core.shapes import Shape, asked
 from rules.engine import audience, display
 from rules.engine.audience import UNSEEN, Scene
 from rules.engine.references import swapped
+from rules.engine.state import Secrecy
 from web.api.shapes import doc
 
 Unseen = Annotated[str | None, doc("Null for nobody, or for someone unseen.")]
@@ -87,6 +88,7 @@ class Line(TypedDict):
     outcome: str | None
     working: list[str]
     marks: Annotated[list[str], doc("Overrides, re-rolls and entered dice.")]
+    secret: Annotated[Secrecy | None, doc("`gm`: only GMs get this line. `player`: so does its player.")]
     rolls: list[Roll]
     chance: Annotated[Chance | None, doc("Null where odds are turned off or secret.")]
     result: Annotated[str | None, doc("Of an attack.")]
@@ -176,6 +178,7 @@ def line(shown: audience.Line) -> Line:
         outcome=maybe(wording.outcome),
         working=words(step.text for step in wording.working),
         marks=words(shown.marks),
+        secret=shown.secret,
         rolls=[
             Roll(
                 number=number,

@@ -15,7 +15,7 @@ from combat.archive.contents import with_action_ids
 from combat.archive.layout import Json
 from combat.archive.restoring import BATCH, store_rounds
 from combat.models import Entry, Fight, Publication, Round, new_secret
-from combat.services import journal
+from combat.services import concealing, journal
 from combat.services.rounds import clean_narration
 from combat.state import payloads
 from combat.state.history import entry_for
@@ -27,7 +27,7 @@ from rules.engine import script as scripts
 from rules.engine.declarations import AboutABlow, Declaration
 from rules.engine.references import swapped
 from rules.engine.script import Script
-from rules.engine.steps import Entrant, Join, Rename, Step
+from rules.engine.steps import Entrant, Join, Reletter, Rename, Step
 from rules.registry import RULESETS
 from web.once import make_once
 
@@ -96,7 +96,8 @@ def _rounds(fight: Fight, opening: Publication, later: list[Publication]) -> Ite
     taken = final.ids()
     recorded = fight.entries.filter(kind=Kind.DECLARE).values_list("names", flat=True)
     names = {who: name for each in recorded for who, name in each.items() if name not in taken}
-    names |= {who: one.joined_as for who, one in final.combatants.items()}
+    joins = (step for each in (opening, *later) for step in each.steps if step["gm"] == "join")
+    names |= {who: join["combatant"]["name"] for who, join in zip(final.combatants, joins, strict=True)}
     for publication in later:
         declarations = [parse(ruleset.declaration_shape, each) for each in publication.declarations]
         declared, steps = {each.who for each in declarations}, []
@@ -107,6 +108,8 @@ def _rounds(fight: Fight, opening: Publication, later: list[Publication]) -> Ite
                 steps.append({"gm": step.gm} | _written(step, names))
             if isinstance(step, Rename):
                 names[step.who] = step.name
+            elif isinstance(step, Reletter) and names[step.who] == step.old:
+                names[step.who] = step.new
         yield [*(_written(each, names) for each in declarations), *steps]
 
 
@@ -169,8 +172,9 @@ def _adopted(campaign: Campaign, script: Script) -> Script:
         if character != one.character:  # The records and the mount that it names are another campaign's.
             untied = one.start.brief() | script.ruleset.losses.ties((), "")
             one = one.model_copy(update={"start": parse(script.ruleset.start_shape, untied)})
-        # An id made from the name can be guessed, but the script's own dice depend on it.
-        return one.model_copy(update={"character": character, "id": one.id or ("" if secrets else new_key())})
+        one = one.model_copy(update={"character": character})
+        # An id made from the name can be guessed, but the script's own dice depend on it and on the salt.
+        return one if secrets else concealing.salted(one.model_copy(update={"id": one.id or new_key()}))
 
     def in_round(item: Any) -> Any:
         return (

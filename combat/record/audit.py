@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from combat.models import Fight
-from combat.record import interventions, recaps, undos
+from combat.record import interventions, recaps, secret_tests, undos
 from combat.record.declarations import Declaring, declarings
 from combat.record.interventions import Intervention
 from combat.record.versions import Version, versions_of
@@ -15,14 +15,16 @@ from core.messages import verbatim
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
     """By round and time. `published` saves loading the fight's versions again."""
+    whole = [Change.of(fight.ruleset, entry) for entry in fight.entries.all()]
     history: defaultdict[int, list[Change]] = defaultdict(list)
-    for entry in fight.entries.all():
-        history[entry.round].append(Change.of(fight.ruleset, entry))
+    for change in whole:
+        history[change.entry.round].append(change.in_public())
 
     found: dict[object, Intervention] = {}
     for version in published or versions_of(fight):
         # What two versions of a round share is listed once, as the later one has it.
         found |= interventions.in_version(version, history[version.round.number])
+        found |= secret_tests.shown_in(version, whole)
     if fight.finished:
         # The last corrections reach the closing summary without a round of their own.
         found |= interventions.in_closing(

@@ -48,6 +48,8 @@ class Authors:
     def of_dice(self, events: Sequence[Event], index: int) -> Entry | None:
         lead = next((at for at in range(index, -1, -1) if not events[at].aside), index)
         event = events[lead]
+        if "from_round" in event.facts:
+            return None
         if event.action is not None:
             declared = [
                 (change.entry, action)

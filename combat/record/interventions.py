@@ -31,6 +31,7 @@ KINDS = {
     "answer": pgettext_lazy("record", "Answer"),
     "edit": pgettext_lazy("record", "Edited declaration"),
     "late": pgettext_lazy("record", "Late change"),
+    "shown": pgettext_lazy("record", "Secret test"),
     "undo": pgettext_lazy("record", "Undo"),
     "renewal": pgettext_lazy("record", "New dice"),
 }

@@ -8,7 +8,7 @@ from pydantic import Field
 from combat.models import Entry
 from combat.state.agenda import Agenda, fold
 from combat.state.alterations import Alteration
-from combat.state.payloads import Change, reveals_secret
+from combat.state.payloads import Change, is_secret_test, reveals_secret
 from core.collation import by_name
 from core.messages import Message, joined
 from core.messages import gettext_lazy as _
@@ -71,7 +71,11 @@ def _changed(
         declaration = agenda.declarations.get(who)
         yield declaration and {**declaration.dump(), "link": ""}
         for step in agenda.steps_in_force():
-            if step.about == who and isinstance(step, counted) and not step.unannounced:
+            if (
+                step.about == who
+                and isinstance(step, counted)
+                and not (step.unannounced or is_secret_test(step))
+            ):
                 yield step.dump()
 
     both = old.declarations.keys() & new.declarations.keys() & visible.keys()

@@ -50,7 +50,7 @@ def _told(version: Version, undone: Change) -> Message | None:
             about = [who]
         case payloads.Ordered(first=first):
             label, about = _("Order of posts"), list(first)
-        case payloads.Stepped(steps=steps):
+        case payloads.Stepped(steps=steps) if steps:
             label, about = steps[0].label, [step.about for step in steps if not step.unannounced]
             if isinstance(steps[0], AboutABlow):
                 rerolled = getattr(steps[0], "reroll", 0)

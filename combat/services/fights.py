@@ -8,7 +8,7 @@ from characters.access import Viewer
 from characters.models import Role, new_key
 from characters.services.links import create_link
 from combat.models import Fight, Round
-from combat.services import journal, publishing, rounds
+from combat.services import concealing, journal, publishing, rounds
 from combat.state import lineup, payloads
 from combat.state.history import entry_for
 from combat.state.lineup import Lineup
@@ -46,7 +46,8 @@ def start(viewer: Viewer, fight: Fight, narration: str = "", house: Shape | None
         campaign, ruleset, setup = fight.campaign, fight.ruleset, parse(Lineup, fight.setup)
         if not setup.seats:
             raise Refusal(_("Add someone to the fight first."))
-        entrants, narration = lineup.entrants(campaign, setup.seats), rounds.clean_narration(narration)
+        entrants = [concealing.salted(each) for each in lineup.entrants(campaign, setup.seats)]
+        narration = rounds.clean_narration(narration)
         first = Round(fight=fight, number=1, deadline=publishing.next_deadline(fight))
         first.commit(chained=fight.by_posts)
         first.save()

@@ -10,6 +10,7 @@ from combat.models import Fight, SavedSetup
 from combat.services import journal, ruling
 from combat.state import lineup
 from combat.state.lineup import Lineup, Seat
+from combat.state.naming import Namer, known_of, relettered, secret_of
 from combat.state.open_round import OpenRound
 from combat.state.payloads import JOIN
 from core.errors import Refusal, Stale, within
@@ -79,7 +80,9 @@ def add(
         if fight.running:
             _join(viewer, OpenRound(fight), who, count, setup.labels, details, seen)
             return
-        seats = list(_seats(who, count, setup.seats, setup.names, setup.labels, details))
+        namer = Namer(setup.seats, setup.labels)
+        seats = list(_seats(who, count, setup.seats, namer, details))
+        setup = relettered(setup, namer.steps)
         seats = [_on_top(fight, seat) for seat in seats]
         lineup.entrants(fight.campaign, seats)  # which refuses a sheet or a start that the rules do not allow
         # A name that is given again is listed again, so that every addition moves `roster_revision`.
@@ -108,11 +111,12 @@ def _join(
         else:
             newcomers.append(each)
     journal.check_round(open_round, seen)
-    if seats := list(_seats(newcomers, count, everyone, set(open_round.state.ids()), labels, details)):
+    namer = Namer(list(open_round.state.combatants.values()), labels)
+    if seats := list(_seats(newcomers, count, everyone, namer, details)):
         entrants = lineup.entrants(
             open_round.fight.campaign, [_on_top(open_round.fight, seat) for seat in seats]
         )
-        ruling.add_steps(viewer, open_round, [open_round.ruleset.join(one) for one in entrants], None)
+        ruling.add_steps(viewer, open_round, [*namer.steps, *map(open_round.ruleset.join, entrants)], None)
 
 
 def _on_top(fight: Fight, seat: Seat) -> Seat:
@@ -138,20 +142,19 @@ def _seats(
     who: Sequence[Character | str],
     count: int,
     there: Sequence[Seat | Combatant],
-    taken: set[str],
-    labels: Sequence[str],
+    namer: Namer,
     details: dict[str, Any],
 ) -> Iterator[Seat]:
-    """New seats with unique names. `taken` holds the names in use; `labels`, all the line-up ever gave."""
+    """New seats with unique names."""
     if len(there) + sum(count if isinstance(each, str) or each.npc else 1 for each in who) > MAX_COMBATANTS:
         raise Refusal(_("A fight holds at most {limit} combatants.", limit=MAX_COMBATANTS), "count")
 
-    def numbered(name: str, copies: int, npc: bool) -> list[str]:
-        # Someone who was only taken out of the line-up gets their own name back.
-        spent = taken | {label for label in labels if npc and label != name}
-        names = list(lineup.labels(name, copies, spent, bool(details.get("hidden"))))
-        taken.update(names)
-        return names
+    hidden = bool(details.get("hidden"))
+
+    def numbered(name: str, copies: int, npc: bool, masked: bool = False) -> list[str]:
+        if npc and (hidden or masked):
+            return namer.in_secret(name, copies, hidden)
+        return namer.in_sight(name, copies, npc)
 
     for each in who:
         known: dict[str, Any] = {"npc": True}
@@ -162,10 +165,11 @@ def _seats(
             one.character == known["character"] and not getattr(one, "left", 0) for one in there
         ):
             raise Refusal(_("{name} is already in this fight.", name=name))
-        names = numbered(name, count if npc else 1, npc)
         mask = parse(Seat, {**details, "name": name}).mask if npc else ""
         stepping.check_names(name, mask, npc, taken=())
-        masks = numbered(mask, count, npc) if mask else [""] * len(names)
+        copies = count if npc else 1
+        masks = numbered(mask, copies, npc) if mask else [""] * copies
+        names = numbered(name, copies, npc, masked=bool(mask))
         for label, worn in zip(names, masks, strict=True):
             own = {
                 "name": label,
@@ -182,7 +186,11 @@ def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str 
         seat = setup.seat(key)
         if seat is None or seen not in (None, seat.revision):
             raise Stale(_("Someone changed this since you saw it. Check it and send it again."))
-        stepping.check_names(entrant.name, entrant.mask, seat.npc, setup.names - {seat.name, seat.mask})
+        taken = setup.names - {seat.name, seat.mask}
+        stepping.check_names(entrant.name, entrant.mask, seat.npc, taken)
+        stepping.check_unlike(
+            lineup.changed(seat.dump(), {"name": entrant.name, "mask": entrant.mask}), taken
+        )
         with within("sheet"):
             entrant.sheet.check(fight.campaign.house)
         bare: list[dict[str, Any]] = [{"sheet": {}, "start": {}}, {"start": {}}]
@@ -194,13 +202,20 @@ def change_seat(viewer: Viewer, fight: Fight, key: str, entrant: Any, seen: str 
         edited["start"] = {
             key: value for key, value in start.items() if key in asked(fight.ruleset.start_shape)
         }
-        seats = tuple(other.model_copy(update=edited) if other is seat else other for other in setup.seats)
-        _store(fight, setup, seats=seats)
+        now = seat.model_copy(update=edited)
+        seats = tuple(now if other is seat else other for other in setup.seats)
+        namer = Namer(seats, setup.labels)
+        for lost in known_of(seat) & secret_of(now):
+            namer.close_gap(lost, unpublished={each.id for each in seats})
+        _store(fight, relettered(setup.model_copy(update={"seats": seats}), namer.steps))
 
 
 def remove_seat(viewer: Viewer, fight: Fight, key: str) -> None:
     with _setting_up(viewer, fight) as setup:
-        _store(fight, setup, seats=tuple(seat for seat in setup.seats if seat.id != key))
+        # A secret name uses up no number. It leaves a blank, so that `roster_revision` never goes back.
+        secret = secret_of(gone) if (gone := setup.seat(key)) else set()
+        labels = tuple("" if label in secret else label for label in setup.labels)
+        _store(fight, setup, seats=tuple(seat for seat in setup.seats if seat.id != key), labels=labels)
         journal.forget_requests(fight)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from characters.access import Viewer
 from characters.models import new_key
 from combat.models import Fight
-from combat.services import journal, rounds
+from combat.services import concealing, journal, rounds
 from combat.state.open_round import Asked, OpenRound, audience_of
 from combat.state.payloads import DRAFT, Stepped, blow_subject, subject_of
 from core.errors import Refusal, Stale, within
@@ -16,7 +16,7 @@ from rules.engine import stepping, waiting
 from rules.engine.declarations import AboutABlow, Answer, Ruling, faces_of
 from rules.engine.script import impossible_dice
 from rules.engine.state import Event, Question
-from rules.engine.steps import Correction, Hide, Join, Leave, Step, Yield
+from rules.engine.steps import AnyTest, Correction, Hide, Join, Leave, Step, Yield
 
 
 def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None) -> None:
@@ -24,25 +24,21 @@ def take_step(viewer: Viewer, fight: Fight, step: Step, seen: str | None = None)
     journal.require_gm(viewer)
     with journal.changing(fight) as open_round:
         if not journal.is_repeat(viewer, fight, seen, step.dump()):
-            add_steps(viewer, open_round, [step], seen)
+            add_steps(viewer, open_round, [step, *concealing.renumbering(open_round, step)], seen)
 
 
 def add_steps(viewer: Viewer, open_round: OpenRound, steps: Sequence[Step], seen: str | None) -> None:
     """Write the steps as one entry. The caller holds the fight's lock."""
     steps = [_checked(viewer, open_round, step) for step in steps]
-    first = steps[0]
+    payload = Stepped(steps=tuple(steps), hidden=concealing.hidden_among(open_round.state, steps))
+    first = payload.lead
     if first.replaces:
         journal.check_fresh(open_round, subject_of(first), seen)
     else:
         journal.check_round(open_round, seen)
     if _changes_nothing(open_round, steps):
         return
-    journal.write(
-        open_round,
-        viewer,
-        Stepped(steps=tuple(steps)),
-        undoable=viewer.is_gm or not isinstance(first, Answer),
-    )
+    journal.write(open_round, viewer, payload, undoable=viewer.is_gm or not isinstance(first, Answer))
     # Playing the round with the step in it is the check: a refusal rolls the entry back.
     _check_dice(open_round, first)
     if keys := [
@@ -65,8 +61,11 @@ def _changes_nothing(open_round: OpenRound, steps: Sequence[Step]) -> bool:
 def _checked(viewer: Viewer, open_round: OpenRound, step: Step) -> Step:
     if isinstance(step, Join):
         # A guessable id would let players work out a hidden combatant's dice.
-        return step.model_copy(update={"combatant": step.combatant.model_copy(update={"id": new_key()})})
+        entrant = step.combatant.model_copy(update={"id": new_key()})
+        return step.model_copy(update={"combatant": concealing.salted(entrant)})
     open_round.state.find(step.about, "who")
+    if isinstance(step, AnyTest):
+        return concealing.called(open_round.state, step)
     if isinstance(step, AboutABlow):
         _check_on_the_draft(open_round, step)
     if (
@@ -162,10 +161,10 @@ def adjust(
 def handle(open_round: OpenRound, asked: Asked) -> str:
     """The key by which a question is answered. It looks random, so it cannot reveal a hidden attacker."""
     event = open_round.draft[0][asked.line.index]
-    # Under format 1 it was made from the name, and a program may still hold one. A secret name could be
-    # guessed at once the round's secret is out, so any that ever needed one is left out.
+    # Once the round's secret is out, a guess at a name or an id could be tested. Format 1 had no salts and
+    # used the name, and a program may still hold such a key.
     one = open_round.state.combatants[event.who]
-    name = one.id if one.mask or one.former else one.name
+    name = one.salt or (one.id if one.mask or one.former else one.name)
     label = blow_subject("answer", name, event.action, event.blow, asked.question.key)
     return f"{open_round.dice.face(f'question/{label}', 16**12):x}"
 

@@ -132,8 +132,7 @@ class Hindsight:
                 yield at
 
     def _rolls(self, change: Change) -> bool:
-        step = change.steps[0]
-        return step.gm == "join" or type(step) in self.ruleset.own_steps
+        return any(step.gm == "join" or type(step) in self.ruleset.own_steps for step in change.steps)
 
     def _counts(self, change: Change) -> bool:
         return DRAFT in change.entry.subjects and not any(map(self._is_defenders_word, change.steps))

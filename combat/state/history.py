@@ -44,9 +44,9 @@ def describe(ruleset: Ruleset, entry: Entry) -> Message:
             return _("Declaration withdrawn: {name}", name=name)
         case payloads.Ordered():
             return _("Order of posts changed")
-        case payloads.Stepped(steps=steps):
-            names = [_concerning(step) for step in steps if step.gm == steps[0].gm]
-            return verbatim("{label}: {names}", label=steps[0].label, names=joined(names))
+        case payloads.Stepped(steps=steps, lead=lead):
+            names = [_concerning(step) for step in steps if step.gm == lead.gm]
+            return verbatim("{label}: {names}", label=lead.label, names=joined(names))
         case payloads.Locked():
             return _("Round resolved")
         case payloads.Unlocked():

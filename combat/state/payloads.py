@@ -12,7 +12,7 @@ from rules.engine.references import COMBATANTS
 from rules.engine.ruleset import Ruleset
 from rules.engine.script import Narration
 from rules.engine.state import MAX_MOVES
-from rules.engine.steps import Join, Key, Return, Step
+from rules.engine.steps import AnyTest, Join, Key, Reletter, Return, Reveal, ShowTest, Step
 
 Kind = Entry.Kind
 Json = dict[str, Any]
@@ -113,11 +113,17 @@ class Ordered(Payload):
 
 
 class Stepped(Payload):
-    """The steps of one click by a GM, which are undone together. The first gives the entry its label."""
+    """The steps of one click by a GM, which are undone together."""
 
     kind = Kind.STEPS
 
     steps: Annotated[tuple[AnyStep, ...], Field(min_length=1)]
+    hidden: tuple[Title, ...] = ()  # of those whom they are about, the ones who were hidden at the time
+
+    @property
+    def lead(self) -> Step:
+        """The step that the GM asked for. Others may have been relettered to make room for it."""
+        return next((step for step in self.steps if not isinstance(step, Reletter)), self.steps[0])
 
     @property
     def subjects(self) -> list[str]:
@@ -213,6 +219,26 @@ class Change(NamedTuple):
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.payload.steps if isinstance(self.payload, Stepped) else ()
+
+    def in_public(self) -> "Change":
+        """Without the steps that were secret when they were taken. The moderators' list is made from this."""
+        if not isinstance(payload := self.payload, Stepped):
+            return self
+        steps = tuple(step for step in payload.steps if not _was_secret(step, payload.hidden))
+        return self._replace(payload=payload.model_copy(update={"steps": steps}))
+
+
+def is_secret_test(step: Step) -> bool:
+    return isinstance(step, AnyTest) and step.secret is not None
+
+
+def _was_secret(step: Step, hidden: tuple[str, ...]) -> bool:
+    match step:
+        case AboutABlow() | Reveal() | ShowTest():  # as public as what comes of them
+            return False
+        case Join():
+            return bool(step.combatant.hidden)
+    return isinstance(step, Reletter) or is_secret_test(step) or step.about in hidden
 
 
 def reveals_secret(change: Change) -> bool:

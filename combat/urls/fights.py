@@ -32,6 +32,7 @@ of_fight = [
     path("combatants/<slug:key>/correction/", steps.correct, name="correct"),
     path("combatants/<slug:key>/steps/<slug:kind>/", steps.step, name="step"),
     path("combatants/<slug:key>/rulings/<int:action>/<int:blow>/", steps.rule, name="rule"),
+    path("secret-tests/show/", steps.show_test, name="show_test"),
     path("resolve/", rounds.resolve, name="resolve"),
     path("unlock/", rounds.unlock, name="unlock"),
     path("publish/", rounds.publish, name="publish"),

@@ -184,3 +184,11 @@ def answer(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
     question = request.POST.get("question", "")
     value = request.POST.get("value", request.POST.get(f"value-{question}", ""))
     ruling.answer(viewer, fight, question, value, seen(request))
+
+
+@one_click
+def show_test(request: HttpRequest, viewer: Viewer, fight: Fight) -> None:
+    who = request.POST.get("who", "")
+    place = {name: request.POST.get(name, "") for name in ("round", "number")}
+    numbers = {name: int(text) if text.isdecimal() and len(text) < 9 else 0 for name, text in place.items()}
+    ruling.take_step(viewer, fight, parse(steps.ShowTest, {"who": who, **numbers}), seen(request))

@@ -60,7 +60,7 @@ class Combatant(Generic[SheetT]):
     former: tuple[
         str, ...
     ] = ()  # names and masks before each change, starting with the name they joined under
-    seen_as: tuple[str, ...] = ()  # earlier names that players have read in a published round
+    seen_as: tuple[str, ...] = ()  # earlier names that players have known them by
     salt: str = ""  # a secret, from which the aliases in their dice's labels are made
     began_hidden: bool = False  # as this move opened, or as they joined in it
     yielded: bool = False  # the rules treat them as having fled

@@ -51,16 +51,18 @@ class Stepper:
         was_hidden = who in before.combatants and before.combatants[who].hidden
         if was_hidden and state.combatants[who].hidden and _all_of(who, before) != _all_of(who, state):
             self._altered.add(who)
-        self.state = self._remembering(state, who)
+        self.state = self._remembering(state, step)
         return events
 
     @property
     def events(self) -> list[Event]:
         return telling.summed_up(self._events, self.opening, self.state, self._before, self._altered)
 
-    def _remembering(self, state: State, who: str) -> State:
+    def _remembering(self, state: State, step: steps.Step) -> State:
         """Note a name that players knew someone by, as that someone hides or takes another."""
-        was, now = self.opening.combatants.get(who), state.combatants[who]
+        # A newcomer who is hidden or masked at once was never meant to be known by their first name.
+        who, known = step.about, self.state if isinstance(step, steps.Rename) else self.opening
+        was, now = known.combatants.get(who), state.combatants[who]
         if was is None or was.hidden or was.public_name in now.seen_as:
             return state
         if now.hidden or now.public_name != was.public_name:

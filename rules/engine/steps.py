@@ -234,7 +234,7 @@ class AnyTest(About):
         Ask(
             _("Who sees it"),
             _("A test with someone hidden in it is always secret. You can show a secret test later."),
-            choices={"gm": _("only GMs"), "player": _("GMs and this character's player")},
+            choices={"gm": _("only GMs"), "player": _("GMs and the player")},
             blank=_("everyone"),
         ),
     ] = None

@@ -29,7 +29,7 @@ MATTERS = {
 
 class CalledTest(AnyTest):
     attribute: Annotated[Attribute, Ask(_("Attribute"), choices=ATTRIBUTE_NAMES)]
-    purpose: Annotated[Sentence, Ask(_("What it is for"), _("The post shows it."))] = ""
+    purpose: Annotated[Sentence, Ask(_("What it is for"), _("Whoever sees the test reads this."))] = ""
     mount: Annotated[Flag, Ask(_("Test their mount"))] = False
     concerns: Annotated[
         Literal["riding", "animal_care", "might", "hardiness"] | None,

@@ -37,7 +37,7 @@ class SegmentsTest(AnyTest):
     difficulty: Annotated[Whole, Field(ge=0, le=100), Ask(_("Difficulty"), DIFFICULTY_HELP)] = (
         USUAL_DIFFICULTY
     )
-    purpose: Annotated[Sentence, Ask(_("What it is for"), _("The post shows it."))] = ""
+    purpose: Annotated[Sentence, Ask(_("What it is for"), _("Whoever sees the test reads this."))] = ""
     modifiers: Annotated[Modifiers, Ask(_("Modifiers"))] = ()
     against: Annotated[
         Title | None,

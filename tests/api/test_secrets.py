@@ -144,3 +144,15 @@ def test_no_reply_holds_the_name_behind_a_mask(
     for caller in (as_player, as_moderator):
         told = everything(caller, campaign, fight, ada, keys)
         assert ("Hood" in told, "SECRET" in told) == (True, False)
+
+
+def test_a_secret_test_reaches_its_player_alone_until_it_is_shown(as_gm, as_player, as_moderator, at):
+    def tests_read_by(caller):
+        return [line["secret"] for line in caller.get(at)["lines"] if line["kind"] == "test"]
+
+    called = as_gm.post(f"{at}steps/", {"gm": "test", "who": "Ada", "grade": "speed", "secret": "player"})
+    assert [tests_read_by(each) for each in (as_gm, as_player, as_moderator)] == [["player"], ["player"], []]
+    assert as_player.get(at)["secret_tests"] == []
+    (kept,) = called["secret_tests"]
+    shown = as_gm.post(f"{at}steps/", {"gm": "show"} | {key: kept[key] for key in ("who", "round", "number")})
+    assert (shown["secret_tests"], tests_read_by(as_moderator)) == ([], [None])

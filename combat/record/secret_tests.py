@@ -1,0 +1,47 @@
+"""Secret tests that the GM has shown, for moderators. Which ones to show is the GM's decision."""
+
+from collections.abc import Sequence
+
+from combat.record.interventions import Intervention
+from combat.record.versions import Version
+from combat.state.agenda import in_force
+from combat.state.payloads import Change, is_secret_test
+from core.messages import gettext_lazy as _
+from rules.engine.state import Event
+from rules.engine.steps import ShowTest
+
+
+def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Intervention]:
+    """Those of one version of a round, under keys that its other versions share. `history` is the fight's."""
+    found: dict[object, Intervention] = {}
+    own = version.history_in([change for change in history if change.entry.round == version.round.number])
+    showings = [
+        (change.entry, step.who)
+        for change in in_force(own)
+        for step in change.steps
+        if isinstance(step, ShowTest)
+    ]
+    for line in version.scene.lines:
+        if "from_round" not in line.event.facts:
+            continue
+        event, what = Event.load(version.publication.events[line.index]), line.told
+        if _was_called_again(event, history):
+            what = _("{test} (a secret test like it was undone after its dice were seen)", test=what)
+        if showing := next((each for each in showings if each[1] == event.who), None):
+            showings.remove(showing)
+            listed = Intervention.by(showing[0], "shown", what)
+            found["shown", showing[0].pk] = listed._replace(
+                version=None if version.current else version.ordinal
+            )
+    return found
+
+
+def _was_called_again(event: Event, history: Sequence[Change]) -> bool:
+    """The same people get the same dice again, so the GM knew them when setting the test."""
+    undone = {change.entry.reverts_id for change in history}
+    return any(
+        is_secret_test(step) and (step.about, getattr(step, "opponent", None)) == (event.who, event.target)
+        for change in history
+        if change.entry.round == event.facts["from_round"] and change.entry.pk in undone
+        for step in change.steps
+    )
