@@ -59,6 +59,12 @@ NOISE = re.compile(
 )
 
 
+@pytest.fixture(autouse=True)
+def _same_salts(settings):
+    """NPCs' dice depend on the server's key, which is new in each run."""
+    settings.SECRET_KEY = "the same in every run"
+
+
 class Story(Party):
     """A fight whose dice and ids follow from its seed, whoever else is in it."""
 
@@ -130,7 +136,7 @@ def outputs(party, targets=("Ogre", "Rat 1")):
     form = form_in(client.get(reverse("player:declare", args=own)))
     form.data.pop("action", None)
     prefix = add_offer(form, 0)
-    for target in targets:
+    for target in targets if party.ruleset.is_fighting(party.condition("Ada")) else ():
         form.choose(f"{prefix}-target", target)
         reply = form.send(to=f"{form.action}preview/")
         found[f"odds against {target}"] = reply.text
