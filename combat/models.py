@@ -60,6 +60,7 @@ class Fight(Versioned):
             _("When everyone has declared or the deadline passes, with the default rulings.")
         ),
     )
+    players_own = models.BooleanField(default=False)  # it came of a challenge, and its players can end it
     paused = models.BooleanField(default=False)
     secret_declarations = models.BooleanField(lazy_text(_("Players' declarations are secret")), default=False)
     show_odds = models.BooleanField(lazy_text(_("Players see their odds")), default=True)

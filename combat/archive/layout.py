@@ -93,6 +93,7 @@ class FightSettings(Shape):
     created: Moment
     round_hours: Annotated[Whole, Field(ge=1, le=24 * 60)] | None
     self_publishing: Flag
+    players_own: Flag = False
     secret_declarations: Flag
     show_odds: Flag
     notes: str
