@@ -53,6 +53,7 @@ class _Facts(Shape):
     secret: Secrecy | None = None
     known_as: dict[str, Title] = Field(default_factory=dict)
     from_round: Annotated[Figure, Field(ge=1)] | None = None
+    from_move: Annotated[Figure, Field(ge=1)] | None = None
 
 
 class _Event(Shape):

@@ -191,7 +191,7 @@ def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tupl
         "marks",
     )
     with distrusted("events"):
-        require(all(event.facts.get("from_round", number) <= number for event in events))
+        require(all(0 <= event.rolled_in(number) <= number for event in events))
         _word_events(ruleset, state, [*events, *(Event.load(test.event) for test in state.secret_tests)])
         write(
             round_post(Recap("-", number, show(ruleset, PUBLIC, state, events)), working=True), "text", "en"

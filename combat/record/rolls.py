@@ -72,7 +72,7 @@ def dice_record(version: Version) -> dict[str, Any] | None:
     # If the fight moved here before round 1 was published, the opening's secret stayed behind.
     if played.number == 1 and not played.replaces:
         scenes[0] = versions_of(version.fight, 0)[0].scene
-    shown = {line.event.facts.get("from_round", played.number) for line in version.scene.lines}
+    shown = {line.event.rolled_in(played.number) for line in version.scene.lines}
     earlier = version.fight.rounds.filter(number__in=shown - {played.number}).values_list("number", "secret")
     return {"fight": version.fight.name, "replaces": played.replaces} | proof.record(
         played.number, played.secret, played.fingerprint, scenes, dict(earlier)

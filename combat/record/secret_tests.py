@@ -25,7 +25,7 @@ def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Interv
         if "from_round" not in line.event.facts:
             continue
         event, what = Event.load(version.publication.events[line.index]), line.told
-        if _was_called_again(event, history):
+        if _was_called_again(event, event.rolled_in(version.round.number), history):
             what = _("{test} (a secret test like it was undone after its dice were seen)", test=what)
         if showing := next((each for each in showings if each[1] == event.who), None):
             showings.remove(showing)
@@ -36,12 +36,12 @@ def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Interv
     return found
 
 
-def _was_called_again(event: Event, history: Sequence[Change]) -> bool:
+def _was_called_again(event: Event, move: int, history: Sequence[Change]) -> bool:
     """The same people get the same dice again, so the GM knew them when setting the test."""
     undone = {change.entry.reverts_id for change in history}
     return any(
         is_secret_test(step) and (step.about, getattr(step, "opponent", None)) == (event.who, event.target)
         for change in history
-        if change.entry.round == event.facts["from_round"] and change.entry.pk in undone
+        if change.entry.round == move and change.entry.pk in undone
         for step in change.steps
     )

@@ -67,7 +67,7 @@ def record(
     rolls: dict[int, list[dict[str, Any]]] = {number: []}
     for shown_in in sorted(scenes):
         for line in scenes[shown_in].lines:
-            rolls.setdefault(line.event.facts.get("from_round", number), []).extend(
+            rolls.setdefault(line.event.rolled_in(number), []).extend(
                 {
                     "number": f"{shown_in}.{place}",
                     "by": roll.by,

@@ -61,7 +61,8 @@ def _kept(state: State, events: list[Event]) -> Played:
     earlier = [
         each.number for each in state.secret_tests if (each.who, each.round) == (event.who, state.round)
     ]
-    kept = SecretTest(event.who, state.round, max(earlier, default=0) + 1, event.dump())
+    move = state.move if state.posting else None
+    kept = SecretTest(event.who, state.round, max(earlier, default=0) + 1, event.dump(), move=move)
     return events, replace(state, secret_tests=(*state.secret_tests, kept)[-MAX_SECRET_TESTS:])
 
 
@@ -81,5 +82,6 @@ def show_test(state: State, step: steps.ShowTest) -> Played:
     if all(state.combatants[who].hidden for who in (event.who, event.target) if who):
         raise Refusal(_("Everyone in this test is hidden. Reveal them first."))
     facts = {key: value for key, value in event.facts.items() if key != "secret"}
+    facts |= {"from_round": test.round} | ({"from_move": test.move} if test.move else {})
     tests = tuple(replace(each, shown=True) if each is test else each for each in state.secret_tests)
-    return [event._replace(facts={**facts, "from_round": test.round})], replace(state, secret_tests=tests)
+    return [event._replace(facts=facts)], replace(state, secret_tests=tests)

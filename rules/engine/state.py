@@ -98,6 +98,7 @@ class SecretTest:
     number: int  # among their secret tests of that round, from 1
     event: dict[str, Any]  # as `Event.dump` gives it
     shown: bool = False
+    move: int | None = None  # whose secret rolled it, in a fight that goes post by post
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +228,10 @@ class Event(NamedTuple):
     @property
     def roles(self) -> dict[str, str]:
         return {"who": self.who, "target": self.target} if self.target else {"who": self.who}
+
+    def rolled_in(self, published_in: int) -> int:
+        """The move whose secret made its dice: an earlier one, for a secret test that was shown later."""
+        return int(self.facts.get("from_move", self.facts.get("from_round", published_in)))
 
     def swapped(self, by: Mapping[str, str]) -> "Event":
         """With other ids for its maker and its target."""

@@ -10,10 +10,10 @@ from characters.access import Viewer
 from characters.models import Role
 from characters.services.links import create_link
 from combat import forums
-from combat.record import recaps
+from combat.record import recaps, rolls
 from combat.services import declaring, disputing, posting, rounds, undoing, weighing
 from core.errors import Refusal, Stale
-from rules.engine import chain, turns
+from rules.engine import chain, proof, turns
 from rules.engine.audience import PUBLIC
 from rules.engine.declarations import Dispute
 from tests.combat.services.party import CLEAN, Posters, melee
@@ -37,6 +37,18 @@ def marks(party):
     scene = party.open_round.last_scene(PUBLIC)
     notices = recaps.notices(party.open_round.previous, party.open_round.last, scene)
     return [str(each) for each in (*notices, *(mark for line in scene.lines for mark in line.marks))]
+
+
+def test_a_secret_test_that_is_shown_later_is_checked_against_its_own_moves_secret(duel):
+    duel.post("Ada", melee("Bor", dice=MISS), by=duel.gm)
+    duel.step("test", "Ada", grade="speed", secret="gm")
+    duel.answer("Bor", {"how": "parry"})
+    duel.post("Bor")
+    duel.step("show", "Ada")
+    duel.post("Ada")
+    (record,) = (each for each in rolls.dice_records(duel.stored()) if "earlier" in each)
+    assert [each["round"] for each in record["earlier"]] == [2]
+    assert proof.verify(record["earlier"][0])[::2] == (2, ())
 
 
 def test_a_defender_learns_the_result_before_acting(duel):
