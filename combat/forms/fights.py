@@ -109,11 +109,24 @@ class FightSettingsForm(EditForm[Fight]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if self.instance.by_posts:
+            self._word_for_posts()
         if not self.instance.running:
             del self.fields["deadline"]
         else:
             zone = timezone.get_current_timezone_name().replace("_", " ")
             self.fields["deadline"].help_text = lazy_text(_("Time zone: {zone}.", zone=zone))
+
+    def _word_for_posts(self) -> None:
+        del self.fields["secret_declarations"]  # A post is public as soon as it is sent.
+        self.fields["deadline"].label = lazy_text(_("Deadline of those whose turn it is"))
+        self.fields["round_hours"].label = lazy_text(_("Hours for a turn"))
+        self.fields["round_hours"].help_text = lazy_text(
+            _("A player who has not posted by then is passed over. Leave it empty for no deadline.")
+        )
+        self.fields["self_publishing"].help_text = lazy_text(
+            _("A deadline also posts the NPCs' orders, and passes over those that have none.")
+        )
 
     def clean_deadline(self) -> Any:
         deadline = self.cleaned_data["deadline"]

@@ -14,7 +14,7 @@ from pydantic import Field
 from characters.access import Viewer
 from combat.models import Fight, ForecastTurn
 from combat.services import journal
-from combat.state import lineup
+from combat.state import facing, lineup
 from combat.state.open_round import OpenRound
 from core.errors import Busy, Refusal, Stale, within
 from core.messages import gettext_lazy as _
@@ -159,6 +159,9 @@ class Forecast:
     def _start(self, one: Entrant | Combatant) -> Any:
         """How someone would join with the what-if's sheet."""
         given = one.start.dump() if isinstance(one, Entrant) else {}
+        absent = (other for other in self.cast if not self.what_if.count(other))
+        gone = dict.fromkeys(name for other in absent for name in (other.name, other.mask))
+        given = facing.renamed(self.ruleset, given, gone)
         start = self.ruleset.losses.start_for(self.sheet(one), self.house, given, one.sheet)
         return parse(self.ruleset.start_shape, start)
 

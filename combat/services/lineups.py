@@ -8,7 +8,7 @@ from characters.access import Viewer
 from characters.models import Character, new_key
 from combat.models import Fight, SavedSetup
 from combat.services import journal, ruling
-from combat.state import lineup
+from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.naming import Namer, known_of, relettered, secret_of
 from combat.state.open_round import OpenRound
@@ -17,6 +17,7 @@ from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
 from core.shapes import asked, clean_name, parse
 from rules.engine import stepping, steps
+from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS, Combatant
 from web.revisions import check_seen, revision_of
 
@@ -31,10 +32,33 @@ def _setting_up(viewer: Viewer, fight: Fight) -> Iterator[Lineup]:
 
 
 def _store(fight: Fight, setup: Lineup, **changes: Any) -> None:
-    setup = setup.model_copy(update=changes)
+    setup = facing.followed(fight.ruleset, parse(Lineup, fight.setup), setup.model_copy(update=changes))
     labels = (*setup.labels, *sorted(setup.names - set(setup.labels)))
     fight.setup = setup.model_copy(update={"labels": labels}).dump()
     fight.version += 1
+
+
+def fill_in_facing(fight: Fight, before: Lineup | None = None) -> None:
+    """Turn everyone who has only one opponent in sight to face them. The caller has checked who may."""
+    with journal.locked(fight):
+        setup = parse(Lineup, fight.setup)
+        filled = facing.filled_in(fight.ruleset, setup, before)
+        if fight.status == Fight.Status.SETUP and filled != setup:
+            fight.setup, fight.version = filled.dump(), fight.version + 1
+
+
+@contextmanager
+def filling_in_facing(fight: Fight) -> Iterator[None]:
+    """Around a change to the line-up, which may give someone their first opponent, or a second."""
+    with journal.locked(fight):
+        before = parse(Lineup, fight.setup)
+        yield
+        fill_in_facing(fight, before)
+
+
+def first_offered(ruleset: Ruleset) -> dict[str, Any]:
+    """The set-up that the pages begin with. Scripts and the API begin with the options' own defaults."""
+    return Lineup(options={"pace": "posts"} if ruleset.post_rules else {}).dump()
 
 
 def options_revision(fight: Fight) -> str:
@@ -113,6 +137,8 @@ def _join(
     journal.check_round(open_round, seen)
     namer = Namer(list(open_round.state.combatants.values()), labels)
     if seats := list(_seats(newcomers, count, everyone, namer, details)):
+        lettered = {step.old: step.new for step in namer.steps}
+        seats = facing.with_renamed(open_round.ruleset, seats, lettered)
         entrants = lineup.entrants(
             open_round.fight.campaign, [_on_top(open_round.fight, seat) for seat in seats]
         )

@@ -94,7 +94,8 @@ def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         saved = form.cleaned_data.get("setup")
         try:
             viewer = Viewer.as_gm(campaign, signed_in(request))
-            return redirect(fights.create(viewer, form.cleaned_data["name"], saved and saved.setup))
+            setup = saved.setup if saved else lineups.first_offered(RULESETS[campaign.ruleset])
+            return redirect(fights.create(viewer, form.cleaned_data["name"], setup))
         except Refusal as refusal:
             refuse(refusal, form)
     listed = list(campaign.fights.defer("setup", "notes", "closing"))

@@ -14,7 +14,7 @@ from combat.access import in_fight
 from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
 from combat.models import Fight
 from combat.services import fights, lineups
-from combat.state import lineup
+from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.open_round import OpenRound
 from combat.views.replies import dialog, done, edits_of, seen, stamped
@@ -72,12 +72,13 @@ def add(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     seat = ShapeForm(
         Entrant, data, start={"side": side}, fixed={"name": "-"}, picks={"sides": sides}, prefix="seat"
     )
-    start = ShapeForm(ruleset.start_shape, data, prefix="start")
+    start = ShapeForm(ruleset.start_shape, data, picks=facing.picks(there), prefix="start")
 
     def save() -> None:
         given = lineup.changed(ruleset.start_shape().dump(), start.result.dump())
         count = form.cleaned_data["count"]
-        lineups.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
+        with lineups.filling_in_facing(fight):
+            lineups.add(viewer, fight, form.who, count=count, seen=seen(request), start=given, **seat.values)
 
     return dialog(
         request,
@@ -110,13 +111,15 @@ def _seat_or_404(fight: Fight, key: str) -> Seat:
 def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     seat, data, ruleset = _seat_or_404(fight, key), posted(request), fight.ruleset
     (entrant,) = lineup.entrants(fight.campaign, [seat])
+    seats = parse(Lineup, fight.setup).seats
     picks = {
         **fight.campaign.house.picks(),
-        "sides": {each["side"]: each["side"] for each in fight.setup["seats"]},
+        **facing.picks(seats, seat.side),
+        "sides": {each.side: each.side for each in seats},
     }
     fixed = {} if seat.npc else {"mask": ""}
     form = ShapeForm(Entrant, data, start=seat.dump(), picks=picks, fixed=fixed)
-    start = ShapeForm(ruleset.start_shape, data, start=entrant.start.dump(), prefix="start")
+    start = ShapeForm(ruleset.start_shape, data, start=entrant.start.dump(), picks=picks, prefix="start")
     sheet = ShapeForm(ruleset.sheet_shape, data, start=entrant.sheet.dump(), picks=picks, prefix="sheet")
 
     parts = {"start": start, "sheet": sheet}
@@ -129,7 +132,8 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
             with within(name):
                 now = getattr(entrant, name).dump()
                 edited[name] = parse(part.shape, now | edits[name].made_in(part.result.dump()))
-        lineups.change_seat(viewer, fight, key, form.result.model_copy(update=edited), began_from)
+        with lineups.filling_in_facing(fight):
+            lineups.change_seat(viewer, fight, key, form.result.model_copy(update=edited), began_from)
 
     revision = stamped(seat.revision, edits)
     return dialog(
@@ -141,7 +145,8 @@ def seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpRe
 @require_POST
 def remove_seat(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     try:
-        lineups.remove_seat(viewer, fight, key)
+        with lineups.filling_in_facing(fight):
+            lineups.remove_seat(viewer, fight, key)
     except Refusal as refusal:
         tell(request, refusal.message, messages.ERROR)
     return redirect(fight)
