@@ -58,6 +58,7 @@ ROUTES = [
     (GMS, BUTTON, "remove_seat start delete_fight orders withdraw answer admit resolve unlock publish"),
     (GMS, BUTTON, "show_test"),
     (GMS, (405, 200), "preview"),
+    (GMS, (405, 404), "weigh"),  # only post by post
     (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
     # Private links
     (PLAYERS, PAGE, "player:home"),
@@ -71,6 +72,7 @@ ROUTES = [
     (ADAS_PLAYER, (200, 409), "player:declare"),
     (ADAS_PLAYER, (405, 200), "player:preview"),
     (ADAS_PLAYER, BUTTON, "player:withdraw"),
+    (IN_THE_FIGHT, (405, 404), "player:weigh"),  # only post by post
     (MODERATORS, READ, "moderator:home"),
     (MODERATORS, FORM, "moderator_tokens"),
     (MODERATOR, READ, "moderator:export moderator:audit moderator:declared"),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from characters.access import Viewer
 from combat.services import declaring
 from combat.state.open_round import OpenRound, audience_of
+from core.messages import Message
 from core.shapes import parse
 from rules.engine import rehearsing, waiting
 from rules.engine.audience import Line, show
@@ -20,6 +21,7 @@ class Way(NamedTuple):
 
     offer: Offer
     cost: int
+    price: Message | None  # the cost in words
     line: Line  # the rehearsed attack, with its odds where the reader may know them
 
 
@@ -48,14 +50,19 @@ def incoming(viewer: Viewer, open_round: OpenRound, who: str, given: Sequence[An
     found, before = [], list[BlowAnswer]()
     for place, line in enumerate(open_round.scene(audience).incoming_on(who)):
         paid = []
+        answer = given[place] if place < len(given) else parse(rules.answer_shape, offers[0].action)
+        fine = {each.key: getattr(answer, each.key) for each in rules.fine_points(state, who)}
         for offer in offers if place < MOST_WEIGHED else ():
-            tried = [*before, parse(rules.answer_shape, offer.action)]
+            tried = [*before, parse(rules.answer_shape, offer.action | fine)]
             event = rehearsing.answers(ruleset, state, who, tried)[0][-1]
             if (cost := rules.cost_of(offer, event)) is not None:
                 paid.append((offer, cost, event))
         lines = show(ruleset, audience, state, [event for *_offer, event in paid]).lines
-        ways = [Way(offer, cost, each) for (offer, cost, _event), each in zip(paid, lines, strict=True)]
-        before.append(given[place] if place < len(given) else parse(rules.answer_shape, offers[0].action))
+        ways = [
+            Way(offer, cost, rules.price(state, cost), each)
+            for (offer, cost, _event), each in zip(paid, lines, strict=True)
+        ]
+        before.append(answer)
         made = rehearsing.answers(ruleset, state, who, before)[0][-1] if ways else None
         chosen = next((way for way in ways if made and rules.cost_of(way.offer, made) is not None), None)
         found.append(

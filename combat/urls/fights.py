@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from combat.views import campaigns, declaring, ending, players, rounds, setup, steps, tracker
+from combat.views import campaigns, declaring, ending, players, rounds, setup, sitting, steps, tracker
 
 # Under the GM's own sign-in and under a player's link alike.
 playing = [
@@ -9,6 +9,7 @@ playing = [
     path("declare/<slug:key>/action/", declaring.new_action, name="new_action"),
     path("declare/<slug:key>/preview/", declaring.preview, name="preview"),
     path("declare/<slug:key>/withdraw/", declaring.withdraw, name="withdraw"),
+    path("declare/<slug:key>/weigh/", sitting.weigh, name="weigh"),
     path("answer/", steps.answer, name="answer"),
 ]
 

@@ -61,6 +61,14 @@ class PostRules(ABC):
         """What an offered answer cost in a rehearsal. None if it could not be paid, and so fell back."""
 
     @abstractmethod
+    def price(self, state: State, cost: int) -> Message | None:
+        """An answer's cost in words. None where the fight does not count costs."""
+
+    @abstractmethod
+    def fine_points(self, state: State, who: str) -> Sequence[Choice]:
+        """An answer's fields that go with any offer, and are seldom changed from the standing order's."""
+
+    @abstractmethod
     def words_asked(self, state: State) -> Sequence[Choice]:
         """What an answer must also say on the honour system. Each `key` is one of its fields."""
 

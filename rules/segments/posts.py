@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.messages import Message, Name, joined
 from core.messages import gettext_lazy as _
+from core.shapes import asked
 from rules.engine.declarations import Rulings
 from rules.engine.dice import Dice
 from rules.engine.display import Choice, Claims, Offer
@@ -14,6 +15,7 @@ from rules.segments.actions import Defence, SegmentsAnswer, SegmentsDeclaration
 from rules.segments.condition import SegmentsState
 from rules.segments.exchange import Exchange, take_stock
 from rules.segments.fighter import grant
+from rules.segments.sheet import WORST_WOUND
 
 MOST_EXTRA = 5  # that is offered on a parry
 
@@ -59,9 +61,18 @@ class SegmentsPosts(PostRules):
         made = {"how": rehearsed.facts.get("defence"), "extra": figures.get("extra")}
         return figures["defence_cost"] if made.items() <= offer.action.items() else None
 
+    def price(self, state: SegmentsState, cost: int) -> Message | None:
+        return words.segments(cost) if state.options.segments else None
+
+    def fine_points(self, state: SegmentsState, who: str) -> list[Choice]:
+        sheet, usual = state.combatants[who].sheet, str(state.conditions[who].defence.save_from)
+        options = {**words.SEVERITY_OPTIONS, str(WORST_WOUND + 1): _("never")}
+        threshold = Choice("save_from", asked(Defence)["save_from"].label, usual, options)
+        return [threshold] if sheet.shield or sheet.bracer else []
+
     def words_asked(self, state: SegmentsState) -> list[Choice]:
-        asked = {"hit": state.options.hits == "honour", "wound": state.options.wounds == "honour"}
-        return [words.pose(Question(key, None, "", False)) for key, is_asked in asked.items() if is_asked]
+        by_word = {"hit": state.options.hits == "honour", "wound": state.options.wounds == "honour"}
+        return [words.pose(Question(key, None, "", False)) for key, is_asked in by_word.items() if is_asked]
 
     def outlook(self, before: SegmentsState, after: SegmentsState, who: str) -> list[Message]:
         if before.conditions[who].status != "fighting":

@@ -73,6 +73,13 @@ on("htmx:beforeSwap", "[data-keep]", (editor, { detail }) => {
   recountOdds(editor);
 });
 
+// Each answer changes what the later ones cost. Morphing keeps the focus, and what is unfolded.
+on("htmx:beforeSwap", ".answers", (answers, { detail }) => {
+  if (detail.isError || detail.target !== answers) return;
+  detail.shouldSwap = false;
+  morph(answers, detail.serverResponse);
+});
+
 function morph(element, html) {
   Idiomorph.morph(element, html, {
     morphStyle: "innerHTML",
