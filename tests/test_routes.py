@@ -57,6 +57,7 @@ ROUTES = [
     (GMS, SAVES, "options declare reorder step rule narrate end"),
     (GMS, BUTTON, "remove_seat start delete_fight orders withdraw answer admit resolve unlock publish"),
     (GMS, BUTTON, "show_test"),
+    (GMS, (200, 409), "decide"),
     (GMS, (405, 200), "preview"),
     (GMS, (405, 404), "weigh"),  # only post by post
     (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
@@ -77,6 +78,7 @@ ROUTES = [
     (MODERATORS, FORM, "moderator_tokens"),
     (MODERATOR, READ, "moderator:export moderator:audit moderator:declared"),
     (MODERATOR, READ, "moderator:rolls_csv moderator:rolls_xlsx"),
+    (MODERATOR, (200, 409), "moderator:decide"),
     (SPECTATOR, PAGE, "spectator:home spectator:stream"),
 ]
 TABLE = {name: (allowed, replies) for allowed, replies, names in ROUTES for name in names.split()}

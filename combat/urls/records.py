@@ -1,11 +1,12 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from combat.views import moderating, posts, record
+from combat.views import deciding, moderating, posts, record
 
 # GMs and moderators share these, each under their own address.
 of_fight = [
     path("export/", posts.export, name="export"),
     path("audit/", moderating.audit, name="audit"),
+    path("disputes/<slug:key>/<int:blow>/", deciding.decide, name="decide"),
     path("declared/", moderating.declared, name="declared"),
     path("rolls.csv", moderating.download_rolls, {"format": "csv"}, name="rolls_csv"),
     path("rolls.xlsx", moderating.download_rolls, {"format": "xlsx"}, name="rolls_xlsx"),

@@ -20,6 +20,7 @@ from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
 from combat.services import fights, lineups, samples
 from combat.state.open_round import OpenRound
+from combat.views.deciding import open_disputes
 from core.collation import by_name
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
@@ -104,6 +105,7 @@ def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "form": form,
         "open": [fight for fight in listed if not fight.finished],
         "finished": [fight for fight in listed if fight.finished],
+        "disputes": open_disputes(Viewer.as_gm(campaign, signed_in(request))),
         "has_characters": campaign.characters.exists(),
     }
     return render(request, "combat/campaign.html", context, status=status_of(request))

@@ -15,6 +15,7 @@ from combat.record import rolls
 from combat.record.audit import declarations_of, interventions_of
 from combat.record.spreadsheet import rolls_file
 from combat.record.versions import versions_of
+from combat.views.deciding import open_disputes
 from core.messages import current_language
 from core.spreadsheets import CONTENT_TYPES
 from web.downloads import download
@@ -38,7 +39,8 @@ def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
 @for_link(Role.MODERATOR)
 def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     fights = fights_of(viewer).defer("setup", "notes", "closing")
-    return render(request, "record/moderator.html", {"link": viewer.link, "fights": fights})
+    context = {"link": viewer.link, "fights": fights, "disputes": open_disputes(viewer)}
+    return render(request, "record/moderator.html", context)
 
 
 @require_safe
