@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
+
 from characters.access import Viewer
 from characters.models import Character, new_key
 from combat.models import Fight, SavedSetup
@@ -15,7 +17,7 @@ from combat.state.open_round import OpenRound
 from combat.state.payloads import JOIN
 from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
-from core.shapes import asked, clean_name, parse
+from core.shapes import Shape, asked, clean_name, parse
 from rules.engine import stepping, steps
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS, Combatant
@@ -58,7 +60,17 @@ def filling_in_facing(fight: Fight) -> Iterator[None]:
 
 def first_offered(ruleset: Ruleset) -> dict[str, Any]:
     """The set-up that the pages begin with. Scripts and the API begin with the options' own defaults."""
-    return Lineup(options={"pace": "posts"} if ruleset.post_rules else {}).dump()
+    return Lineup(options={"pace": "posts"} if ruleset.post_rules and settings.POST_BY_POST else {}).dump()
+
+
+def withheld(ruleset: Ruleset) -> dict[str, Any]:
+    """The options that a fight on this site cannot choose, with the values that they keep."""
+    return {"pace": "rounds"} if ruleset.post_rules and not settings.POST_BY_POST else {}
+
+
+def check_offered(ruleset: Ruleset, options: Shape) -> None:
+    if any(getattr(options, name) != value for name, value in withheld(ruleset).items()):
+        raise Refusal(_("Fights on this site go in whole rounds."), "options", "pace")
 
 
 def options_revision(fight: Fight) -> str:
@@ -71,6 +83,7 @@ def set_options(viewer: Viewer, fight: Fight, changes: dict[str, Any], seen: str
         check_seen(seen, options_revision(fight))
         with within("options"):
             options = parse(fight.ruleset.options_shape, setup.options | changes)
+        check_offered(fight.ruleset, options)
         _store(fight, setup, options=options.dump())
 
 

@@ -35,7 +35,8 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
     for entrant in lineup.entrants(fight.campaign, setup.seats):
         start = [(label, value) for label, _usual, value in differences(ruleset.start_shape(), entrant.start)]
         sides.setdefault(entrant.side, []).append({"entrant": entrant, "start": start})
-    values = ((ask, getattr(chosen, name)) for name, ask in asked(type(chosen)).items())
+    withheld = lineups.withheld(ruleset)
+    values = ((ask, getattr(chosen, key)) for key, ask in asked(type(chosen)).items() if key not in withheld)
     context = {
         "campaign": fight.campaign,
         "fight": fight,
@@ -50,7 +51,8 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
 def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     shape = fight.ruleset.options_shape
     now = parse(shape, fight.setup["options"]).dump()
-    form, edits = ShapeForm(shape, posted(request), start=now), Edits(now, seen(request))
+    form = ShapeForm(shape, posted(request), start=now, fixed=lineups.withheld(fight.ruleset))
+    edits = Edits(now, seen(request))
 
     def save() -> None:
         edits.check(form.result.dump())

@@ -46,10 +46,6 @@ def test_a_new_gm_goes_from_sign_up_to_the_copied_post(new_page):
     follow(page, "Fights")
     field(page, "Name").fill("Ambush")
     press(page, "Set it up")
-    press(page, "Edit Options")
-    choose(dialog(page), Pace="whole rounds")
-    with page.expect_navigation():
-        press(dialog(page), "Save")
     press(page, "+ Add combatants")
     field(dialog(page), "Ada").check()
     submit(page)

@@ -88,15 +88,11 @@ def test_the_play_command_prints_a_downloaded_fights_rulings_and_narration(tmp_p
 def test_a_blow_at_someone_whose_arrival_was_undone_replays_as_dropped():
     party = Party()
     party.add("Wolf")
-    wolf = party.id("Wolf")
     party.declare("Ada", melee("Wolf"), melee())
     party.undo()
     party.publish()
     original = published(party.fight)
-    # Ada still faces him. He never joins in the script, so it has only his name for him.
-    ada = original[-1][1]["conditions"][party.id("Ada")]
-    assert ada["facing"] == wolf
-    ada["facing"] = "Wolf"
+    assert "dropped" in [event["kind"] for event in original[-1][0]]
     assert replayed(archive.export_script(party.gm, party.fight)) == original
 
 

@@ -18,6 +18,8 @@ from rules.engine.audience import PUBLIC
 from rules.engine.declarations import Dispute
 from tests.combat.services.party import CLEAN, Posters, melee
 
+pytestmark = pytest.mark.usefixtures("post_by_post")
+
 SUNLIT = melee("Bor", modifiers=[{"name": "sunlight", "value": 5}])
 NIGHT = Dispute(modifiers=("sunlight",), reason="It is night")
 MISS = {"attack": [1, 1], "defence": [6, 6]}

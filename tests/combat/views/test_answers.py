@@ -7,7 +7,7 @@ from combat.forms.answers import AnswersForm
 from tests.combat.services.party import Posters, melee
 from tests.combat.views.forms import forms_in
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("post_by_post")]
 
 
 def attacked(blows=2, **options):
