@@ -29,7 +29,8 @@ def main(argv: list[str]) -> int:
         reports = [script.report(fight.ruleset, played) for played in rounds]
         say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
     else:
-        posts = (round_post(_recap(fight, played, seed), options.working) for played in rounds)
+        recaps = (_recap(fight, played.number, move, seed) for played in rounds for move in played.moves)
+        posts = (round_post(recap, options.working) for recap in recaps)
         parts = (
             part for post in posts for part in write(post, options.format, options.language, ending="\n")
         )
@@ -47,12 +48,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _recap(fight: script.Script, played: script.PlayedRound, seed: int) -> Recap:
-    number = played.number
+def _recap(fight: script.Script, round_number: int, move: script.PlayedMove, seed: int) -> Recap:
+    """A post tells one move, since it shows one secret. A whole round is one move."""
+    number = move.number
     return Recap(
         fight.title,
-        number,
-        show(fight.ruleset, PUBLIC, played.state, played.events),
+        round_number,
+        show(fight.ruleset, PUBLIC, move.state, move.events),
         narration=fight.narration[number - 1] if number <= len(fight.narration) else "",
         secret=fight.secret(number, seed),
         next_fingerprint=fingerprint(fight.secret(number + 1, seed)),

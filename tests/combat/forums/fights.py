@@ -38,16 +38,17 @@ def brawl(size, rounds):
 
 
 def reports(data, seed=1, **more):
-    """The opening's report, then each round's."""
+    """The opening's report, then each move's."""
     fight = script.load(data, RULESETS)
     return [
         Recap(
             fight.title,
             played.number,
-            show(fight.ruleset, PUBLIC, played.state, played.events),
-            secret=fight.secret(played.number or 1, seed),
-            next_fingerprint=fingerprint(fight.secret(played.number + 1, seed)),
+            show(fight.ruleset, PUBLIC, move.state, move.events),
+            secret=fight.secret(move.number or 1, seed),
+            next_fingerprint=fingerprint(fight.secret(move.number + 1, seed)),
             **more,
         )
         for played in script.play(fight, seed)
+        for move in played.moves
     ]

@@ -37,6 +37,14 @@ def test_each_round_is_a_post(run, format):
     assert "Round 2" in second
 
 
+def test_post_by_post_each_move_is_a_post_with_the_secret_that_rolled_it(run):
+    secrets = ["a" * 32, "b" * 32]
+    data = duel([strike("Ada", "Bor"), {"who": "Bor"}], options={"pace": "posts"}, secrets=secrets)
+    posts = run(data)[1].split("\f")
+    assert [[secret in post for secret in secrets] for post in posts] == [[True, False], [False, True]]
+    assert all("Round 1" in post for post in posts)
+
+
 def test_parts_are_parted_like_posts(run):
     parts = run(brawl(30, 1), "--format", "discord", "--working")[1].split("\f")
     assert len(parts) > 2
