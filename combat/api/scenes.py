@@ -113,7 +113,7 @@ def _standing(standing: display.Standing) -> Standing:
         fighting=standing.fighting,
         words=str(standing.words),
         summary=maybe(standing.summary),
-        budget=maybe(standing.budget),
+        budget=maybe(standing.short_budget),
         meters=[
             Meter(label=str(each.label), value=each.value, maximum=each.maximum, reserve=each.reserve)
             for each in standing.meters

@@ -39,6 +39,7 @@ class Standing(NamedTuple):
     effects: tuple[Message, ...] = ()  # each says when it ends
     summary: Message | None = None  # their state with figures, for a post
     budget: Message | None = None  # what they have for the coming round, for a post
+    short_budget: Message | None = None  # the same without fatigue, which programs read from the meters
     meters: tuple[Meter, ...] = ()  # the bars among them are charted after the fight
     details: tuple[Message, ...] = ()
     mount: "tuple[Message, Standing] | None" = None  # its name and condition

@@ -35,6 +35,7 @@ def of(state: SegmentsState, fighter: Fighter) -> Standing:
         effects=(_("shadow dance, until the next post"),) if was.dancing else (),
         summary=joined(summary),
         budget=_budget(fighter) if budgeted else None,
+        short_budget=_budget(fighter, with_fatigue=False) if budgeted else None,
         meters=tuple(meters),
         details=tuple(_details(state, fighter)),
     )
@@ -45,9 +46,9 @@ def _words(hurt: int, limit: int, fatigue: int) -> Message:
     return joined([words, _("weary")]) if fatigue >= tables.WEARY else words
 
 
-def _budget_notes(fighter: Fighter) -> list[Message]:
+def _budget_notes(fighter: Fighter, with_fatigue: bool = True) -> list[Message]:
     was = fighter.was
-    tired = fighter.sheet.segments - fighter.allowance
+    tired = fighter.sheet.segments - fighter.allowance if with_fatigue else 0
     notes = [
         (tired, _("fatigue −{n}", n=tired)),
         (was.reserve, _("reserve +{n}", n=was.reserve)),
@@ -59,8 +60,8 @@ def _budget_notes(fighter: Fighter) -> list[Message]:
     return [note for amount, note in notes if amount]
 
 
-def _budget(fighter: Fighter) -> Message:
-    notes, budget = _budget_notes(fighter), segments(fighter.left)
+def _budget(fighter: Fighter, with_fatigue: bool = True) -> Message:
+    notes, budget = _budget_notes(fighter, with_fatigue), segments(fighter.left)
     return verbatim("{budget} ({notes})", budget=budget, notes=joined(notes)) if notes else budget
 
 

@@ -12,7 +12,7 @@ ANYTHING = "<anything>"  # in a recording, stands for a value that differs at ea
 
 # Of the text under these keys, only the names that it holds must stay.
 WORDING = {
-    *("text", "outcome", "working", "plan", "details", "words", "summary", "budget", "label"),
+    *("text", "outcome", "working", "plan", "details", "words", "summary", "label"),
     *("notices", "marks", "flags", "about", "message", "parts", "page"),
 }
 DIGEST = re.compile("[0-9a-f]{8,}")

@@ -67,6 +67,7 @@ def test_an_effect_is_lifted_in_any_case_and_only_once():
 def test_a_budget_says_what_fatigue_took():
     fresh, tired = (fight(ada={"start": {"fatigue": points}}).scene().cards[0].standing for points in (0, 2))
     assert str(tired.budget) == f"{fresh.meters[0].value - 2} segments (fatigue −2)"
+    assert str(tired.short_budget) == f"{fresh.meters[0].value - 2} segments"
 
 
 def test_the_working_says_what_a_blow_and_its_defence_cost():
