@@ -1,8 +1,9 @@
 """The form on which the blows that wait on someone are answered: `combat/answers.html`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.forms.boundfield import BoundField
@@ -20,7 +21,8 @@ from rules.engine.declarations import BlowAnswer
 from rules.engine.display import Choice, Offer
 
 
-class Option(NamedTuple):
+@dataclass(frozen=True)
+class Option:
     """A way to meet a blow, as a radio button."""
 
     value: str
@@ -28,7 +30,8 @@ class Option(NamedTuple):
     checked: bool
 
 
-class Blow(NamedTuple):
+@dataclass(frozen=True)
+class Blow:
     incoming: weighing.Incoming
     field: BoundField  # that its options are values of
     usual: list[Option]
