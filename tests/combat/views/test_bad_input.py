@@ -164,6 +164,9 @@ def test_the_1001st_round_is_refused():
     for number in (1, 2):
         world.fight.rounds.filter(number=number).update(number=number + 999)
     world.campaign.fights.filter(pk=world.fight.pk).update(round=1001)
+    last = world.fight.rounds.get(number=1000).publication
+    last.state["round"] = 1001
+    last.save()
     response = form_in(world.client.get(world.url("fight")), world.url("resolve")).send(htmx=True)
     assert response.status_code == 422
     assert "at most 1000 rounds" in response["HX-Trigger"]

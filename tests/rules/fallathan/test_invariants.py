@@ -128,9 +128,9 @@ def test_every_reader_gets_words_that_link_to_rules_and_name_nobody_hidden(seed)
             )
             said = [*scene.rules_in_use]
             for line in scene.lines:
-                text, outcome, _tone, working, flags, _quick = line.wording
+                text, outcome, _tone, working, flags, _quick, marks = line.wording
                 assert {step.rule for step in working} <= SECTIONS
-                said += [text, outcome, *flags, *(step.text for step in working)]
+                said += [text, outcome, *flags, *marks, *(step.text for step in working)]
                 said += [RULES.pose(question).label for question in line.event.questions]
             for card in scene.cards:
                 said += [card.standing.summary, *card.effects, *card.standing.details]
