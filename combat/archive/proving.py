@@ -22,6 +22,7 @@ from combat.archive.layout import (
 from combat.archive.packing import damaged, distrusted
 from combat.forums import Recap, round_post, write
 from combat.models import Entry, Fight
+from combat.services import paces
 from combat.state.agenda import fold
 from combat.state.lineup import Lineup, Seat
 from combat.state.payloads import Change, Payload, Stepped
@@ -101,7 +102,7 @@ def _setup(ruleset: Ruleset, setup: Lineup) -> None:
                 _field_reader(ruleset.sheet_shape, field).validate_python(value)
 
     with within("setup"):
-        parse(ruleset.options_shape, setup.options)
+        paces.check_offered(ruleset, parse(ruleset.options_shape, setup.options))
         require(len(setup.seats) <= MAX_COMBATANTS, "seats")
         each(check, setup.seats, "seats")
 

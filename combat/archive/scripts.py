@@ -15,7 +15,7 @@ from combat.archive.contents import with_action_ids
 from combat.archive.layout import Json
 from combat.archive.restoring import BATCH, store_rounds
 from combat.models import Entry, Fight, Publication, Round, new_secret
-from combat.services import concealing, journal, lineups
+from combat.services import concealing, journal, paces
 from combat.services.rounds import clean_narration
 from combat.state import payloads
 from combat.state.history import entry_for
@@ -190,7 +190,7 @@ def _adopted(campaign: Campaign, script: Script) -> Script:
 
 
 def _setup(script: Script) -> Lineup:
-    lineups.check_offered(script.ruleset, script.options)
+    paces.check_offered(script.ruleset, script.options)
     seats = tuple(
         parse(
             Seat,

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
-
 from characters.access import Viewer
 from characters.models import Character, new_key
 from combat.models import Fight, SavedSetup
-from combat.services import journal, ruling
+from combat.services import journal, paces, ruling
 from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.naming import Namer, known_of, relettered, secret_of
@@ -17,9 +15,8 @@ from combat.state.open_round import OpenRound
 from combat.state.payloads import JOIN
 from core.errors import Refusal, Stale, within
 from core.messages import gettext_lazy as _
-from core.shapes import Shape, asked, clean_name, parse
+from core.shapes import asked, clean_name, parse
 from rules.engine import stepping, steps
-from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_COMBATANTS, Combatant
 from web.revisions import check_seen, revision_of
 
@@ -58,21 +55,6 @@ def filling_in_facing(fight: Fight) -> Iterator[None]:
         fill_in_facing(fight, before)
 
 
-def first_offered(ruleset: Ruleset) -> dict[str, Any]:
-    """The set-up that the pages begin with. Scripts and the API begin with the options' own defaults."""
-    return Lineup(options={"pace": "posts"} if ruleset.post_rules and settings.POST_BY_POST else {}).dump()
-
-
-def withheld(ruleset: Ruleset) -> dict[str, Any]:
-    """The options that a fight on this site cannot choose, with the values that they keep."""
-    return {"pace": "rounds"} if ruleset.post_rules and not settings.POST_BY_POST else {}
-
-
-def check_offered(ruleset: Ruleset, options: Shape) -> None:
-    if any(getattr(options, name) != value for name, value in withheld(ruleset).items()):
-        raise Refusal(_("Fights on this site go in whole rounds."), "options", "pace")
-
-
 def options_revision(fight: Fight) -> str:
     return revision_of(fight.setup.get("options", {}))
 
@@ -83,7 +65,7 @@ def set_options(viewer: Viewer, fight: Fight, changes: dict[str, Any], seen: str
         check_seen(seen, options_revision(fight))
         with within("options"):
             options = parse(fight.ruleset.options_shape, setup.options | changes)
-        check_offered(fight.ruleset, options)
+        paces.check_offered(fight.ruleset, options)
         _store(fight, setup, options=options.dump())
 
 

@@ -18,7 +18,7 @@ from characters.models import Campaign, Proposal
 from characters.services.campaigns import create_campaign, delete_campaign, revision, update_campaign
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
-from combat.services import fights, lineups, samples
+from combat.services import fights, lineups, paces, samples
 from combat.state.open_round import OpenRound
 from combat.views.deciding import open_disputes
 from core.collation import by_name
@@ -95,7 +95,7 @@ def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         saved = form.cleaned_data.get("setup")
         try:
             viewer = Viewer.as_gm(campaign, signed_in(request))
-            setup = saved.setup if saved else lineups.first_offered(RULESETS[campaign.ruleset])
+            setup = saved.setup if saved else paces.first_offered(RULESETS[campaign.ruleset])
             return redirect(fights.create(viewer, form.cleaned_data["name"], setup))
         except Refusal as refusal:
             refuse(refusal, form)

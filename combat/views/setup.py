@@ -13,7 +13,7 @@ from characters.forms.people import NamedForm
 from combat.access import in_fight
 from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
 from combat.models import Fight
-from combat.services import fights, lineups
+from combat.services import fights, lineups, paces
 from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.open_round import OpenRound
@@ -35,7 +35,7 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
     for entrant in lineup.entrants(fight.campaign, setup.seats):
         start = [(label, value) for label, _usual, value in differences(ruleset.start_shape(), entrant.start)]
         sides.setdefault(entrant.side, []).append({"entrant": entrant, "start": start})
-    withheld = lineups.withheld(ruleset)
+    withheld = paces.withheld(ruleset)
     values = ((ask, getattr(chosen, key)) for key, ask in asked(type(chosen)).items() if key not in withheld)
     context = {
         "campaign": fight.campaign,
@@ -51,7 +51,7 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
 def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     shape = fight.ruleset.options_shape
     now = parse(shape, fight.setup["options"]).dump()
-    form = ShapeForm(shape, posted(request), start=now, fixed=lineups.withheld(fight.ruleset))
+    form = ShapeForm(shape, posted(request), start=now, fixed=paces.withheld(fight.ruleset))
     edits = Edits(now, seen(request))
 
     def save() -> None:

@@ -3,10 +3,12 @@
 import pytest
 from django.urls import reverse
 
+from combat import archive
 from combat.services import forecasting, lineups
+from combat.state.lineup import Lineup
 from core.errors import Refusal
 from tests.cast import client_of
-from tests.combat.services.party import Party
+from tests.combat.services.party import Party, account
 from tests.combat.views.forms import open_form, says
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("post_by_post")]
@@ -70,6 +72,11 @@ def test_a_site_that_withholds_the_pace_neither_offers_nor_takes_it(settings):
     with pytest.raises(Refusal, match="whole rounds"):
         lineups.set_options(planner.gm, planner.stored(), {"pace": "posts"})
     assert not planner.stored().by_posts
+    assert not says(planner.client.get(reverse("rules", args=[planner.campaign.pk])), "Post by post")
+
+    planner.campaign.fights.update(setup=Lineup(options={"pace": "posts"}).dump())
+    with pytest.raises(Refusal, match="whole rounds"):
+        archive.restore_campaign(account("keeper"), archive.export_campaign(planner.campaign))
 
 
 def test_fallathan_and_the_services_stay_in_whole_rounds():
