@@ -16,6 +16,7 @@ atexit.register(shutil.rmtree, os.environ["ROUNDPOST_DATA"], ignore_errors=True)
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
+SECRET_KEY = "The dice of NPCs depend on this key, so it is the same in every run of the tests."
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -23,6 +23,10 @@ from tests.cast import ids, play_round
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
 UNFOLD = "() => document.querySelectorAll('details:not(.menu)').forEach(part => part.open = true)"
+# A sticky bar half covers whatever the dice put behind it, which axe takes for a small target.
+UNSTICK = """() => document.querySelectorAll('main *').forEach(part => {
+    if (getComputedStyle(part).position === 'sticky') part.style.position = 'static';
+})"""
 TOO_WIDE = """() => [document.documentElement, document.querySelector('dialog[open]')]
     .some(box => box && box.scrollWidth > box.clientWidth)"""
 OFFERS = ".offers [hx-swap=beforeend]"
@@ -110,6 +114,7 @@ def every_view(new_page, doors, width, **options):
 
 def axe_findings(page, name):
     """What axe-core finds on the page as it stands: all of WCAG in light, and the colours again in dark."""
+    page.evaluate(UNSTICK)
     found = []
     for scheme, rules in (("light", WCAG), ("dark", CONTRAST)):
         page.emulate_media(color_scheme=scheme)

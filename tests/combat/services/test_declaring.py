@@ -135,7 +135,9 @@ def test_a_group_attacks_in_one_entry_that_one_undo_takes_back(party):
     party.add("Wolf", 3)
     wolves = ["Wolf 1", "Wolf 2", "Wolf 3"]
     declaring.attack(party.gm, party.fight, party.ids(*wolves), party.id("Ada"))
-    assert {(event.who, event.target) for event in party.drafted()} == {(wolf, "Ada") for wolf in wolves}
+    assert {who: each.actions[0].target for who, each in party.declared().items()} == dict.fromkeys(
+        wolves, "Ada"
+    )
     party.undo()
     assert order(party) == []
 
