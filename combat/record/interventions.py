@@ -205,12 +205,13 @@ def _with_alteration(
         else item
         for item in items
     ]
+    added = {}  # One person's undo and second try read alike, and are listed once.
     for cause in causes:
         if cause.entry not in listed:
-            step = cause.steps[0] if cause.steps else None
+            step, reason = cause.steps[0] if cause.steps else None, _public_reason(cause, scene)
             kind = "ruling" if isinstance(step, Ruling | Answer) else "late"
-            items.append(_Item(about, kind, cause.entry, what, _public_reason(cause, scene), replaced))
-    return items
+            added[kind, cause.entry.actor, reason] = _Item(about, kind, cause.entry, what, reason, replaced)
+    return [*items, *added.values()]
 
 
 def _public_reason(cause: Change, scene: Scene) -> str:

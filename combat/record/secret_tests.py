@@ -37,11 +37,17 @@ def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Interv
 
 
 def _was_called_again(event: Event, move: int, history: Sequence[Change]) -> bool:
-    """The same people get the same dice again, so the GM knew them when setting the test."""
-    undone = {change.entry.reverts_id for change in history}
-    return any(
-        is_secret_test(step) and (step.about, getattr(step, "opponent", None)) == (event.who, event.target)
-        for change in history
-        if change.entry.round == move and change.entry.pk in undone
-        for step in change.steps
-    )
+    """A test that takes the place of an undone one gets its dice, so the GM knew them when setting it."""
+    standing: list[int] = []  # the entries that called for a test between the same people
+    seen: set[str] = set()
+    for change in (each for each in history if each.entry.round == move):
+        if change.entry.reverts_id in standing:
+            seen.add(f"secret{len(standing)}")
+            standing.pop()
+        standing += [
+            change.entry.pk
+            for step in change.steps
+            if is_secret_test(step)
+            and (step.about, getattr(step, "opponent", None)) == (event.who, event.target)
+        ]
+    return not seen.isdisjoint(event.rolls[0].label.split("/"))

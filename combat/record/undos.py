@@ -9,7 +9,7 @@ from combat.state.payloads import Change, reveals_secret
 from core.messages import Message, Name, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
 from rules.engine.declarations import AboutABlow
-from rules.engine.steps import Join
+from rules.engine.steps import Join, ShowTest
 
 Kind = Entry.Kind
 Undo = tuple[Entry, Message, str]  # with what it undid, and its reason
@@ -51,7 +51,8 @@ def _told(version: Version, undone: Change) -> Message | None:
         case payloads.Ordered(first=first):
             label, about = _("Order of posts"), list(first)
         case payloads.Stepped(steps=steps) if steps:
-            label, about = steps[0].label, [step.about for step in steps if not step.unannounced]
+            told = (step for step in steps if isinstance(step, ShowTest) or not step.unannounced)
+            label, about = steps[0].label, [step.about for step in told]
             if isinstance(steps[0], AboutABlow):
                 rerolled = getattr(steps[0], "reroll", 0)
                 label = pgettext_lazy("record", "Re-roll") if rerolled else pgettext_lazy("record", "Ruling")

@@ -18,7 +18,7 @@ from core.errors import Refusal
 from core.messages import Message, joined
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, Title, Whole
-from rules.engine import comparing, stepping
+from rules.engine import comparing, secrecy, stepping
 from rules.engine.audience import PUBLIC, Line, show
 from rules.engine.comparing import Key, Result
 from rules.engine.declarations import Answer
@@ -119,6 +119,11 @@ class Hindsight:
             return None
         final = self._results(self.events, self._stepped, self.state if self._lock is not None else None)
         altered = [key for key in comparing.differing(first, final) if key in first or key[0] == "line"]
+        if altered:
+            # A test that is secret again, and otherwise the same, must not be retold in the post.
+            kept = comparing.of_steps([secrecy.as_shown(test) for test in self.state.secret_tests])
+            unshown = (kept.keys() & first.keys()) - final.keys() - comparing.differing(first, kept)
+            altered = [key for key in altered if key not in unshown]
         if self.state.posting:  # There, acting on what one's answers came to is the rule.
             altered = [key for key in altered if _has_dice(first.get(key)) or _has_dice(final.get(key))]
         causes = self._causes(first, sightings[0]) if with_causes and altered else {}
@@ -132,7 +137,9 @@ class Hindsight:
                 yield at
 
     def _rolls(self, change: Change) -> bool:
-        return any(step.gm == "join" or type(step) in self.ruleset.own_steps for step in change.steps)
+        return any(
+            step.gm in ("join", "show") or type(step) in self.ruleset.own_steps for step in change.steps
+        )
 
     def _counts(self, change: Change) -> bool:
         return DRAFT in change.entry.subjects and not any(map(self._is_defenders_word, change.steps))

@@ -25,14 +25,20 @@ class Result(NamedTuple):
 
 
 def of_steps(events: Sequence[Event]) -> dict[Key, Result]:
-    """What the GM's steps rolled in the open. The same dice have the same key, whatever else happens."""
+    """What the GM's steps rolled in the open, or showed. The same dice always have the same key."""
     return {
-        ("step", event.who, event.rolls[0].label.partition("/")[2]): Result(
+        _dice_key(event): Result(
             event.who, (_outcome(event), [roll.faces for roll in event.rolls]), (event,), index
         )
         for index, event in enumerate(events)
-        if event.rolls and event.facts.keys().isdisjoint({"secret", "from_round"})
+        if event.rolls and "secret" not in event.facts
     }
+
+
+def _dice_key(event: Event) -> Key:
+    # Secret tests are numbered afresh in each round, and against each opponent.
+    shown = (event.rolled_in(0), event.target) if "from_round" in event.facts else ()
+    return "step", event.who, event.rolls[0].label.partition("/")[2], *shown
 
 
 def of_play(events: Sequence[Event], first: int) -> dict[Key, Result]:

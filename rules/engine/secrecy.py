@@ -78,10 +78,15 @@ def show_test(state: State, step: steps.ShowTest) -> Played:
     if not unshown:
         return [], state
     test = unshown[-1]
-    event = Event.load(test.event)
+    event = as_shown(test)
     if all(state.combatants[who].hidden for who in (event.who, event.target) if who):
         raise Refusal(_("Everyone in this test is hidden. Reveal them first."))
+    tests = tuple(replace(each, shown=True) if each is test else each for each in state.secret_tests)
+    return [event], replace(state, secret_tests=tests)
+
+
+def as_shown(test: SecretTest) -> Event:
+    event = Event.load(test.event)
     facts = {key: value for key, value in event.facts.items() if key != "secret"}
     facts |= {"from_round": test.round} | ({"from_move": test.move} if test.move else {})
-    tests = tuple(replace(each, shown=True) if each is test else each for each in state.secret_tests)
-    return [event._replace(facts=facts)], replace(state, secret_tests=tests)
+    return event._replace(facts=facts)

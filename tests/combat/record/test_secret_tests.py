@@ -60,6 +60,49 @@ def test_moderators_learn_that_a_shown_test_had_been_undone_and_called_again(rul
     assert "undone after its dice were seen" in listed(game.fight)[0][1]
 
 
+def test_undoing_a_later_test_casts_no_doubt_on_an_earlier_one(ruleset):
+    game = begin(ruleset)
+    for purpose in ("first", "a slip"):
+        game.step("test", "Ada", secret="gm", purpose=purpose, **TESTED[ruleset])
+    game.undo()
+    game.step("show", "Ada")
+    game.publish()
+    ((_kind, what),) = listed(game.fight)
+    assert ("first" in what, "undone" in what) == (True, False)
+
+
+def test_a_test_that_was_shown_and_then_replaced_is_marked_as_taken_out(ruleset):
+    game = begin(ruleset)
+    game.step("test", "Ada", secret="gm", purpose="the lock", **TESTED[ruleset])
+    game.step("show", "Ada")
+    game.undo()
+    game.undo()
+    game.step("test", "Ada", purpose="the door", **TESTED[ruleset])
+    game.publish()
+    (late,) = (each for each in audit.interventions_of(game.fight) if each.kind == "late")
+    assert "the lock" in str(late.replaced)
+    assert "Taken out after the dice were seen" in Page(game.client.get(game.public("record_round", 1))).text
+
+
+def test_a_showing_that_is_undone_is_listed_without_its_result(ruleset):
+    game = begin(ruleset)
+    game.step("test", "Ada", secret="gm", purpose="the lock", **TESTED[ruleset])
+    game.step("show", "Ada")
+    game.undo()
+    game.publish()
+    assert listed(game.fight) == [("undo", "Show a secret test: Ada")]
+    assert "the lock" not in Page(game.client.get(game.public("record_round", 1))).text
+
+
+def test_a_test_that_is_called_again_on_other_terms_is_one_late_change(ruleset):
+    game = begin(ruleset)
+    game.step("test", "Ada", purpose="the lock", **TESTED[ruleset])
+    game.undo()
+    game.step("test", "Ada", purpose="the door", **TESTED[ruleset])
+    game.publish()
+    assert sorted(kind for kind, _what in listed(game.fight)) == ["late", "undo"]
+
+
 def test_a_closing_test_stays_secret_and_can_be_shown_from_a_restored_campaign(ruleset):
     game = begin(ruleset)
     game.publish()
