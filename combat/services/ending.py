@@ -13,7 +13,7 @@ from characters.services import campaigns, losses
 from combat.models import Entry, Fight
 from combat.services import journal, publishing, rounds
 from combat.state.open_round import OpenRound
-from combat.state.payloads import DRAFT, Ended
+from combat.state.payloads import DRAFT, Ended, Undone
 from core.errors import Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -27,6 +27,12 @@ class Keepable(NamedTuple):
     loss: Loss
     bearer: Bearer  # the character, or the mount that took it
     mark: str  # the same for the same loss, whatever else is corrected
+    was_kept: bool | None  # when an earlier ending was undone; None if it was not offered then
+
+    @property
+    def suggested(self) -> bool:
+        """Ending again leaves the sheets as they were, so that a wound healed meanwhile stays healed."""
+        return not self.character.npc if self.was_kept is None else self.was_kept
 
 
 def keepable(open_round: OpenRound) -> list[Keepable]:
@@ -39,6 +45,8 @@ def _keepable(open_round: OpenRound) -> Iterator[Keepable]:
     keys = [combatant.character for combatant in state.combatants.values()]
     stored = {each.key: each for each in campaign.characters.filter(key__in=keys).select_related("mount")}
     stable, alike = campaign.mounts.all(), Counter[str]()
+    undo = open_round.fight.entries.filter(reverts__kind=Entry.Kind.END).last()
+    earlier = parse(Undone, undo.data).on_sheets if undo else {}
     for one in state.combatants.values():
         character = stored.get(one.character)
         if character is None or (one.npc and character.name != one.joined_as):
@@ -47,7 +55,8 @@ def _keepable(open_round: OpenRound) -> Iterator[Keepable]:
             if bearer := _mount(loss.mount, character, stable) if loss.mount else character:
                 mark = revision_of([one.id, bearer.key, loss.change])
                 alike[mark] += 1
-                yield Keepable(f"{one.id}-{index}", character, loss, bearer, f"{mark}-{alike[mark]}")
+                mark = f"{mark}-{alike[mark]}"
+                yield Keepable(f"{one.id}-{index}", character, loss, bearer, mark, earlier.get(mark))
 
 
 def _mount(steed: Steed, rider: Character, stable: Collection[Mount]) -> Mount | None:
@@ -94,10 +103,19 @@ def keep_for(viewer: Viewer, fight: Fight, character: Character, keep: Collectio
         fight.version += 1
 
 
-def take_back(fight: Fight, ended: Ended) -> None:
-    """Reopen a fight. What was kept from it comes off the sheets, and nothing else does."""
+def take_back(fight: Fight, ended: Ended) -> dict[str, bool]:
+    """Reopen a fight. What was kept from it comes off the sheets, and nothing else does.
+
+    Returns which of its losses were on them, for `Undone.on_sheets`.
+    """
+    campaigns.lock(fight.campaign)
+    on_sheets = {
+        each.mark: any(record.key == f"{ended.key}-{each.mark}" for record in each.bearer.records())
+        for each in keepable(OpenRound(fight))
+    }
     fight.status = Fight.Status.RUNNING
     losses.take_back(fight.campaign, ended.key)
+    return on_sheets
 
 
 def _chosen(offered: Sequence[Keepable], keys: Collection[str]) -> list[Keepable]:

@@ -58,16 +58,18 @@ def revert(viewer: Viewer, open_round: OpenRound, entries: list[Entry], reason: 
 
 def _revert(viewer: Viewer, fight: Fight, entries: list[Entry], reason: str) -> None:
     """In a few statements however many rounds it takes, since others wait for the lock meanwhile."""
+    undone = dict.fromkeys(entries, Undone(reason=reason))
     for entry in entries:
         if entry.kind == Entry.Kind.END and isinstance(
             ended := Change.of(fight.ruleset, entry).payload, Ended
         ):
-            ending.take_back(fight, ended)
+            undone[entry] = Undone(reason=reason, on_sheets=ending.take_back(fight, ended))
     if reopened := [entry.round for entry in entries if entry.kind == Entry.Kind.PUBLISH]:
         fight.round = min(reopened)
         fight.rounds.filter(number__gte=fight.round).update(publication=None)
-    undo = partial(entry_for, Undone(reason=reason), {}, fight=fight, actor=viewer.name)
+    undo = partial(entry_for, fight=fight, actor=viewer.name)
     Entry.objects.bulk_create(
-        [undo(round=each.round, subjects=each.subjects, reverts=each) for each in entries], 500
+        [undo(undone[each], {}, round=each.round, subjects=each.subjects, reverts=each) for each in entries],
+        500,
     )
     fight.version += 1

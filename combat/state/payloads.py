@@ -8,6 +8,7 @@ from combat.models import Entry
 from core.messages import gettext_lazy as _
 from core.shapes import Ask, Flag, Shape, Title, Whole, parse
 from rules.engine.declarations import AboutABlow, Declaration, WebAddress
+from rules.engine.losses import RecordKey
 from rules.engine.references import COMBATANTS
 from rules.engine.ruleset import Ruleset
 from rules.engine.script import Narration
@@ -187,6 +188,8 @@ class Undone(Payload):
     kind = Kind.UNDO
 
     reason: str
+    # Of an ending: by each loss's mark, whether it was on its sheet at the time.
+    on_sheets: dict[RecordKey, Flag] = Field(default_factory=dict)
 
 
 SHAPES: dict[str, type[Payload]] = {

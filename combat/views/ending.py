@@ -56,11 +56,7 @@ def undo(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 def end(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     open_round, form = OpenRound(fight), NarrationForm(posted(request), initial={"narration": fight.closing})
     losses = ending.keepable(open_round)
-    keep = (
-        request.POST.getlist("keep")
-        if form.is_bound
-        else [each.key for each in losses if not each.character.npc]
-    )
+    keep = request.POST.getlist("keep") if form.is_bound else [each.key for each in losses if each.suggested]
     return dialog(
         request,
         viewer,

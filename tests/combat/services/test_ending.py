@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from characters.access import Viewer
 from characters.models import Mount
+from characters.services import losses
 from characters.services.proposals import accept_proposal, propose
 from characters.services.sheets import change_character, change_mount, save_character
 from combat import archive
@@ -59,6 +60,19 @@ def test_lost_hit_points_of_two_fights_add_up():
     end(party)
     end(other)
     assert party.sheet("Ada").hp_lost == 350
+
+
+@pytest.mark.parametrize(("ruleset", "harm"), [("segments", {"wounds": [2]}), ("fallathan", {"hp": 1500})])
+def test_ending_again_suggests_what_was_still_on_the_sheets(ruleset, harm):
+    party = Party(ruleset)
+    for name in ("Ada", "Bor"):
+        party.correct(name, **harm)
+    end(party)
+    ada = party.campaign.characters.get(name="Ada")
+    losses.heal(ada, ada.records()[0].key)
+    party.undo()
+    offered = ending.keepable(party.open_round)
+    assert {each.character.name: each.suggested for each in offered} == {"Ada": False, "Bor": True}
 
 
 def test_ending_twice_keeps_a_wound_once(party):
