@@ -36,7 +36,7 @@ def declare(
         if not journal.is_repeat(viewer, fight, seen, declaration.dump(), also):
             _check_open(viewer, open_round, declaration.who)
             journal.check_fresh(open_round, declaration_subject(declaration.who), seen)
-            copies = _copies(declaration, also)
+            copies = _copies(viewer, open_round, declaration, also)
             for copy in copies:
                 _check_not_anothers(viewer, open_round, copy.who)
             _store(viewer, open_round, [declaration, *copies], typed=declaration)
@@ -51,7 +51,7 @@ def preview(
     state = check_right(viewer, open_round, who)
     _check_fields(viewer, declaration)
     resolving.check(ruleset, state, declaration)
-    wanted = [declaration, *_copies(declaration, also if viewer.is_gm else ())]
+    wanted = [declaration, *_copies(viewer, open_round, declaration, also if viewer.is_gm else ())]
     if isinstance(declaration, Post) and open_round.by_posts:
         return _preview_post(viewer, open_round, declaration)
     known = {each.who: each for each in (*open_round.scene(audience).declarations, *wanted)}
@@ -183,16 +183,22 @@ def reorder(viewer: Viewer, fight: Fight, first: Sequence[str], seen: str | None
             journal.write(open_round, viewer, payloads.Ordered(first=tuple(first)), undoable=True)
 
 
-def _copies(declaration: Declaration, also: Sequence[str]) -> list[Declaration]:
+def _copies(
+    viewer: Viewer, open_round: OpenRound, declaration: Declaration, also: Sequence[str]
+) -> list[Declaration]:
     """Dice that were rolled elsewhere were rolled for one combatant, so the others roll their own."""
-    actions = tuple(
+    actions = [
         each.model_copy(update={"dice": None}) if getattr(each, "dice", None) else each
         for each in declaration.actions
-    )
-    others = (who for who in dict.fromkeys(also) if who != declaration.who)
+    ]
     # Answers are to one combatant's blows, so the others keep to their standing orders.
     own = {"answers": ()} if isinstance(declaration, Post) else {}
-    return [declaration.model_copy(update={"who": who, "actions": actions, **own}) for who in others]
+    maker, copies = declaration.who, []
+    for who in (each for each in dict.fromkeys(also) if each != maker):
+        state = check_right(viewer, open_round, who)
+        theirs = tuple(open_round.ruleset.handed_on(state, each, maker, who) for each in actions)
+        copies.append(declaration.model_copy(update={"who": who, "actions": theirs, **own}))
+    return copies
 
 
 def _check_not_anothers(viewer: Viewer, open_round: OpenRound, who: str) -> None:

@@ -158,6 +158,7 @@ class Scene:
     incoming: list[Line]  # the blows that wait, oldest first
     _state: State
     _declared: frozenset[str]
+    _astray: frozenset[str]  # those who aim at someone whose joining was undone
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -248,6 +249,9 @@ class Scene:
             borne = tuple(replace(effect, modifier=0) for effect in borne)
         worded = {one: common_words.describe_effect(self.ruleset, one) for one in borne}
         notes = (worded[one] for one in borne if effects.is_note(self.ruleset, self._state, one))
+        plan = [*self.ruleset.describe_plan(swapped(declaration, self.names))] if declaration else []
+        if combatant.id in self._astray and (audience.is_gm or audience.plays(combatant)):
+            plan.append(_("A target of this declaration is no longer in the fight. Declare again."))
         return Card(
             id=combatant.id,
             name=combatant.name,
@@ -263,7 +267,7 @@ class Scene:
             mere_notes=tuple(notes) if audience.is_gm else (),
             declared=combatant.id in self._declared if audience.is_gm or not combatant.npc else None,
             declaration=declaration,
-            plan=tuple(self.ruleset.describe_plan(swapped(declaration, self.names))) if declaration else (),
+            plan=tuple(plan),
             turn=self._turns.get(combatant.id, ""),
             waiting=len(self.incoming_on(combatant.id)),
         )
@@ -302,6 +306,11 @@ def show(
         list(_lines(ruleset, audience, state, _announced(ruleset, state), names)),
         known,
         frozenset(declaration.who for declaration in declarations),
+        frozenset(
+            each.who
+            for each in declarations
+            if any(who not in state.combatants for _where, who in references(each))
+        ),
     )
 
 

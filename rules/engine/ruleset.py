@@ -148,6 +148,10 @@ class Ruleset(ABC):
         """The actions of a plain round of attack, for orders given in one click."""
         return [{**next(offer for offer in self.offers(state, who) if offer.common).action, "target": target}]
 
+    def handed_on(self, state: State, action: Any, maker: str, who: str) -> Any:
+        """An action of `maker`, as someone who is given the same orders would take it."""
+        return action
+
     def picks(self, state: State, who: str) -> Picks:
         """The choices for this ruleset's form fields, by the name in their `Ask.pick` or `Ask.suggest`."""
         return {}

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rules.engine.declarations import Action
 from rules.engine.display import Offer
 from rules.segments import tables
+from rules.segments.actions import Attack
 from rules.segments.sheet import GRADES, POWER_EFFECTS, Power, SegmentsSheet
 from rules.segments.words import ACTION_NAMES
 
@@ -40,3 +42,14 @@ def _power(power: Power) -> Offer:
         action |= {"lasting": power.lasting, "segments": power.segments}
         cost = power.segments or (tables.LASTING_SPELL_COST if power.lasting else cost)
     return Offer(power.name, action, cost, common=True)
+
+
+def with_own_weapon(action: Action, makers: SegmentsSheet, own: SegmentsSheet) -> Action:
+    """A weapon from the maker's sheet gives way to one of their own. One that was typed in stays."""
+    only_makers = {each.name for each in makers.weapons} - {each.name for each in own.weapons}
+    if not isinstance(action, Attack) or action.weapon not in only_makers:
+        return action
+    name, blunt = next(
+        ((each.name, each.blunt) for each in own.weapons if each.kind == action.do), ("", False)
+    )
+    return action.model_copy(update={"weapon": name, "blunt": blunt})

@@ -165,6 +165,9 @@ class Segments(Ruleset):
     def reference(self, house: House) -> list[RuleSection]:
         return reference.sections()
 
+    def handed_on(self, state: SegmentsState, action: Any, maker: str, who: str) -> Any:
+        return offers.with_own_weapon(action, state.combatants[maker].sheet, state.combatants[who].sheet)
+
     def offers(self, state: SegmentsState, who: str) -> list[Offer]:
         return list(offers.offers(state.combatants[who].sheet))
 

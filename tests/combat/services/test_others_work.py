@@ -4,7 +4,7 @@ import pytest
 
 from combat.models import Entry
 from combat.services import declaring, journal, rounds, undoing
-from combat.state.open_round import OpenRound
+from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
 from tests.cast import declare, ids, play_round
 from tests.combat.services.party import Party, melee
@@ -76,3 +76,32 @@ def test_a_newcomer_inherits_nothing_from_a_namesake_whose_joining_was_undone(db
     assert party.drafted() == []
     party.publish()
     assert [party.condition(name).facing for name in ("Ada", "Bor")] == [None, None]
+
+
+def test_the_gm_and_the_player_are_told_that_a_target_was_undone(db):
+    party = Party()
+    party.add("Wolf")
+    party.declare("Ada", melee("Wolf"))
+    party.undo(Entry.Kind.STEPS)
+    party.add("Wolf")
+
+    def is_told(viewer):
+        card = party.open_round.scene(audience_of(viewer, party.fight)).card(party.id("Ada"))
+        return any("no longer in the fight" in str(line) for line in card.plan)
+
+    assert [*map(is_told, (party.gm, party.players["Ada"], party.players["Bor"]))] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "used"), [("Knife", ["Knife", "Club", ""]), ("Torch", ["Torch", "Torch", "Torch"])]
+)
+def test_those_with_the_same_orders_use_their_own_weapons(db, weapon, used):
+    party = Party(npcs=())
+    party.add("Thief", sheet={"weapons": [{"name": "Knife"}]})
+    party.add("Brute", sheet={"weapons": [{"name": "Bow", "kind": "shoot"}, {"name": "Club", "blunt": True}]})
+    party.add("Boy")
+    order = party.declaration("Thief", melee("Ada", weapon=weapon))
+    declaring.declare(party.gm, party.fight, order, also=party.ids("Brute", "Boy"))
+    actions = [each.actions[0] for each in party.declared().values()]
+    assert [each.weapon for each in actions] == used
+    assert [each.blunt for each in actions] == [name == "Club" for name in used]
