@@ -13,8 +13,9 @@ from combat.services import house, paces
 from combat.views.record import fight_at
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
-from core.shapes import differences
+from core.shapes import differences, parse
 from rules.registry import RULESETS
+from web.forms.edits import Edits
 from web.forms.shapes import ShapeForm
 from web.views import posted, status_of, tell
 
@@ -43,19 +44,25 @@ def house_rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     rules, resetting = campaign.house, "reset" in request.POST
     data = None if resetting else posted(request)
     form = ShapeForm(type(rules), data, start=rules.dump(), picks=rules.picks())
-    seen = request.POST.get("seen", "") if request.method == "POST" else house.revision(rules)
-    context: dict[str, Any] = {"campaign": campaign, "form": form, "seen": seen}
-    refusal = None
+    edits, revision = (
+        Edits(rules.dump(), None if data is None else data.get("seen", "?")),
+        house.revision(rules),
+    )
+    context: dict[str, Any] = {"campaign": campaign, "form": form, "edits": edits, "revision": revision}
+    refusal, wanted = None, type(rules)()
     if resetting or form.is_valid():
-        wanted = type(rules)() if resetting else form.result
         try:
-            house.save(Viewer.as_gm(campaign, signed_in(request)), wanted, seen)
+            if resetting:
+                revision = request.POST.get("seen", "")
+            else:
+                wanted = parse(type(rules), rules.dump() | edits.made_in(form.result.dump()))
+                edits.check(form.result.dump())
+            house.save(Viewer.as_gm(campaign, signed_in(request)), wanted, revision)
         except Refusal as error:
             refusal, context["problems"] = error, error.problems
         else:
             tell(request, _("Saved. Fights that have started keep their own figures."))
             return redirect("house_rules", campaign.pk)
         if isinstance(refusal, Stale):
-            context["seen"] = house.revision(campaign.house)
             context["differences"] = differences(campaign.house, wanted)
     return render(request, "rules/house.html", context, status=status_of(request, refusal))

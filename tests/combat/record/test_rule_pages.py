@@ -31,7 +31,7 @@ def as_shown(response):
     form = response.context["form"]
     values = {field.html_name: field.value() for field in form if "__row__" not in field.html_name}
     sent = {name: value for name, value in values.items() if value is not None and value is not False}
-    return sent | {"seen": response.context["seen"]}
+    return sent | {"seen": response.context["edits"].stamp}
 
 
 def edit(game, **changes):
@@ -98,6 +98,13 @@ def test_a_stale_edit_is_refused_with_its_input_and_can_then_be_saved(game):
     again = as_shown(response)
     assert [game.client.post(url(game), again).status_code for _twice in range(2)] == [302, 302]
     assert stored(game).house.aim == 222
+
+
+def test_two_gms_who_change_different_figures_both_get_their_way(game):
+    mine = as_shown(game.client.get(url(game))) | {"aim": 222}
+    edit(game, **{"species-0-name": "elk"})
+    assert game.client.post(url(game), mine).status_code == 302
+    assert (stored(game).house.aim, stored(game).house.species[0].name) == (222, "elk")
 
 
 def test_a_stale_reset_is_refused(game):
