@@ -49,7 +49,8 @@ def end_move(state: State) -> State:
 def end_round(state: State) -> Played:
     """End the effects that have run out, and count the round on."""
     events, effects = [], {}
-    for who, borne in state.effects.items():
+    # In the order of joining, since PostgreSQL does not keep the order of the effects' keys.
+    for who, borne in ((who, state.effects[who]) for who in state.combatants if who in state.effects):
         ended = [effect for effect in borne if effect.ends_by(state.round)]
         if not state.combatants[who].left:
             events += [_ending(state.combatants[who], effect) for effect in ended]
