@@ -59,9 +59,10 @@ const drafts = (() => {
   const noteOf = (field) => field.form.querySelector(`[data-draft-of="${CSS.escape(field.name)}"]`);
 
   // Says that a field's text is not saved. `theirs` is what someone else has saved in its place.
-  function explain(field, theirs) {
+  function explain(field, theirs, overtaken = false) {
     const note = document.getElementById("draft-note").content.firstElementChild.cloneNode(true);
     note.dataset.draftOf = field.name;
+    if (!overtaken) note.querySelector("[data-overtaken]").remove();
     if (theirs === null) note.querySelector("[data-theirs]").remove();
     else note.querySelector("blockquote").textContent = theirs;
     if (noteOf(field)?.isEqualNode(note)) return;
@@ -141,13 +142,30 @@ const drafts = (() => {
     if (acknowledged.includes(at) || at < Date.now() - LIFE) drop(key);
   }
 
-  // With no storage, all that can be done is to warn.
-  addEventListener("beforeunload", (event) => {
-    if (failing && !leaving && fieldsIn(document).some((field) => field.value !== field.defaultValue)) event.preventDefault();
+  // Short fields and rows have no drafts, and nothing has without storage. So the page must stay, or warn.
+  const hasUnkept = () => document.querySelector("form[data-edited]") !== null
+    || (failing && !leaving && fieldsIn(document).some((field) => field.value !== field.defaultValue));
+  for (const type of ["input", "change"]) {
+    on(type, "main form[method=post]:not([hx-post], :has([type=password]))", (form, { target }) => {
+      if (!isKept(target) && !target.matches("[data-submit]")) form.dataset.edited = "";
+    });
+  }
+  addEventListener("beforeunload", (event) => hasUnkept() && event.preventDefault());
+  on("submit", "form", (form, event) => {
+    leaving = !event.defaultPrevented && fieldsIn(form).length > 0;
+    if (!event.defaultPrevented) delete form.dataset.edited;
   });
-  on("submit", "form", (form, event) => (leaving = !event.defaultPrevented && fieldsIn(form).length > 0));
+  // A page that answers a form, such as a preview, cannot be loaded again either.
+  on("submit", "#languages", async (form, event) => {
+    if (!hasUnkept() && !("posted" in form.dataset)) return;
+    event.preventDefault();
+    const button = event.submitter;
+    const body = new FormData(form, button);
+    const reply = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+    toast(reply?.type === "opaqueredirect" ? button.dataset.later : text.failed);
+  });
   document.addEventListener("htmx:afterSwap", refresh);
   dialog.addEventListener("close", refresh);
   refresh();
-  return { refresh, clashes };
+  return { refresh, clashes, overtaken: (field) => explain(field, null, true) };
 })();

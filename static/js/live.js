@@ -50,7 +50,11 @@ function updateKept(old, fresh) {
 // Once the server has refused it, with both versions in sight, sending it again replaces theirs.
 function updateGuarded(old, fresh) {
   const [mine, theirs] = [old, fresh].map((form) => form.querySelector("textarea, [data-typed]"));
-  if (!theirs || old.getAttribute("hx-post") !== fresh.getAttribute("hx-post")) return;
+  if (!theirs) return;
+  if (old.getAttribute("hx-post") !== fresh.getAttribute("hx-post")) {
+    if (old.id === "narration") drafts.overtaken(mine);
+    return;
+  }
   const known = old.querySelector("[data-theirs]") !== null;
   if (drafts.clashes(mine, theirs.defaultValue) && !(refused && known)) return;
   for (const { name, value } of fresh.querySelectorAll("[type=hidden]")) old.elements[name].value = value;
@@ -65,10 +69,14 @@ on("htmx:beforeSend", "[data-redraw]", (asker, { detail }) => (detail.xhr.entere
 on("htmx:beforeSwap", "[data-keep]", (editor, { detail }) => {
   const { elt } = detail.requestConfig;
   const redrawing = elt.matches("[data-redraw]");
-  if (detail.isError || !(redrawing || (elt === editor && isEdited(editor)))) return;
+  // Replacing the editor would close what the player has unfolded, or lose the action that is on its way.
+  const inUse = isEdited(editor) || editor.querySelector("details[open], .offers .htmx-request");
+  if (detail.isError || !(redrawing || (elt === editor && inUse))) return;
   detail.shouldSwap = false;
-  if (!elt.isConnected || !isEdited(editor)) return;
-  if (detail.xhr.entered !== entered(editor)) return void setTimeout(redraw, 0, editor); // The player went on meanwhile.
+  if (redrawing && !(elt.isConnected && isEdited(editor))) return;
+  if (isEdited(editor) && detail.xhr.entered !== entered(editor)) {
+    return void setTimeout(redraw, 0, editor); // The player went on meanwhile.
+  }
   morph(editor, detail.serverResponse);
   recountOdds(editor);
 });
@@ -123,7 +131,6 @@ on("htmx:beforeSend", "#live [data-withdraw]", (button) => {
   button.form.reset();
   delete button.form.dataset.edited;
 });
-addEventListener("beforeunload", (event) => live.querySelector("form[data-edited]") && event.preventDefault());
 
 // Publishing saves the answers that are typed, so it asks only about the others.
 on("htmx:confirm", "#publish", (form, event) => {

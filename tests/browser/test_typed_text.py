@@ -204,6 +204,7 @@ def test_narration_that_the_other_gm_overtakes_or_changes(new_page, gm, fight):
     box.fill("Half a thought")
     play_round(gm, fight)
     expect(page.get_by_role("heading", name="Post for round 1")).to_be_visible()
+    expect(page.locator("#narration .draft-note")).to_contain_text("published meanwhile")
     box.blur()
     expect(dialog(page)).to_contain_text("published meanwhile")
     press(dialog(page), "Keep it for the next round")
@@ -256,3 +257,28 @@ def test_a_word_to_the_player_can_be_typed_in_its_menu_on_a_phone(new_page, worl
     assert drafts(page) == []
     page.goto(world.players["Ada"].link.get_absolute_url())
     expect(page.locator("main")).to_contain_text("Too strong")
+
+
+def test_a_half_filled_sheet_and_an_imports_preview_outlast_a_change_of_language(new_page, world):
+    page = sign_in(new_page(), "keeper")
+    page.goto(reverse("import_sheets", args=[world.campaign.pk]))
+    page.locator("textarea").fill("Név: Zsófi\nErő: jó")
+    press(page, "Preview")
+    press(page, "Magyar")
+    expect(page.locator("#toast")).to_contain_text("A nyelv")
+    expect(page.locator("#preview")).to_contain_text("Zsófi")
+
+    page.goto(world.wolf.get_absolute_url())
+    expect(page.locator("html")).to_have_attribute("lang", "hu")
+    name = page.locator("main [name=name]")
+    name.fill("Łada")
+    press(page, "Polski")
+    expect(page.locator("#toast")).to_contain_text("Język")
+    page.once("dialog", lambda asking: asking.dismiss())
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    expect(name).to_have_value("Łada")
+    with page.expect_navigation():
+        name.press("Enter")
+    expect(page.locator("html")).to_have_attribute("lang", "pl")
+    assert world.campaign.characters.filter(name="Łada").exists()

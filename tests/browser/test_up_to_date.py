@@ -130,3 +130,19 @@ def test_the_same_orders_for_others_show_their_crowding(new_page, fight):
     alone = int(re.search(r"of (\d+) spent", outlook.inner_text())[1])
     field(dialog(page), "Bandit 2").check()
     expect(outlook).to_contain_text(f"of {alone - 1} spent")
+
+
+def test_a_slow_refresh_does_not_close_what_the_player_has_just_opened(new_page, gm, fight, player):
+    declare(gm, fight, "Ada", {"do": "melee", "target": "Bandit 1"})
+    phone = phone_of(new_page, player)
+    fold, held = phone.get_by_text("Change the declaration"), []
+    expect(fold).to_be_visible()
+    editor = "**" + phone.locator("[data-keep]").get_attribute("hx-get")
+    phone.route(editor, lambda route: held.append(route), times=1)
+    with phone.expect_request(editor):
+        lineups.add(gm, fight, ["Wolf"], "Bandits")
+    fold.click()
+    held[0].continue_()
+    target = field(phone.locator("#own .entry"), "Target")
+    expect(target).to_contain_text("Wolf")
+    expect(target).to_be_visible()
