@@ -166,7 +166,7 @@ def _condition(card: Card) -> Message:
     standing = card.standing
     if standing.mount:
         name, mount = standing.mount
-        return joined([_state(standing), labelled(name, _state(mount))], "; ")
+        return verbatim("{own} ({mount})", own=_state(standing), mount=labelled(name, _state(mount)))
     return _state(standing)
 
 

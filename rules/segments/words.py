@@ -33,8 +33,8 @@ ROLL_NAMES = {
     "shield": _("shield"),
     "bracer": _("bracer"),
     "initiative": _("initiative"),
-    "test": _("Test"),
-    "contest": _("Opponent's test"),
+    "test": _("test"),
+    "contest": _("opponent's test"),
 }
 WHY_DROPPED = {
     "ruled": _("the GM rules it out"),
@@ -327,7 +327,7 @@ def _wound_working(facts: Mapping[str, Any], figures: Mapping[str, Any]) -> Mess
     steps: list[object] = [_("Severity {severity}", severity=figures["aimed"])]
     lands = figures[facts["landing"]]
     if lands != figures["aimed"]:
-        glancing = facts["landing"] == "glancing"
+        glancing = lands != figures["clean"]  # A ruling gives both landings the same severity.
         steps.append(_("glancing {n}", n=lands) if glancing else _("lands as {n}", n=lands))
     armour, figure = ARMOUR_NAMES[figures["armour"]], figures["figure"]
     if figure is None:

@@ -93,7 +93,7 @@ def test_harm_to_a_mount_and_by_an_effect_counts():
     post = text(round_post(reports(duel(round_one, others=[rider], ruleset="fallathan"))[1]))
     assert sorted(section(post, "Harmed this round")) == [
         "• Ada: 1950/2000 HP",
-        "• Jan: 2000/2000 HP; Kasztan: 2550/3000 HP",
+        "• Jan: 2000/2000 HP (Kasztan: 2550/3000 HP)",
     ]
 
 

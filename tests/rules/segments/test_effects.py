@@ -94,3 +94,17 @@ def test_lands_as_stands_at_as_rolled_until_the_gm_chooses():
 
     assert str(quick().options[quick().value]) == "as rolled"
     assert quick(ruling(severity=4)).value == "4"
+
+
+@pytest.mark.parametrize(("ruled", "step"), [({}, "glancing 3"), ({"severity": 5}, "lands as 5")])
+def test_the_working_credits_a_ruled_severity_to_the_ruling(ruled, step):
+    blow = attack("Bor", severity=4, dice={"attack": [6, 6], "defence": [3, 3]})
+    played = fight([post("Ada", blow), ruling("Ada", **ruled)])
+    (line,) = played.scene(PUBLIC).lines
+    assert line.event.facts["landing"] == "glancing"
+    assert any(f"Severity 4 → {step} →" in str(each.text) for each in line.wording.working)
+
+
+def test_effects_end_in_the_order_of_joining_however_they_were_stored():
+    played = fight([hex_(rounds=1), hex_(rounds=1, who="Ada")])
+    assert [line.who for line in played.scene(PUBLIC).lines][-2:] == ["Ada", "Bor"]
