@@ -14,7 +14,13 @@ from rules.registry import RULESETS
 SAMPLES = 31
 WARM_UP = 2
 READING = 250  # ms between two steps, for the pages to fall idle
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 
 # Both pages read the machine's one clock.
 NOTE_CLICK = "addEventListener('click', () => (window.clicked = Date.now()), true)"
