@@ -95,7 +95,8 @@ def open_dialogs(page, seen, within):
         expect(dialog(page)).to_be_visible()
         if match.view_name == "declare":
             dialog(page).locator(OFFERS).first.click()
-            expect(dialog(page).locator(".actions .odds").first).to_be_visible()
+            # Its odds or, if the sample's dice have stunned them, why there are none.
+            expect(dialog(page).locator(".actions [data-beside]").first).to_be_visible()
         yield url
         yield from open_dialogs(page, seen, "#dialog")
     if within == "main":
