@@ -44,6 +44,9 @@ def doors(user, ruleset, server):
     drafting = make_sample(user, ruleset)
     campaign = drafting.campaign
     gm = Viewer.as_gm(campaign, user)
+    # The first card's declaration is the one opened, so no die may decide whose it is, or stun them.
+    if ruleset == "fallathan":
+        drafting.setup["seats"][0]["start"]["initiative"] = 9999
     unstarted, running, finished = (fights.create(gm, name, drafting.setup) for name in "ABC")
     for fight in (running, finished):
         fights.start(gm, fight)
@@ -56,7 +59,7 @@ def doors(user, ruleset, server):
     ending.end(gm, finished)
     propose(hero.player, hero, "A new name", hero.read_sheet(), "Please.")
     links = [create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
-    places = [unstarted, drafting, running, finished, hero.player, drafting.watch, *links]
+    places = [unstarted, running, drafting, finished, hero.player, drafting.watch, *links]
     return [place.get_absolute_url() for place in places]
 
 
@@ -95,8 +98,7 @@ def open_dialogs(page, seen, within):
         expect(dialog(page)).to_be_visible()
         if match.view_name == "declare":
             dialog(page).locator(OFFERS).first.click()
-            # Its odds or, if the sample's dice have stunned them, why there are none.
-            expect(dialog(page).locator(".actions [data-beside]").first).to_be_visible()
+            expect(dialog(page).locator(".actions .odds").first).to_be_visible()
         yield url
         yield from open_dialogs(page, seen, "#dialog")
     if within == "main":
