@@ -1,11 +1,11 @@
 """From the GM's click on Publish to the new round on a player's page, both in Chromium."""
 
-import shutil
 from collections.abc import Iterator
 from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
+from bench.chromium import find_chromium
 from bench.fights import Game
 from bench.report import Row, at_most, figure
 from bench.server import Server
@@ -14,13 +14,6 @@ from rules.registry import RULESETS
 SAMPLES = 31
 WARM_UP = 2
 READING = 250  # ms between two steps, for the pages to fall idle
-CHROMIUM_NAMES = (
-    "chromium-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-)
 
 # Both pages read the machine's one clock.
 NOTE_CLICK = "addEventListener('click', () => (window.clicked = Date.now()), true)"
@@ -36,7 +29,7 @@ NOTE_CHANGE = """() => {
 
 
 def measure() -> Iterator[Row]:
-    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    chromium = find_chromium()
     if chromium is None:
         yield Row("click to a player's page", "not measured: Chromium is not on the PATH")
         return

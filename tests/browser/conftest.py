@@ -2,21 +2,13 @@
 
 import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from bench.chromium import find_chromium
 from tests.servers import serving
 
-# The headless shell is Chromium without its windows and toolbars, and is quicker.
-CHROMIUM_NAMES = (
-    "chromium-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-)
 DISABLED_FEATURES = (
     # Each new context would start processes that no test uses, at twice the cost of its page.
     "SpareRendererForSitePerProcess",
@@ -55,7 +47,7 @@ def server(transactional_db):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    chromium = find_chromium()
     if chromium is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The browser tests need Chromium, which is not on the PATH.")
