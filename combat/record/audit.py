@@ -15,10 +15,11 @@ from core.messages import verbatim
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
     """By round and time. `published` saves loading the fight's versions again."""
-    whole = [Change.of(fight.ruleset, entry) for entry in fight.entries.all()]
-    history: defaultdict[int, list[Change]] = defaultdict(list)
-    for change in whole:
-        history[change.entry.round].append(change.in_public())
+    whole, history = defaultdict[int, list[Change]](list), defaultdict[int, list[Change]](list)
+    for entry in fight.entries.all():
+        change = Change.of(fight.ruleset, entry)
+        whole[entry.round].append(change)
+        history[entry.round].append(change.in_public())
 
     found: dict[object, Intervention] = {}
     for version in published or versions_of(fight):

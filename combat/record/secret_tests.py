@@ -1,6 +1,6 @@
 """Secret tests that the GM has shown, for moderators. Which ones to show is the GM's decision."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from combat.record.interventions import Intervention
 from combat.record.versions import Version
@@ -11,10 +11,10 @@ from rules.engine.state import Event
 from rules.engine.steps import ShowTest
 
 
-def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Intervention]:
-    """Those of one version of a round, under keys that its other versions share. `history` is the fight's."""
+def shown_in(version: Version, history: Mapping[int, Sequence[Change]]) -> dict[object, Intervention]:
+    """Those of one version of a round, under keys that its other versions share. `history` is by round."""
     found: dict[object, Intervention] = {}
-    own = version.history_in([change for change in history if change.entry.round == version.round.number])
+    own = version.history_in(history.get(version.round.number, ()))
     showings = [
         (change.entry, step.who)
         for change in in_force(own)
@@ -25,7 +25,7 @@ def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Interv
         if "from_round" not in line.event.facts:
             continue
         event, what = Event.load(version.publication.events[line.index]), line.told
-        if _was_called_again(event, event.rolled_in(version.round.number), history):
+        if _was_called_again(event, history.get(event.rolled_in(version.round.number), ())):
             what = _("{test} (a secret test like it was undone after its dice were seen)", test=what)
         if showing := next((each for each in showings if each[1] == event.who), None):
             showings.remove(showing)
@@ -36,11 +36,11 @@ def shown_in(version: Version, history: Sequence[Change]) -> dict[object, Interv
     return found
 
 
-def _was_called_again(event: Event, move: int, history: Sequence[Change]) -> bool:
+def _was_called_again(event: Event, history: Sequence[Change]) -> bool:
     """A test that takes the place of an undone one gets its dice, so the GM knew them when setting it."""
     standing: list[int] = []  # the entries that called for a test between the same people
     seen: set[str] = set()
-    for change in (each for each in history if each.entry.round == move):
+    for change in history:
         if change.entry.reverts_id in standing:
             seen.add(f"secret{len(standing)}")
             standing.pop()
