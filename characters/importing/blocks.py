@@ -70,9 +70,6 @@ class Block:
         """Whether the block goes on after a field that it did not take."""
         return False
 
-    def is_nested(self, line: Line) -> bool:
-        return line.indent > self.head.indent or line.bullet > self.head.bullet
-
 
 @dataclass
 class Value(Block):
@@ -148,7 +145,7 @@ class List(Block):
             topic = topic_of(line.text, self.post.lexicon.labels)
             return not line.bullet and (bool(topic) or self._has_other_label(line.text))
         if marked:  # a spell may be called Speed
-            return not (self.is_nested(line) and slot in self.post.seen and not fits(slot, text))
+            return not (line.is_nested_in(self.head) and slot in self.post.seen and not fits(slot, text))
         if text:
             return not slot.is_text and fits(slot, text)
         if line.bullet or (self.label.slot and not self.label.slot.inner and self._suits(line)):
@@ -209,7 +206,7 @@ class Story(Block):
 
     def take(self, line: Line) -> bool:
         pair = self.post.pair(line)
-        theirs = self.about_others and (self.is_nested(line) or self._names_them(line, pair))
+        theirs = self.about_others and (line.is_nested_in(self.head) or self._names_them(line, pair))
         if theirs or (pair.slot and self._is_prose(line, pair)):
             self.named |= theirs and pair.slot is self.post.lexicon.name
             self.post.add(Said(line, self.post.spot(line), None, line.text))

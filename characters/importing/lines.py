@@ -39,6 +39,9 @@ class Line:
     paragraph: int
     below: "Line | None" = None
 
+    def is_nested_in(self, head: "Line") -> bool:
+        return self.indent > head.indent or self.bullet > head.bullet
+
 
 class Pair(NamedTuple):
     slot: Slot | None  # None for text that names no field

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from characters.importing.blocks import Post
-from characters.importing.doubts import Spot
+from characters.importing.doubts import LEAVE_OUT, Spot
 from characters.importing.lexicon import Slot
 from characters.importing.lines import Line, Pair
 from characters.importing.rows import loose_mount
@@ -27,7 +27,7 @@ class Mount:
 
     def claims(self, line: Line, pair: Pair, spot: Spot) -> Pair | None:
         """The pair as the mount's, or None if the mount's lines have ended."""
-        nested = line.indent > self.head.indent or line.bullet > self.head.bullet
+        nested = line.is_nested_in(self.head)
         if line is not self.head and line.gap and not (nested or self.empty):
             return None
         empty, self.empty = self.empty, False
@@ -54,9 +54,9 @@ class Mount:
     def _is_its_figure(self, slot: Slot, line: Line, spot: Spot) -> bool:
         if not (self.headed or self.own_lines):
             return False
-        options = {"rider": RIDERS, "-": _("the mount's, which the rules work out")}
+        options = {"rider": RIDERS, LEAVE_OUT: _("the mount's, which the rules work out")}
         apart = self.head.gap or bool(self.head.style and ":" not in self.head.text)
-        return spot.guess(line.text, options, "-" if apart else "rider", slot.key).chosen == "-"
+        return spot.guess(line.text, options, LEAVE_OUT if apart else "rider", slot.key).chosen == LEAVE_OUT
 
     def _is_mounts(self, line: Line, pair: Pair, spot: Spot) -> bool:
         assert pair.slot
@@ -74,5 +74,8 @@ class Mount:
         else:
             guess = self.headed or self.own_lines
         other = _("a new character") if riders is post.lexicon.name else RIDERS
-        options = {"mount": _("the mount's"), "-": other}
-        return spot.guess(f"{pair.label}: {pair.text}", options, "mount" if guess else "-").chosen == "mount"
+        options = {"mount": _("the mount's"), LEAVE_OUT: other}
+        return (
+            spot.guess(f"{pair.label}: {pair.text}", options, "mount" if guess else LEAVE_OUT).chosen
+            == "mount"
+        )

@@ -29,6 +29,11 @@ def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search('[,;:"]', text) else text
 
 
+def _masked(text: str) -> str:
+    """The text at the same length, with what is quoted blanked out so that nothing splits there."""
+    return _QUOTED.sub(lambda found: "_" * len(found[0]), text)
+
+
 def twice() -> Message:
     return _("This is given twice, with different values.")
 
@@ -46,7 +51,7 @@ def items_of(text: str) -> list[str]:
 
 def labelled_rows(text: str) -> list[str]:
     """The rows in `Name: sword, Blunt: no; Name: bow`."""
-    masked = _QUOTED.sub(lambda found: "_" * len(found[0]), text)
+    masked = _masked(text)
     return [text[found.start() : found.end()].strip() for found in re.finditer(r"[^;\s][^;\n]*", masked)]
 
 
@@ -68,7 +73,7 @@ def _label_at(inner: Lexicon, text: str, start: int) -> tuple[Slot, int] | None:
 
 def parts_of(inner: Lexicon, text: str, quoting: bool = False) -> Iterator[tuple[Slot, str]]:
     """Each field of a labelled row, with its text."""
-    masked = _QUOTED.sub(lambda found: "_" * len(found[0]), text) if quoting else text
+    masked = _masked(text) if quoting else text
     starts = [0, *(found.end() for found in re.finditer(r", ?(?=[^\W_])", masked))]
     labels = [(start, *label) for start in starts if (label := _label_at(inner, text, start))]
     ends = [text.rindex(",", 0, start) for start, _slot, _end in labels[1:]]
