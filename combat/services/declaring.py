@@ -93,7 +93,7 @@ def checked_post(
     resolving.check(open_round.ruleset, state, post)
     one = state.combatants[post.who]
     check_yet_to_post(open_round, one.id, one.name)
-    if len(post.answers) > sum(blow.target == one.id for blow in waiting.blows(state)):
+    if len(post.answers) > len(waiting.blows_on(state, one.id)):
         raise Stale(_("There are more answers than waiting blows."), "answers")
     post = _with_action_ids(open_round, post, open_round.agenda.declarations.get(one.id), not viewer.is_gm)
     unpaid = rehearsing.unpaid(_rehearsed(viewer, open_round, post, *earlier)[0], one.id)

@@ -28,11 +28,12 @@ def accept(viewer: Viewer, fight: Fight, who: str, place: int, seen: str | None 
     """The attacker's player, or the GM, gives way."""
     with journal.changing(fight) as open_round:
         if _is_fresh(viewer, open_round, who, seen, "accept", place):
-            attacker = open_round.state.combatants[waiting.find(open_round.state, who, place).who]
+            blow = waiting.find(open_round.state, who, place)
+            attacker = open_round.state.combatants[blow.who]
             if not (viewer.is_gm or audience_of(viewer, fight).plays(attacker)):
                 raise PermissionDenied
             by_gm = viewer.is_gm and not attacker.npc
-            asked = waiting.find(open_round.state, who, place).dispute or {}
+            asked = blow.dispute or {}
             terms = {**asked, "reason": "", "by": "referee"} if by_gm else {"by": "attacker"}
             _take(viewer, open_round, Decide.model_validate({"who": who, "blow": place, **terms}))
 
@@ -62,8 +63,7 @@ def _is_fresh(viewer: Viewer, open_round: OpenRound, who: str, seen: str | None,
         raise Refusal(_("No such blow is waiting."), "blow")
     if journal.is_repeat(viewer, open_round.fight, seen, who, *what):
         return False
-    if seen is not None and seen != posting.revision(open_round, viewer, who):
-        raise Stale(posting.MOVED_ON)
+    posting.check_fresh(open_round, viewer, who, seen)
     return True
 
 

@@ -34,6 +34,9 @@ class Keepable(NamedTuple):
         """Ending again leaves the sheets as they were, so that a wound healed meanwhile stays healed."""
         return not self.character.npc if self.was_kept is None else self.was_kept
 
+    def record_key(self, ending: str) -> str:
+        return f"{ending}-{self.mark}"
+
 
 def keepable(open_round: OpenRound) -> list[Keepable]:
     """The losses that can be kept on sheets. Numbered copies of an NPC have no sheet of their own."""
@@ -110,7 +113,7 @@ def take_back(fight: Fight, ended: Ended) -> dict[str, bool]:
     """
     campaigns.lock(fight.campaign)
     on_sheets = {
-        each.mark: any(record.key == f"{ended.key}-{each.mark}" for record in each.bearer.records())
+        each.mark: any(record.key == each.record_key(ended.key) for record in each.bearer.records())
         for each in keepable(OpenRound(fight))
     }
     fight.status = Fight.Status.RUNNING
@@ -136,7 +139,7 @@ def _keep(fight: Fight, chosen: Sequence[Keepable]) -> None:
     ending, at = first
     records = defaultdict[Bearer, list[Kept]](list)
     for each in chosen:
-        key = f"{ending}-{each.mark}"
+        key = each.record_key(ending)
         records[each.bearer].append(
             Kept(key=key, change=each.loss.change, at=at, ending=ending, fight=fight.name)
         )

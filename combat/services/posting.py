@@ -15,8 +15,6 @@ from rules.engine import posting, waiting
 from rules.engine.declarations import Declaration
 from web.revisions import revision_of
 
-MOVED_ON = _("The fight has moved on since you began. Check this and send it again.")
-
 
 def revision(open_round: OpenRound, viewer: Viewer, who: str) -> str:
     """The `seen` of someone's sitting. Others' posts leave it alone, unless they bring a blow to answer."""
@@ -24,6 +22,11 @@ def revision(open_round: OpenRound, viewer: Viewer, who: str) -> str:
     state = open_round.state
     answered = [move for move, by in state.posting.untold if by == who] if state.posting else []
     return f"r{state.round}-{revision_of([who, answered, *(line.event.dump() for line in blows)])}"
+
+
+def check_fresh(open_round: OpenRound, viewer: Viewer, who: str, seen: str | None) -> None:
+    if seen is not None and seen != revision(open_round, viewer, who):
+        raise Stale(_("The fight has moved on since you began. Check this and send it again."))
 
 
 def answer(viewer: Viewer, fight: Fight, who: str, answers: Sequence[Any], seen: str | None = None) -> None:
@@ -79,8 +82,7 @@ def _send(viewer: Viewer, open_round: OpenRound, sent: Any, seen: str | None) ->
     if journal.is_repeat(viewer, fight, seen, sent.dump()):
         return
     _check_turn(viewer, open_round, who)
-    if seen is not None and seen != revision(open_round, viewer, who):
-        raise Stale(MOVED_ON)
+    check_fresh(open_round, viewer, who, seen)
     sent = declaring.checked_post(viewer, open_round, sent)
     if sent.part == "implied":
         raise Refusal(_("Only the GM or the deadline passes someone over."), "part")
@@ -106,7 +108,7 @@ def _check_turn(viewer: Viewer, open_round: OpenRound, who: str) -> None:
 def _check_word_given(open_round: OpenRound, sent: Any) -> None:
     """On the honour system, only the deadline may leave a blow to the dice."""
     ruleset, state = open_round.ruleset, open_round.state
-    blows = [blow for blow in waiting.blows(state) if blow.target == sent.who]
+    blows = waiting.blows_on(state, sent.who)
     rulings = waiting.rulings_on(ruleset, blows)
     for place, blow in enumerate(blows):
         given = sent.answers[place].dump() if place < len(sent.answers) else {}

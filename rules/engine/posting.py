@@ -91,7 +91,7 @@ class Move:
 
     def rulings_for(self, who: str) -> Rulings:
         """Those on the blows that wait on someone."""
-        return waiting.rulings_on(self.ruleset, self.posting.waiting_on(who))
+        return waiting.rulings_on(self.ruleset, waiting.blows_on(self.state, who))
 
     def _is_fighting(self, who: str) -> bool:
         return self.ruleset.is_fighting(self.state.conditions[who])

@@ -31,7 +31,7 @@ class _Rehearsal(Move):
 
 def answers(ruleset: Ruleset, state: State, who: str, given: Sequence[BlowAnswer]) -> Played:
     """How someone's first waiting blows would go with these answers: one event for each."""
-    left_out = (state.posting.waiting_on(who) if state.posting else [])[len(given) :]
+    left_out = waiting.blows_on(state, who)[len(given) :]
     kept = tuple(blow for blow in waiting.blows(state) if not any(blow is other for other in left_out))
     move = _Rehearsal(ruleset, state.with_posting(waiting=kept, posted=()))
     move.post(ruleset.declaration_shape.model_validate({"who": who, "answers": given, "part": "answers"}))

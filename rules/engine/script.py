@@ -149,7 +149,7 @@ def report(ruleset: Ruleset, played: PlayedRound) -> dict[str, Any]:
     combatants = {each.name: ruleset.report(played.state, each.id) for each in played.state.present()}
     if played.state.posting:
         for one in played.state.present():
-            combatants[one.name]["waiting"] = len(played.state.posting.waiting_on(one.id))
+            combatants[one.name]["waiting"] = len(waiting.blows_on(played.state, one.id))
     return {"round": played.number, "attacks": attacks, "combatants": combatants}
 
 

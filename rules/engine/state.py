@@ -137,9 +137,6 @@ class Posting:
     untold: tuple[tuple[int, str], ...] = ()
     told: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # the moves in each one's latest post
 
-    def waiting_on(self, who: str) -> list[Waiting]:
-        return [blow for blow in self.waiting if blow.target == who]
-
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):

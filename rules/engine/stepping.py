@@ -97,9 +97,8 @@ class Stepper:
             case Decide():
                 return waiting.decide(ruleset, state, step)
             case steps.Waive():
-                return [], state.with_posting(
-                    last=None
-                ) if state.posting and state.posting.last == who else state
+                is_held = state.posting and state.posting.last == who
+                return [], state.with_posting(last=None) if is_held else state
             case steps.Yield():
                 return _yield(ruleset, state, one, step)
             case steps.Leave():

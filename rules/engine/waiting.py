@@ -22,6 +22,10 @@ def blows(state: State) -> tuple[Waiting, ...]:
     return state.posting.waiting if state.posting else ()
 
 
+def blows_on(state: State, who: str) -> list[Waiting]:
+    return [blow for blow in blows(state) if blow.target == who]
+
+
 def is_about(step: AboutABlow, blow: Waiting) -> bool:
     return (step.who, step.action, step.blow) == (blow.who, blow.action, blow.blow)
 
@@ -58,7 +62,7 @@ def lapse(ruleset: Ruleset, state: State) -> Played:
 
 def find(state: State, who: str, place: int) -> Waiting:
     """The blow at this place, from 1, among those that wait on someone."""
-    theirs = state.posting.waiting_on(who) if state.posting else []
+    theirs = blows_on(state, who)
     if not 1 <= place <= len(theirs):
         raise Refusal(_("No such blow is waiting."), "blow")
     return theirs[place - 1]

@@ -79,7 +79,7 @@ class Exchange(Acting):
         defender = self._fighters[post.who] = take_stock(self.state, post.who)
         defender.defence, defender.dancing = post.defence or defender.defence, False
         attacks: dict[tuple[str, int], Blows] = {}
-        theirs = [blow for blow in self.waiting if blow.target == post.who]
+        theirs = waiting.blows_on(self.state, post.who)
         for blow, answer in zip_longest(theirs, post.answers[: len(theirs)]):
             if defender.status != "fighting":
                 break
