@@ -30,6 +30,8 @@ DISABLED_FEATURES = (
 )
 # Chromium logs these replies as errors, but they are how the pages refuse input.
 REFUSAL = re.compile(r"status of (409|422)\b|Response Status Error Code (409|422)\b")
+# htmx logs these when a newer request replaces one in flight. A failed one also logs `htmx:sendError`.
+SUPERSEDED = re.compile(r"^htmx:(sendAbort|afterRequest)\b")
 REPORT_BREACHES = """
 document.addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP violation: ${event.violatedDirective} blocks ${event.blockedURI}`));
@@ -76,7 +78,7 @@ def new_page(browser, server, console_errors):
     contexts = []
 
     def note(message):
-        if message.type == "error" and not REFUSAL.search(message.text):
+        if message.type == "error" and not (REFUSAL.search(message.text) or SUPERSEDED.search(message.text)):
             console_errors.append(f"{message.text} ({message.location['url']})")
 
     def open_page(width=1280, **options):
