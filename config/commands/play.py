@@ -29,7 +29,7 @@ def main(argv: list[str]) -> int:
         reports = [script.report(fight.ruleset, played) for played in rounds]
         say(json.dumps({"rounds": reports}, ensure_ascii=False, indent=2))
     else:
-        recaps = (_recap(fight, played.number, move, seed) for played in rounds for move in played.moves)
+        recaps = (_recap(fight, move, seed) for played in rounds for move in played.moves)
         posts = (round_post(recap, options.working) for recap in recaps)
         parts = (
             part for post in posts for part in write(post, options.format, options.language, ending="\n")
@@ -48,12 +48,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _recap(fight: script.Script, round_number: int, move: script.PlayedMove, seed: int) -> Recap:
+def _recap(fight: script.Script, move: script.PlayedMove, seed: int) -> Recap:
     """A post tells one move, since it shows one secret. A whole round is one move."""
     number = move.number
     return Recap(
         fight.title,
-        round_number,
+        number,
         show(fight.ruleset, PUBLIC, move.state, move.events),
         narration=fight.narration[number - 1] if number <= len(fight.narration) else "",
         secret=fight.secret(number, seed),

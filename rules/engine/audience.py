@@ -13,7 +13,7 @@ from rules.engine import common_words, effects, turns, waiting
 from rules.engine.closing import marked
 from rules.engine.declarations import Declaration
 from rules.engine.dice import Roll
-from rules.engine.display import Odds, Standing, Wording
+from rules.engine.display import Caption, Odds, Standing, Wording
 from rules.engine.references import references, swapped
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import FLED, Combatant, Event, Secrecy, SecretTest, State
@@ -71,6 +71,16 @@ class Card(NamedTuple):
     plan: tuple[Message, ...]
     turn: turns.Turn = ""  # post by post
     waiting: int = 0  # blows, on them
+    missed: int = 0  # posts in a row
+
+    @property
+    def owes_post(self) -> bool:
+        return self.turn in ("due", "held", "disputing")
+
+    @property
+    def forfeited(self) -> bool:
+        """Whether an opponent may claim the fight from them."""
+        return self.standing.fighting and not self.npc and self.missed >= turns.FORFEIT_AFTER
 
     @property
     def awaited(self) -> bool:
@@ -190,13 +200,28 @@ class Scene:
         return self._state.round
 
     @property
-    def last_round(self) -> int:
-        """The round of the move that led here. The opening's is 0."""
-        return self._state.last_round
+    def caption(self) -> Caption:
+        """Of the move that led here."""
+        made = self._state.posting
+        return Caption(made.round, made.posters, made.halved) if made else Caption(self._state.round - 1)
+
+    def told_with(self, move: int) -> tuple[int, ...]:
+        """The earlier moves that the forum post of this one tells too."""
+        told = self._state.posting.told.values() if self._state.posting else ()
+        return next((moves[:-1] for moves in told if moves[-1] == move), ())
 
     @property
     def decided(self) -> bool:
+        """As far as this audience knows: someone hidden may still be fighting."""
         return turns.is_decided(self.ruleset, self._state)
+
+    @property
+    def victor(self) -> str | None:
+        """The only side that is still fighting, of several."""
+        standing = [
+            side for side, cards in self.sides.items() if any(card.standing.fighting for card in cards)
+        ]
+        return standing[0] if len(standing) == 1 < len(self.sides) else None
 
     def incoming_on(self, who: str) -> list[Line]:
         return [line for line in self.incoming if line.event.target == who]
@@ -270,6 +295,7 @@ class Scene:
             plan=tuple(plan),
             turn=self._turns.get(combatant.id, ""),
             waiting=len(self.incoming_on(combatant.id)),
+            missed=self._state.posting.missed.get(combatant.id, 0) if self._state.posting else 0,
         )
 
 

@@ -1,6 +1,6 @@
 """What a ruleset hands to pages and posts, so that neither needs to know which ruleset it is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -77,6 +77,14 @@ class Claims(NamedTuple):
     modifiers: Mapping[str, Message]  # by the name under which each is struck out
     severity: Choice  # `value` is the claim
     usual_severity: int  # without a claim
+
+
+class Caption(NamedTuple):
+    """What tells one move from another."""
+
+    round: int  # 0 for the opening
+    posters: Sequence[str] = ()
+    halved: bool = False  # it holds their answers, and their actions come later
 
 
 class Odds(NamedTuple):

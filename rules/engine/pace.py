@@ -22,6 +22,10 @@ Pace = Annotated[
 ]
 
 
+def by_posts(options: object) -> bool:
+    return getattr(options, "pace", "") == "posts"
+
+
 class PostRules(ABC):
     """A ruleset offers these as its `post_rules`, with a `pace` among its options and a `Post` to declare.
 

@@ -86,7 +86,15 @@ class Move:
             theirs = tuple(move for move, by in untold if not by or by in writers)
             untold = tuple(each for each in untold if each[0] not in theirs)
             told = {**told, **dict.fromkeys(writers, theirs)}
-        state = self.state.with_posting(moves=self._number, round=self._round, untold=untold, told=told)
+        made_by = (self.state.combatants[who] for who, part in parts.items() if part != "implied")
+        state = self.state.with_posting(
+            moves=self._number,
+            round=self._round,
+            posters=tuple(one.public_name for one in made_by if not one.hidden),
+            halved=bool(answering and not writers and not self.state.combatants[answering].hidden),
+            untold=untold,
+            told=told,
+        )
         return closing.end_move(state)
 
     def rulings_for(self, who: str) -> Rulings:

@@ -1,4 +1,4 @@
-"""The public record of a round's dice, and the check that anyone can run on it."""
+"""The public record of a move's dice, and the check that anyone can run on it."""
 
 import re
 import unicodedata
@@ -10,10 +10,10 @@ from pydantic import ConfigDict, Field, StringConstraints
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, Whole, parse
-from rules.engine import dice
+from rules.engine import chain, dice
 from rules.engine.audience import Scene
+from rules.engine.state import MAX_MOVES
 
-VERSION = 1
 NOT_A_FINGERPRINT = _("A fingerprint is 64 of the characters 0–9 and a–f. Give at least the first 8.")
 OTHER_FINGERPRINT = _("The secret does not match the fingerprint that you gave.")
 
@@ -35,16 +35,28 @@ class _Roll(Shape):
 class _Record(Shape):
     model_config = ConfigDict(extra="ignore")  # a download may add the fight's title and the like
 
-    version: Literal[1]
+    version: Literal[1, 2]  # 2 is a move of a fight that goes post by post, and has `links`
     round: Annotated[Whole, Field(ge=1, le=999_999)]
     secret: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32,64}$")]
     fingerprint: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+    links: Annotated[Whole, Field(ge=1, le=MAX_MOVES + 1)] = 1
     rolls: list[_Roll]
     replaces: _Text = ""  # the fingerprint that was first announced, if its secret was given up
+
+    @property
+    def first(self) -> int:
+        """The move before which its fingerprint was announced."""
+        return self.round - self.links + 1
 
 
 class _WholeRecord(_Record):
     earlier: tuple[_Record, ...] = ()  # secret tests that were shown in this round, by their own rounds
+
+
+class Commitment(NamedTuple):
+    secret: str
+    fingerprint: str
+    links: int | None = None  # how often the secret is hashed to give it; None in whole rounds
 
 
 class Verdict(NamedTuple):
@@ -58,11 +70,11 @@ class Verdict(NamedTuple):
 
 
 def record(
-    number: int, secret: str, fingerprint: str, scenes: Mapping[int, Scene], earlier: Mapping[int, str] = {}
+    number: int, commitment: Commitment, scenes: Mapping[int, Scene], earlier: Mapping[int, Commitment] = {}
 ) -> dict[str, Any]:
-    """The rolls made with one round's secret. `scenes` are the public's, by round; the opening is 0.
+    """The rolls made with one move's secret. `scenes` are the public's, by move; the opening is 0.
 
-    Secret tests from earlier rounds get records of their own, with the secrets that `earlier` gives.
+    Secret tests from earlier moves get records of their own, with the secrets that `earlier` gives.
     """
     rolls: dict[int, list[dict[str, Any]]] = {number: []}
     for shown_in in sorted(scenes):
@@ -80,32 +92,73 @@ def record(
                 }
                 for place, roll in line.rolls
             )
-    made = _written(number, secret, fingerprint, rolls.pop(number))
+    made = _written(number, commitment, rolls.pop(number))
     for then, theirs in sorted(rolls.items()):
-        old = earlier[then]
-        made.setdefault("earlier", []).append(_written(then, old, dice.fingerprint(old), theirs))
+        made.setdefault("earlier", []).append(_written(then, earlier[then], theirs))
     return made
 
 
-def _written(number: int, secret: str, fingerprint: str, rolls: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"version": VERSION, "round": number, "secret": secret, "fingerprint": fingerprint, "rolls": rolls}
+def _written(number: int, commitment: Commitment, rolls: list[dict[str, Any]]) -> dict[str, Any]:
+    secret, fingerprint, links = commitment
+    chained = {"version": 2, "links": links} if links else {"version": 1}
+    return {**chained, "round": number, "secret": secret, "fingerprint": fingerprint, "rolls": rolls}
+
+
+class Checker:
+    """Checks the records of one fight. Given them in order, it hashes each link of a chain once."""
+
+    def __init__(self) -> None:
+        self._origins: dict[tuple[str, int], str] = {}
+        self._firsts: dict[str, _Record] = {}  # by the fingerprint that their secret leads back to
+        self._replaced: dict[str, str] = {}
+
+    def verify(self, record: object, fingerprint: str = "") -> Verdict:
+        """Check a record's dice against its secret, and the secret against the forum's `fingerprint`."""
+        read = parse(_WholeRecord, record)
+        parts, problems = [read, *read.earlier], []
+        if [self._origin(part) for part in parts] != [part.fingerprint for part in parts]:
+            problems.append(_("The secret does not match the record's fingerprint."))
+        elif any(part.version > 1 and self._firsts[part.fingerprint].first != part.first for part in parts):
+            problems.append(_("The chain of secrets skips or repeats a link here."))
+        if fingerprint.strip():
+            problems += self._compared(read, fingerprint)
+        rolls = [(dice.KeyedDice(part.secret), roll) for part in parts for roll in part.rolls]
+        problems += [problem for keyed, roll in rolls for problem in _altered(keyed, roll)]
+        entered = sum(len(roll.faces[: roll.entered]) for _keyed, roll in rolls)
+        return Verdict(sum(len(roll.faces) for _keyed, roll in rolls) - entered, entered, tuple(problems))
+
+    def place(self, start: str) -> tuple[bool, Message]:
+        """Whether the fingerprint that begins so is among those checked, and what it belongs to."""
+        found = next((part for origin, part in self._firsts.items() if origin.startswith(start)), None)
+        if found is None:
+            renewed = (new for old, new in self._replaced.items() if old.startswith(start))
+            return False, next(map(_replaced_by, renewed), OTHER_FINGERPRINT)
+        if found.version > 1:
+            return True, _(
+                "The fingerprint that you gave fixed the dice from move {number} on.", number=found.first
+            )
+        return True, _("The fingerprint that you gave is that of round {number}.", number=found.round)
+
+    def _origin(self, part: _Record) -> str:
+        known = self._origins.get((dice.fingerprint(part.secret), part.links - 1))
+        origin = self._origins[part.secret, part.links] = known or chain.hashed(part.secret, part.links)
+        self._firsts.setdefault(origin, part)
+        self._replaced[part.replaces] = part.fingerprint
+        return origin
+
+    def _compared(self, read: _Record, pasted: str) -> Iterator[Message]:
+        start = read_fingerprint(pasted)
+        if not start:
+            yield NOT_A_FINGERPRINT
+        elif not self._origins[read.secret, read.links].startswith(start):
+            yield _replaced_by(read.fingerprint) if read.replaces.startswith(start) else OTHER_FINGERPRINT
 
 
 def verify(record: object, fingerprint: str = "") -> Verdict:
-    """Check a record's dice against its secret, and the secret against the forum's `fingerprint`."""
-    read = parse(_WholeRecord, record)
-    parts, problems = [read, *read.earlier], []
-    if any(dice.fingerprint(part.secret) != part.fingerprint for part in parts):
-        problems.append(_("The secret does not match the record's fingerprint."))
-    if fingerprint.strip():
-        problems += _compared(read, fingerprint)
-    rolls = [(dice.KeyedDice(part.secret), roll) for part in parts for roll in part.rolls]
-    problems += [problem for keyed, roll in rolls for problem in _altered(keyed, roll)]
-    entered = sum(len(roll.faces[: roll.entered]) for _keyed, roll in rolls)
-    return Verdict(sum(len(roll.faces) for _keyed, roll in rolls) - entered, entered, tuple(problems))
+    return Checker().verify(record, fingerprint)
 
 
-def replaced_by(fingerprint: str) -> Message:
+def _replaced_by(fingerprint: str) -> Message:
     return _(
         "That fingerprint was given up when the fight was moved or restored from a backup. "
         "Look on the forum for the new one, {new}, and check that it was posted before this round.",
@@ -120,14 +173,6 @@ def read_fingerprint(pasted: str) -> str:
         return whole[0]
     start = "".join(text.split()).rstrip(".…")
     return start if re.fullmatch("[0-9a-f]{8,64}", start) else ""
-
-
-def _compared(read: _Record, pasted: str) -> Iterator[Message]:
-    start = read_fingerprint(pasted)
-    if not start:
-        yield NOT_A_FINGERPRINT
-    elif not dice.fingerprint(read.secret).startswith(start):
-        yield replaced_by(read.fingerprint) if read.replaces.startswith(start) else OTHER_FINGERPRINT
 
 
 def _altered(keyed: dice.KeyedDice, roll: _Roll) -> Iterator[Message]:

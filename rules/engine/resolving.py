@@ -9,6 +9,7 @@ from core.shapes import Shape
 from rules.engine import closing, posting, steps
 from rules.engine.declarations import Declaration, Post, Rulings
 from rules.engine.dice import Dice, KeyedDice
+from rules.engine.pace import by_posts
 from rules.engine.references import references
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Event, Played, Posting, State
@@ -19,8 +20,7 @@ def begin(
     ruleset: Ruleset, options: Shape, house: Shape, entrants: Sequence[steps.Entrant], dice: Dice
 ) -> Played:
     """The state in which a fight opens. `dice` are the first move's."""
-    by_posts = getattr(options, "pace", "") == "posts"
-    state: State = State(1, options, house, {}, {}, {}, posting=Posting() if by_posts else None)
+    state: State = State(1, options, house, {}, {}, {}, posting=Posting() if by_posts(options) else None)
     events: list[Event] = []
     for index, entrant in enumerate(entrants):
         with within("combatants", index):

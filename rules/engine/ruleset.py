@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 from pydantic import Field, TypeAdapter, create_model
 
@@ -20,6 +20,8 @@ from rules.engine.pace import PostRules
 from rules.engine.sheet import Figure, Sheet
 from rules.engine.state import Combatant, Event, Question, State
 from rules.engine.steps import COMMON_STEPS, Entrant, Join, Step, Waive
+
+Sample = Literal["sample", "duel"]
 
 
 class Ruleset(ABC):
@@ -141,6 +143,11 @@ class Ruleset(ABC):
 
     # Forms
 
+    @property
+    def first_offered(self) -> dict[str, Any]:
+        """The options that the pages begin with. Scripts and the API begin with the options' defaults."""
+        return {"pace": "posts"} if self.post_rules else {}
+
     @abstractmethod
     def offers(self, state: State, who: str) -> list[Offer]: ...
 
@@ -160,9 +167,9 @@ class Ruleset(ABC):
     def ruling_fields(self, event: Event) -> set[str]:
         """Which fields of a ruling can change this event."""
 
-    def sample(self) -> bytes:
-        """The fight script from which the sample campaign is played."""
-        return files(f"rules.{self.name}").joinpath("sample.json").read_bytes()
+    def sample(self, name: Sample = "sample") -> bytes:
+        """A fight script from which the sample campaign is played: the GM's fight, or two players' duel."""
+        return files(f"rules.{self.name}").joinpath(f"{name}.json").read_bytes()
 
     # Shapes that follow from the ones above
 

@@ -14,6 +14,7 @@ from core.shapes import Flag, Shape, Words, parse
 from rules.engine import posting, resolving, script_moves, waiting
 from rules.engine.declarations import AboutABlow, Declaration, Ruling, Rulings, faces_of
 from rules.engine.dice import KeyedDice, fingerprint
+from rules.engine.pace import by_posts
 from rules.engine.references import S, references, swapped
 from rules.engine.ruleset import Ruleset
 from rules.engine.script_moves import Items, Publish
@@ -59,6 +60,10 @@ class Script:
         """The ids of those who join after the start, by name."""
         joins = (item for items in self.rounds for item in items if isinstance(item, Join))
         return {join.combatant.name: join.about for join in joins}
+
+    @cached_property
+    def moves(self) -> int:
+        return sum(len(script_moves.cut(items)) if by_posts(self.options) else 1 for items in self.rounds)
 
     def secret(self, number: int, seed: int) -> str:
         given = number <= len(self.secrets)

@@ -129,6 +129,8 @@ class Posting:
 
     moves: int = 0  # made so far
     round: int = 0  # in which the latest was made
+    posters: tuple[str, ...] = ()  # who made it, by the names that players then knew
+    halved: bool = False  # it held only their answers
     waiting: tuple[Waiting, ...] = ()  # oldest first
     posted: tuple[str, ...] = ()  # in the open round
     last: str | None = None  # to post, of those in sight
@@ -155,11 +157,6 @@ class State(Generic[SheetT, ConditionT, OptionsT, HouseT]):
     def move(self) -> int:
         """The number under which what comes next is published. A whole round is one move."""
         return self.posting.moves + 1 if self.posting else self.round
-
-    @property
-    def last_round(self) -> int:
-        """The round of the move that led here. The opening's is 0."""
-        return self.posting.round if self.posting else self.round - 1
 
     def present(self) -> list[Combatant[SheetT]]:
         return [combatant for combatant in self.combatants.values() if not combatant.left]

@@ -1,4 +1,4 @@
-"""The texts of `sample.json` that a reader gets in their own language."""
+"""The texts of `sample.json` and `duel.json` that a reader gets in their own language."""
 
 from core.messages import pgettext_lazy
 
@@ -20,4 +20,6 @@ WORDS = (
     pgettext_lazy("sample", "Cut-throat"),
     pgettext_lazy("sample", "Sharpshooter"),
     pgettext_lazy("sample", "Soot"),
+    pgettext_lazy("sample", "A duel at dawn"),
+    pgettext_lazy("sample", "The inn yard is cleared, and the bets are laid."),
 )

@@ -1,4 +1,4 @@
-"""The texts of `sample.json` that a reader gets in their own language."""
+"""The texts of `sample.json` and `duel.json` that a reader gets in their own language."""
 
 from core.messages import pgettext_lazy
 
@@ -28,4 +28,9 @@ WORDS = (
     pgettext_lazy("sample", "Crossbow"),
     pgettext_lazy("sample", "Healing draught"),
     pgettext_lazy("sample", "Shadow dance"),
+    pgettext_lazy("sample", "A duel at dawn"),
+    pgettext_lazy(
+        "sample", "Two horses wait behind the mill. Their riders have agreed on sabres, and on nothing else."
+    ),
+    pgettext_lazy("sample", "sun in her eyes"),
 )

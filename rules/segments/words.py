@@ -233,10 +233,13 @@ def _attack(event: Event, who: object, target: object) -> Wording:
         ruled = str(figures[facts["landing"]]) if figures.get("severity_ruled") else ""
         quick = Choice("severity", _("Lands as"), ruled, {"": _("as rolled"), **SEVERITY_OPTIONS})
     flags = tuple(_flags(figures)) if figures and "terms" in figures else ()
-    marks = tuple(_claim_marks(facts)) if "claims" in facts else ()
-    return Wording(
-        text, _outcome(facts), "hit" if hit else "miss", tuple(_working(event)), flags, quick, marks
-    )
+    outcome, marks = _outcome(facts), tuple[Message, ...]()
+    if "claims" in facts:  # It has waited, so its target chose how to meet it.
+        marks = tuple(_claim_marks(facts))
+        how, extra = facts["defence"], figures["extra"] if figures else 0
+        if how in DEFENCE_NAMES and (extra or how == "none" or facts["result"] != "miss"):
+            outcome = verbatim("{answer} → {outcome}", answer=defence_name(how, extra), outcome=outcome)
+    return Wording(text, outcome, "hit" if hit else "miss", tuple(_working(event)), flags, quick, marks)
 
 
 def _outcome(facts: Mapping[str, Any]) -> Message:

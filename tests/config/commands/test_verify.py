@@ -11,7 +11,9 @@ from tests.combat.forums.fights import brawl, reports
 @pytest.fixture
 def records():
     return [
-        proof.record(each.number, each.secret, fingerprint(each.secret), {each.number: each.scene})
+        proof.record(
+            each.number, proof.Commitment(each.secret, fingerprint(each.secret)), {each.number: each.scene}
+        )
         for each in reports(brawl(2, 2))[1:]
     ]
 

@@ -63,7 +63,9 @@ def all_that_is_shown(played, reader):
         posts = [post(Recap("", number, scene), working=True) for post in (round_post, closing_post)]
         said += [everything_shown(scene), scene.names, scene.cards, scene.declarations, scene.absent]
         said += [line.key for line in scene.lines]
-        said += [json.dumps(proof.record(number, "", "", {number: scene}), ensure_ascii=False)]
+        said += [
+            json.dumps(proof.record(number, proof.Commitment("", ""), {number: scene}), ensure_ascii=False)
+        ]
         said += [write(post, "text", "en") for post in posts]
     return "\n".join(map(str, said))
 

@@ -18,7 +18,9 @@ ROOT = Path(__file__).parents[3]
 def record_of(data):
     opening, first = reports(data)[:2]
     scenes = {1: first.scene, 0: opening.scene}
-    return json.loads(json.dumps(proof.record(1, first.secret, opening.next_fingerprint, scenes)))
+    return json.loads(
+        json.dumps(proof.record(1, proof.Commitment(first.secret, opening.next_fingerprint), scenes))
+    )
 
 
 @pytest.fixture
@@ -49,7 +51,9 @@ def test_every_worked_example_leaves_a_sound_record(veiled):
                 action.pop("dice", None)
         for report in reports(case):
             secret, scenes = report.secret, {report.number: report.scene}
-            verdict = proof.verify(proof.record(report.number or 1, secret, fingerprint(secret), scenes))
+            verdict = proof.verify(
+                proof.record(report.number or 1, proof.Commitment(secret, fingerprint(secret)), scenes)
+            )
             assert verdict.ok
             checked += verdict.checked
     assert checked > 50

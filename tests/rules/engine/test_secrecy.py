@@ -63,7 +63,8 @@ def test_a_secret_test_is_shown_later_once_and_its_dice_can_be_checked(game):
     assert str(shown.told) == f"Rolled in secret in round 1 – {rolled.told}"
     assert shown.event.rolls == rolled.event.rolls
     first, third = (played.script.secret(number, 0) for number in (1, 3))
-    record = proof.record(3, third, fingerprint(third), {3: played.scene()}, {1: first})
+    then, now = (proof.Commitment(secret, fingerprint(secret)) for secret in (first, third))
+    record = proof.record(3, now, {3: played.scene()}, {1: then})
     assert proof.verify(record)[::2] == (len(shown.event.rolls[0].faces), ())
     record["earlier"][0]["rolls"][0]["faces"][0] += 1
     assert proof.verify(record).problems
