@@ -30,7 +30,7 @@ class Viewer:
 
     @classmethod
     def of(cls, link: Link) -> "Viewer":
-        assert link.role != Role.GM, "an invitation grants nothing until it is accepted"
+        assert link.role not in (Role.GM, Role.JOIN), "an invitation grants nothing until it is accepted"
         return cls(link.campaign, link.role, link.name, link)
 
     @property

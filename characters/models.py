@@ -85,6 +85,11 @@ class Campaign(Versioned):
     post_format = models.CharField(lazy_text(_("Forum")), max_length=20, default="phpbb")
     post_limit = models.PositiveIntegerField(lazy_text(_("Longest post")), null=True, blank=True)
     time_zone = models.CharField(lazy_text(_("Time zone of posts")), max_length=64, default="UTC")
+    allows_challenges = models.BooleanField(
+        lazy_text(_("Players can challenge each other")),
+        default=False,
+        help_text=lazy_text(_("They start, fight and end such fights with no GM.")),
+    )
     house_rules = models.JSONField(default=dict, blank=True)  # empty for our defaults
     created = models.DateTimeField(default=timezone.now)
 
@@ -125,15 +130,23 @@ class Role(models.TextChoices):
     PLAYER = "player", lazy_text(_("Player"))
     MODERATOR = "moderator", lazy_text(_("Moderator"))
     SPECTATOR = "spectator", lazy_text(_("Spectator"))
+    JOIN = "join", lazy_text(_("Join link"))
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
     def working(self) -> "LinkQuerySet":
         return self.filter(revoked=False).exclude(expires__lte=timezone.now())
 
+    def admitted(self) -> "LinkQuerySet":
+        """Without newcomers who have yet to have a sheet accepted."""
+        return self.filter(newcomer_from="")
+
 
 class Link(models.Model):
-    """A private address that lets someone in without an account. A GM's is an invitation."""
+    """A private address that lets someone in without an account.
+
+    A GM's is an invitation. A join link can be public: it only gives each newcomer a player's link.
+    """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links")
     role = models.CharField(max_length=10, choices=Role)
@@ -141,6 +154,7 @@ class Link(models.Model):
     token = models.CharField(max_length=64, unique=True, default=new_token)  # kept as is: GMs copy it again
     revoked = models.BooleanField(default=False)
     expires = models.DateTimeField(null=True, blank=True)
+    newcomer_from = models.CharField(max_length=32, blank=True)  # a digest of their address, until admitted
 
     objects = LinkQuerySet.as_manager()
 
@@ -151,7 +165,7 @@ class Link(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        page = "invitation" if self.role == Role.GM else f"{self.role}:home"
+        page = {Role.GM: "invitation", Role.JOIN: "join"}.get(Role(self.role), f"{self.role}:home")
         return reverse(page, args=[self.token])
 
     @property

@@ -30,6 +30,7 @@ urlpatterns = [
     path("p/<slug:token>/tokens/", tokens.link_tokens, {"role": "player"}, name="link_tokens"),
     path("m/<slug:token>/tokens/", tokens.link_tokens, {"role": "moderator"}, name="moderator_tokens"),
     path("invite/<slug:token>/", links.invitation, name="invitation"),
+    path("join/<slug:token>/", links.join, name="join"),
     path("p/<slug:token>/proposals/<int:pk>/withdraw/", proposals.withdraw, name="withdraw_proposal"),
     path("p/<slug:token>/proposals/dismiss/", proposals.dismiss, name="dismiss_verdicts"),
     path("p/<slug:token>/sheets/new/", proposals.propose, name="propose_new"),

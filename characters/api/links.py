@@ -29,7 +29,7 @@ SHOWN_ONCE = "A replayed reply has null here."
 class Link(TypedDict):
     id: int
     campaign: int
-    role: Annotated[str, doc("`player`, `moderator`, `spectator`, or `gm` for an invitation.")]
+    role: Annotated[str, doc("`player`, `moderator`, `spectator`, `join`, or `gm` for an invitation.")]
     name: str
     url: Annotated[str | None, doc(f"Null once the link has stopped working. {SHOWN_ONCE}")]
     expires: datetime | None
@@ -37,7 +37,10 @@ class Link(TypedDict):
 
 
 class NewLink(Shape):
-    role: Annotated[Literal["player", "moderator", "gm"], doc("`gm` makes an invitation for a co-GM.")]
+    role: Annotated[
+        Literal["player", "moderator", "gm", "join"],
+        doc("`gm` invites a co-GM, and `join` lets newcomers send a sheet."),
+    ]
     name: Title
     characters: Annotated[tuple[Id, ...], Field(max_length=200), doc("Those whom a player plays.")] = ()
 
@@ -89,13 +92,15 @@ def get_link(request: TokenRequest, link: models.Link) -> Link:
 def list_links(request: TokenRequest, campaign: Campaign, query: Paging) -> Page[Link]:
     """A campaign's links, with each fight's link for spectators."""
     return query.page(
-        request, campaign.links.prefetch_related("characters"), lambda each: get_link(request, each)
+        request,
+        campaign.links.admitted().prefetch_related("characters"),
+        lambda each: get_link(request, each),
     )
 
 
 @operation(IsGM, created=True, secrets=("url",))
 def create_link(request: TokenRequest, campaign: Campaign, body: NewLink) -> Link:
-    """Make a link for a player or a moderator, or invite a co-GM."""
+    """Make a link for a player, a moderator or newcomers, or invite a co-GM."""
     if body.characters and body.role != "player":
         raise Refusal(_("Only a player has characters."), "characters")
     heroes = campaign.characters.filter(npc=False)

@@ -31,6 +31,10 @@ class PersonForm(forms.Form):
     name = forms.CharField(label=lazy_text(pgettext_lazy("character", "Name")), max_length=60)
 
 
+class JoinForm(forms.Form):
+    name = forms.CharField(label=lazy_text(_("Your name on the forum")), max_length=60)
+
+
 class CharacterForm(PersonForm):
     npc = forms.BooleanField(label=lazy_text(_("NPC")), required=False)
     player = NamedChoiceField(
@@ -42,7 +46,7 @@ class CharacterForm(PersonForm):
 
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["player"].queryset = campaign.links.filter(role=Role.PLAYER)  # type: ignore[attr-defined]
+        self.fields["player"].queryset = campaign.links.admitted().filter(role=Role.PLAYER)  # type: ignore[attr-defined]
 
 
 class ProposalForm(PersonForm):
@@ -83,6 +87,7 @@ class LinkForm(PersonForm):
             (Role.PLAYER, Role.PLAYER.label),
             (Role.MODERATOR, Role.MODERATOR.label),
             (Role.GM, lazy_text(_("Co-GM"))),
+            (Role.JOIN, lazy_text(_("Join link, for newcomers"))),
         ],
     )
     characters = CharactersField(Character.objects.none(), label=lazy_text(_("Plays")), required=False)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from characters.models import Character, Link, Proposal, Verdict
+from characters.services import joining
 from characters.services.campaigns import lock
 from characters.services.sheets import save_character
 from core.errors import Refusal, Stale, within
@@ -38,6 +39,8 @@ def propose(player: Link, character: Character | None, name: str, sheet: Sheet, 
     )
     earlier = list(Verdict.objects.filter(successor__in=same).values_list("pk", flat=True))
     earlier += [_settle(old, Verdict.Kind.REPLACED).pk for old in same]
+    if player.newcomer_from:
+        joining.note_sheet(player)
     if player.proposals.count() >= MAX_PROPOSALS:
         raise Refusal(_("You have too many sheets waiting for the GM."))
     was = {key: before[key] for key in changes} | {"name": character.name} if character else {}
@@ -85,6 +88,7 @@ def accept_proposal(
     character = waiting.character or Character(campaign=campaign, player=proposal.player)
     character.name = name or waiting.proposed_name
     _settle(waiting, Verdict.Kind.ACCEPTED)
+    joining.admit(proposal.player)
     return save_character(character, sheet)
 
 

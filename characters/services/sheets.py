@@ -52,7 +52,9 @@ def change_character(character: Character, changes: Mapping[str, Any], seen: str
     with within("sheet"):
         sheet = parse(campaign.sheet_shape, character.read_sheet().dump() | fields.pop("sheet", {}))
     if fields.get("player"):
-        fields["player"] = chosen(campaign.links.filter(role=Role.PLAYER), fields["player"], "player")
+        fields["player"] = chosen(
+            campaign.links.admitted().filter(role=Role.PLAYER), fields["player"], "player"
+        )
     for name, value in fields.items():
         setattr(character, name, value)
     return save_character(character, sheet)

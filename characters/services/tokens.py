@@ -34,7 +34,7 @@ def issue(holder: User | Link, name: str) -> str:
     text = f"rp_{secrets.token_urlsafe(32)}"
     fields = {"digest": digest(text), "name": clean_name(name)}
     if isinstance(holder, Link):
-        if not holder.works or holder.role not in (Role.PLAYER, Role.MODERATOR):
+        if not holder.works or holder.newcomer_from or holder.role not in (Role.PLAYER, Role.MODERATOR):
             raise Refusal(_("Only a player's or a moderator's working link can have a token."))
         fields["link_digest"] = digest(holder.token)
         holder.tokens.exclude(link_digest=fields["link_digest"]).delete()

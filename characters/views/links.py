@@ -1,4 +1,6 @@
-"""The links that let players, moderators, spectators and co-GMs in."""
+"""The links that let players, moderators, spectators, newcomers and co-GMs in."""
+
+from functools import partial
 
 from django.conf import settings
 from django.contrib import messages
@@ -8,16 +10,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in, site_address, working_link
-from characters.forms.people import LinkForm
+from characters.forms.people import JoinForm, LinkForm
 from characters.models import Campaign, Role
-from characters.services import campaigns
+from characters.services import campaigns, joining
 from characters.services import links as link_services
 from characters.services.links import accept_invitation, create_link
 from core.collation import by_name
-from core.errors import Refusal
+from core.errors import Busy, Refusal
 from core.messages import gettext_lazy as _
 from web.forms.shapes import refuse
-from web.once import once
+from web.once import make_once, once
 from web.views import posted, status_of, tell
 
 
@@ -36,7 +38,7 @@ def links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "links": sorted(
-            by_name(campaign.links.prefetch_related("characters")),
+            by_name(campaign.links.admitted().prefetch_related("characters")),
             key=lambda link: link.role != Role.PLAYER,
         ),
         "site": site_address(request),
@@ -82,3 +84,20 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         tell(request, refusal.message, messages.ERROR)
         return redirect("home")
     return redirect(link.campaign)
+
+
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    """A newcomer gives their name, and goes on to their sheet under a link of their own."""
+    door, form, status = working_link(token, Role.JOIN), JoinForm(posted(request)), status_of(request)
+    if form.is_valid():
+        name, address = form.cleaned_data["name"], request.META.get("REMOTE_ADDR", "")
+        # A visitor's form is told from others by its CSRF token, which is masked afresh for each showing.
+        showing = request.POST.getlist("csrfmiddlewaretoken")[:1]
+        arrive = partial(joining.arrive, door, name, address)
+        try:
+            newcomer = make_once(door.campaign.links.all(), "".join(showing), name.encode(), arrive)
+            return redirect("propose_new", newcomer.token)
+        except Refusal as refusal:
+            status = 429 if isinstance(refusal, Busy) else status
+            refuse(refusal, form)
+    return render(request, "characters/join.html", {"campaign": door.campaign, "form": form}, status=status)
