@@ -1,6 +1,7 @@
 """Fights and their history. Entries and publications are only ever added."""
 
 import secrets
+from itertools import groupby
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from characters.models import Campaign, Character, Link, Versioned
+from core.messages import Message
 from core.messages import gettext_lazy as _
 from rules.engine import chain
 from rules.engine.dice import fingerprint
@@ -19,6 +21,8 @@ from rules.engine.ruleset import Ruleset
 from rules.engine.state import MAX_MOVES
 from rules.registry import RULESETS
 from web.translation import lazy_text
+
+MAX_ROUND_HOURS = 24 * 60
 
 
 def new_secret() -> str:
@@ -50,7 +54,7 @@ class Fight(Versioned):
         lazy_text(_("Hours for a round")),
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(24 * 60)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_ROUND_HOURS)],
         help_text=lazy_text(_("Sets each new round's deadline. Leave it empty for none.")),
     )
     self_publishing = models.BooleanField(
@@ -60,7 +64,11 @@ class Fight(Versioned):
             _("When everyone has declared or the deadline passes, with the default rulings.")
         ),
     )
-    players_own = models.BooleanField(default=False)  # it came of a challenge, and its players can end it
+    players_own = models.BooleanField(
+        lazy_text(_("The players run it")),
+        default=False,
+        help_text=lazy_text(_("They can end it, take a post back, and choose what their characters keep.")),
+    )
     paused = models.BooleanField(default=False)
     secret_declarations = models.BooleanField(lazy_text(_("Players' declarations are secret")), default=False)
     show_odds = models.BooleanField(lazy_text(_("Players see their odds")), default=True)
@@ -91,12 +99,22 @@ class Fight(Versioned):
         return self.self_publishing or self.by_posts
 
     @property
+    def players_can_yield(self) -> bool:
+        return self.players_own or self.by_posts
+
+    @property
     def running(self) -> bool:
         return self.status == self.Status.RUNNING
 
     @property
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    def title_of(self, number: int) -> Message:
+        """What a `Round` of this fight is called, where nothing more is known of it."""
+        if not number:
+            return _("Opening")
+        return _("Move {number}", number=number) if self.by_posts else _("Round {number}", number=number)
 
     def plays(self, played: "Round") -> bool:
         """Whether a round's dice have been used, or may yet be. A finished fight keeps one round to spare."""
@@ -136,6 +154,65 @@ class SavedSetup(Versioned):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Challenge(Versioned):
+    """Terms for a fight between players, which starts once they have all accepted."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="challenges")
+    name = models.CharField(max_length=60)
+    options = models.JSONField()
+    round_hours = models.PositiveIntegerField(null=True, blank=True)
+    note = models.CharField(max_length=300, blank=True)  # from whoever set the terms
+    version = models.PositiveIntegerField(default=1)  # of the terms
+    created = models.DateTimeField(default=timezone.now)
+    fight = models.OneToOneField(Fight, models.CASCADE, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def challenger(self) -> "Duellist":
+        return self.duellists.all()[0]
+
+    @property
+    def sides(self) -> list[list["Duellist"]]:
+        return [list(side) for _number, side in groupby(self.duellists.all(), lambda one: one.side)]
+
+    @property
+    def is_open(self) -> bool:
+        return not self.fight_id and all(one.reply != Duellist.Reply.NO for one in self.duellists.all())
+
+    def played_by(self, player: Link | None) -> list["Duellist"]:
+        return [one for one in self.duellists.all() if player and one.character.player_id == player.pk]
+
+
+class Duellist(models.Model):
+    """A character in a challenge, with their player's reply to its present terms."""
+
+    class Reply(models.TextChoices):
+        YES = "yes"
+        NO = "no"
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="duellists")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    side = models.PositiveSmallIntegerField()  # 0 is the challenger's
+    reply = models.CharField(max_length=3, choices=Reply, blank=True)
+    dismissed = models.BooleanField(default=False)  # their player knows that it is off
+
+    class Meta:
+        ordering = ["side", "pk"]
+
+    def __str__(self) -> str:
+        return self.character.name
+
+
+@receiver(pre_delete, sender=Character)
+def _drop_challenges_of(instance: Character, **signal: Any) -> None:
+    Challenge.objects.filter(duellists__character=instance).delete()
 
 
 class Round(models.Model):
@@ -230,6 +307,7 @@ class Entry(Versioned):
         NARRATE = "narrate"
         POST = "post"
         LINK = "link"
+        AGREE = "agree"
         PUBLISH = "publish"
         SETTINGS = "settings"
         PAUSE = "pause"

@@ -18,7 +18,6 @@ DEBUG = environment.flag("ROUNDPOST_DEBUG", default=False)
 SECRET_KEY = environment.secret_key(DATA_DIR)
 SIGNUP_OPEN = environment.flag("ROUNDPOST_SIGNUP_OPEN", default=True)
 OPERATOR = environment.text("ROUNDPOST_OPERATOR")
-POST_BY_POST = False  # Scripts play at that pace, but the tracker and a player's page cannot run it.
 
 INSTALLED_APPS = [
     "config",

@@ -56,8 +56,3 @@ def database_url(transactional_db):
     if connection.vendor == "sqlite":
         return f"sqlite:///{quote(str(database['NAME']))}"
     return urlsplit(os.environ["DATABASE_URL"])._replace(path=database["NAME"]).geturl()
-
-
-@pytest.fixture
-def post_by_post(settings):
-    settings.POST_BY_POST = True

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from characters.access import Viewer
 from characters.models import Role
 from combat.models import Fight
-from combat.services import declaring, journal, posting, publishing, ruling
+from combat.services import journal, posting, publishing, ruling, vetting
 from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
@@ -19,7 +19,7 @@ def dispute(
 ) -> None:
     """`seen` is the revision of the defender's sitting, here and below."""
     with journal.changing(fight) as open_round:
-        declaring.check_right(viewer, open_round, who)
+        vetting.check_right(viewer, open_round, who)
         if _is_fresh(viewer, open_round, who, seen, "dispute", place, terms.dump()):
             _take(viewer, open_round, Object(who=who, blow=place, **dict(terms)))
 
@@ -40,7 +40,7 @@ def accept(viewer: Viewer, fight: Fight, who: str, place: int, seen: str | None 
 
 def withdraw(viewer: Viewer, fight: Fight, who: str, place: int, seen: str | None = None) -> None:
     with journal.changing(fight) as open_round:
-        declaring.check_right(viewer, open_round, who)
+        vetting.check_right(viewer, open_round, who)
         if _is_fresh(viewer, open_round, who, seen, "withdraw", place):
             _take(viewer, open_round, Decide(who=who, blow=place, by="defender"))
 

@@ -14,7 +14,7 @@ from combat.models import Entry, Fight
 from combat.services import journal, publishing, rounds
 from combat.state.open_round import OpenRound
 from combat.state.payloads import DRAFT, Ended, Undone
-from core.errors import Stale
+from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine.losses import Kept, Loss, Steed
@@ -36,6 +36,9 @@ class Keepable(NamedTuple):
 
     def record_key(self, ending: str) -> str:
         return f"{ending}-{self.mark}"
+
+    def is_on_its_sheet(self, ending: str) -> bool:
+        return any(record.key == self.record_key(ending) for record in self.bearer.records())
 
 
 def keepable(open_round: OpenRound) -> list[Keepable]:
@@ -81,28 +84,45 @@ def end(
         if fight.finished:
             return
         journal.check_fresh(open_round, DRAFT, seen)
-        # Another fight may be ending with the same character, so sheets are read under the lock.
-        campaigns.lock(fight.campaign)
-        chosen, earlier = _chosen(keepable(open_round), keep), _first_ending(fight)
-        fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
-        key = earlier[0] if earlier else new_key()
-        ended = Ended(key=key, kept=bool(chosen), published=publishing.publish_last_steps(open_round))
-        journal.write(open_round, viewer, ended, undoable=True)
-        _keep(fight, chosen)
+        finish(viewer, open_round, keep, narration)
 
 
-def keep_for(viewer: Viewer, fight: Fight, character: Character, keep: Collection[str]) -> None:
-    """Keep some of one character's losses, or their mount's, after the fight has ended.
+def finish(viewer: Viewer, open_round: OpenRound, keep: Collection[str] = (), narration: str = "") -> None:
+    """The caller holds the fight's lock, and has checked who may."""
+    fight = open_round.fight
+    # Another fight may be ending with the same character, so sheets are read under the lock.
+    campaigns.lock(fight.campaign)
+    chosen, earlier = _chosen(keepable(open_round), keep), _first_ending(fight)
+    fight.status, fight.closing = Fight.Status.FINISHED, rounds.clean_narration(narration)
+    key = earlier[0] if earlier else new_key()
+    ended = Ended(key=key, kept=bool(chosen), published=publishing.publish_last_steps(open_round))
+    journal.write(open_round, viewer, ended, undoable=True)
+    _keep(fight, chosen)
 
-    A GM may, and so may their player if the fight published itself. What is kept already stays, once.
-    """
+
+def left_to_keep(viewer: Viewer, open_round: OpenRound) -> list[Keepable]:
+    """A finished fight's losses that are on no sheet: any for a GM, their own for a player who ran it."""
+    fight = open_round.fight
+    if not (fight.finished and (viewer.is_gm or fight.players_own)) or not (first := _first_ending(fight)):
+        return []
+    theirs = (
+        each for each in keepable(open_round) if viewer.is_gm or each.character.key in viewer.character_keys
+    )
+    return [each for each in theirs if not each.is_on_its_sheet(first[0])]
+
+
+def keep_later(viewer: Viewer, fight: Fight, keep: Collection[str]) -> None:
+    """Put some of `left_to_keep` on the sheets."""
     with journal.changing(fight, finished_too=True) as open_round:
-        if not (viewer.is_gm or (fight.self_publishing and character.key in viewer.character_keys)):
-            raise PermissionDenied
+        if not (viewer.is_gm or fight.players_own):
+            raise Refusal(_("In this fight, that is for the GM to do."))
         if not fight.finished:
             raise Stale(_("This fight has not ended."))
         campaigns.lock(fight.campaign)
-        _keep(fight, _chosen([each for each in keepable(open_round) if each.character == character], keep))
+        chosen = _chosen(keepable(open_round), keep)
+        if not (viewer.is_gm or {each.character.key for each in chosen} <= viewer.character_keys):
+            raise PermissionDenied
+        _keep(fight, chosen)
         fight.version += 1
 
 
@@ -112,10 +132,7 @@ def take_back(fight: Fight, ended: Ended) -> dict[str, bool]:
     Returns which of its losses were on them, for `Undone.on_sheets`.
     """
     campaigns.lock(fight.campaign)
-    on_sheets = {
-        each.mark: any(record.key == each.record_key(ended.key) for record in each.bearer.records())
-        for each in keepable(OpenRound(fight))
-    }
+    on_sheets = {each.mark: each.is_on_its_sheet(ended.key) for each in keepable(OpenRound(fight))}
     fight.status = Fight.Status.RUNNING
     losses.take_back(fight.campaign, ended.key)
     return on_sheets

@@ -20,7 +20,15 @@ from rules.engine import resolving
 from rules.engine.dice import KeyedDice
 from web.revisions import check_seen, revision_of
 
-SETTINGS = ("name", "round_hours", "self_publishing", "secret_declarations", "show_odds", "notes")
+SETTINGS = (
+    "name",
+    "round_hours",
+    "self_publishing",
+    "players_own",
+    "secret_declarations",
+    "show_odds",
+    "notes",
+)
 
 
 @transaction.atomic

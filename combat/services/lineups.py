@@ -7,7 +7,7 @@ from typing import Any
 from characters.access import Viewer
 from characters.models import Character, new_key
 from combat.models import Fight, SavedSetup
-from combat.services import journal, paces, ruling
+from combat.services import journal, ruling
 from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.naming import Namer, known_of, relettered, secret_of
@@ -65,7 +65,6 @@ def set_options(viewer: Viewer, fight: Fight, changes: dict[str, Any], seen: str
         check_seen(seen, options_revision(fight))
         with within("options"):
             options = parse(fight.ruleset.options_shape, setup.options | changes)
-        paces.check_offered(fight.ruleset, options)
         _store(fight, setup, options=options.dump())
 
 

@@ -9,6 +9,7 @@ from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from rules.engine import posting, turns, waiting
+from rules.engine.audience import PUBLIC, known_state
 from rules.engine.declarations import Decide, Declaration
 from rules.engine.script import impossible_dice
 
@@ -60,7 +61,7 @@ def keep_time(open_round: OpenRound) -> None:
     ruleset, state, fight = open_round.ruleset, open_round.state, open_round.fight
     if open_round.locked:
         return
-    if turns.is_decided(ruleset, state):
+    if turns.is_decided(ruleset, known_state(PUBLIC, state)):
         if open_round.round.deadline:
             open_round.fight.rounds.filter(number=open_round.number).update(deadline=None)
             fight.version += 1

@@ -5,7 +5,7 @@ from typing import Any
 
 from characters.access import Viewer
 from combat.models import Fight
-from combat.services import declaring, journal, moves
+from combat.services import journal, moves, vetting
 from combat.state import payloads
 from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
@@ -19,9 +19,14 @@ from web.revisions import revision_of
 def revision(open_round: OpenRound, viewer: Viewer, who: str) -> str:
     """The `seen` of someone's sitting. Others' posts leave it alone, unless they bring a blow to answer."""
     blows = open_round.scene(audience_of(viewer, open_round.fight)).incoming_on(who)
-    state = open_round.state
-    answered = [move for move, by in state.posting.untold if by == who] if state.posting else []
-    return f"r{state.round}-{revision_of([who, answered, *(line.event.dump() for line in blows)])}"
+    stands = [who, open_round.answered_in(who), *(line.event.dump() for line in blows)]
+    return f"r{open_round.game_round}-{revision_of(stands)}"
+
+
+def latest_of(open_round: OpenRound, who: str) -> int | None:
+    """The move in which someone's latest post was made."""
+    so_far = open_round.state.posting
+    return so_far.told[who][-1] if so_far and who in so_far.told else None
 
 
 def check_fresh(open_round: OpenRound, viewer: Viewer, who: str, seen: str | None) -> None:
@@ -63,11 +68,10 @@ def link(viewer: Viewer, fight: Fight, who: str, address: str) -> None:
     """Say where on the forum someone's latest post stands, for moderators."""
     with journal.changing(fight, finished_too=True) as open_round:
         check_pace(open_round)
-        state = declaring.check_right(viewer, open_round, who)
-        told = state.posting.told.get(who) if state.posting else None
-        if not told:
+        state = vetting.check_right(viewer, open_round, who)
+        if (move := latest_of(open_round, who)) is None:
             raise Refusal(_("{name} has not posted yet.", name=state.combatants[who].name), "link")
-        linked = parse(payloads.Linked, {"who": who, "move": told[-1], "link": address})
+        linked = parse(payloads.Linked, {"who": who, "move": move, "link": address})
         if linked not in [change.payload for change in open_round.history[-1:]]:
             journal.write(open_round, viewer, linked)
 
@@ -83,7 +87,7 @@ def _send(viewer: Viewer, open_round: OpenRound, sent: Any, seen: str | None) ->
         return
     _check_turn(viewer, open_round, who)
     check_fresh(open_round, viewer, who, seen)
-    sent = declaring.checked_post(viewer, open_round, sent)
+    sent = vetting.checked_post(viewer, open_round, sent)
     if sent.part == "implied":
         raise Refusal(_("Only the GM or the deadline passes someone over."), "part")
     if sent.part == "answers" and not open_round.scene(audience_of(viewer, fight)).incoming_on(who):
@@ -94,12 +98,12 @@ def _send(viewer: Viewer, open_round: OpenRound, sent: Any, seen: str | None) ->
 
 
 def _check_turn(viewer: Viewer, open_round: OpenRound, who: str) -> None:
-    name = declaring.check_right(viewer, open_round, who).combatants[who].name
+    name = vetting.check_right(viewer, open_round, who).combatants[who].name
     if open_round.locked and viewer.is_gm:
         raise Stale(_("Publish the draft first, or go back to declaring."))
     if open_round.locked:
         raise Stale(_("The GM is writing a post. You can go on once it is published."))
-    declaring.check_yet_to_post(open_round, who, name)
+    vetting.check_yet_to_post(open_round, who, name)
     if open_round.turns[who] == "held" and not viewer.is_gm:
         raise Stale(_("{name} wrote the last post, so an opponent posts next.", name=name))
     moves.check_undisputed(open_round, [who])

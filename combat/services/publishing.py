@@ -15,6 +15,7 @@ from combat.state.payloads import reveals_secret
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from rules.engine import turns, waiting
+from rules.engine.audience import PUBLIC, known_state
 from rules.engine.state import MAX_MOVES, MAX_ROUNDS, Played
 
 
@@ -52,7 +53,7 @@ def publish_last_steps(open_round: OpenRound) -> bool:
         return False
     events, state = open_round.stepped
     if state.posting:
-        state = state.with_posting(moves=state.move, round=state.round)
+        state = state.with_posting(moves=state.move, round=state.round, posters=(), halved=False)
     else:
         state = replace(state, round=state.round + 1)
     store_publication(open_round, (events, state), closing=True)
@@ -76,7 +77,7 @@ def publish(viewer: Viewer | None, open_round: OpenRound) -> None:
 def _deadline_after_post(open_round: OpenRound) -> datetime | None:
     """A round keeps its deadline, unless the move gives someone something that they could not do before."""
     ruleset, before, after = open_round.ruleset, open_round.state, open_round.draft[1]
-    if turns.is_decided(ruleset, after):
+    if turns.is_decided(ruleset, known_state(PUBLIC, after)):
         return None
     if after.round > before.round:
         return next_deadline(open_round.fight)

@@ -1,5 +1,6 @@
 """Undo. It deletes nothing: it adds an entry that cancels an earlier one."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from django.db.models import QuerySet
@@ -34,7 +35,15 @@ def undo(viewer: Viewer, fight: Fight, back_to: int, newest: int | None = None, 
         )
         if target is None or newest not in (None, entries[0].pk):
             raise Stale(_("The fight has changed since you saw this list. Check it again."))
-        revert(viewer, open_round, entries[: entries.index(target) + 1], reason)
+        last = entries.index(target)
+        last += is_half_a_post(entries[last : last + 2])
+        revert(viewer, open_round, entries[: last + 1], reason)
+
+
+def is_half_a_post(entries: Sequence[Entry]) -> bool:
+    """Whether the first of these only published the second: a post with no draft, which is undone whole."""
+    kinds = [entry.kind for entry in entries[:2]]
+    return kinds == [Entry.Kind.PUBLISH, Entry.Kind.POST] and entries[0].round == entries[1].round
 
 
 def latest_post(fight: Fight) -> Entry | None:

@@ -1,19 +1,24 @@
-"""What a sitting would cost, and its odds. Nothing is stored, and no real die is rolled."""
+"""What a plan or an answer would cost, and its odds. Nothing is stored, and no real die is rolled."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from characters.access import Viewer
-from combat.services import declaring
+from combat.services import vetting
 from combat.state.open_round import OpenRound, audience_of
 from core.messages import Message
 from core.shapes import parse
-from rules.engine import rehearsing, waiting
+from rules.engine import rehearsing, resolving, waiting
 from rules.engine.audience import Line, show
-from rules.engine.declarations import BlowAnswer
+from rules.engine.declarations import BlowAnswer, Declaration, Post
 from rules.engine.display import Claims, Offer
 
 MOST_WEIGHED = 24  # blows; far more than anyone has segments to defend against
+
+
+class Preview(NamedTuple):
+    lines: list[Line]  # of the one who declares
+    outlook: list[Message]
 
 
 class Way(NamedTuple):
@@ -41,9 +46,43 @@ class Incoming(NamedTuple):
         return not self.can_dispute and self.line.event.facts["decision"] is None
 
 
+def preview(
+    viewer: Viewer, open_round: OpenRound, declaration: Declaration, also: Sequence[str] = ()
+) -> Preview:
+    """What a declaration would cost, and its odds, using only what its maker may know."""
+    ruleset, who = open_round.ruleset, declaration.who
+    audience = audience_of(viewer, open_round.fight)
+    state = vetting.check_right(viewer, open_round, who)
+    vetting.check_fields(viewer, declaration)
+    resolving.check(ruleset, state, declaration)
+    wanted = [declaration, *vetting.copies(viewer, open_round, declaration, also if viewer.is_gm else ())]
+    if isinstance(declaration, Post) and open_round.by_posts:
+        return _preview_post(viewer, open_round, declaration)
+    known = {each.who: each for each in (*open_round.scene(audience).declarations, *wanted)}
+    events, after = resolving.rehearse(ruleset, state, list(known.values()))
+    own = [event for event in events if event.who == who and event.action and not event.aside]
+    return Preview(show(ruleset, audience, after, own).lines, ruleset.outlook(state, after, who))
+
+
+def _preview_post(viewer: Viewer, open_round: OpenRound, post: Post) -> Preview:
+    ruleset, state, who = open_round.ruleset, open_round.state, post.who
+    # Under other ids, so that none is mistaken for an older blow that still waits.
+    shift = vetting.newest_id(open_round, who)
+    actions = tuple(each.model_copy(update={"id": number + shift}) for number, each in post.numbered())
+    post = post.model_copy(update={"actions": actions})
+    events, after = vetting.rehearsed(viewer, open_round, post)
+    own = [
+        each for each in events if each.who == who and (each.action or 0) > shift and each.kind != "waiting"
+    ]
+    own += rehearsing.outcomes(ruleset, state, after, post)
+    own = [each._replace(action=(each.action or 0) - shift) for each in own if not each.aside]
+    lines = show(ruleset, audience_of(viewer, open_round.fight), after, own).lines
+    return Preview(lines, waiting.rules_of(ruleset).outlook(state, after, who))
+
+
 def incoming(viewer: Viewer, open_round: OpenRound, who: str, given: Sequence[Any] = ()) -> list[Incoming]:
     """The blows that wait on someone. `given` has their answers so far; the standing order gives the rest."""
-    declaring.check_right(viewer, open_round, who)
+    vetting.check_right(viewer, open_round, who)
     ruleset, state = open_round.ruleset, open_round.state
     audience, rules = audience_of(viewer, open_round.fight), waiting.rules_of(ruleset)
     offers = rules.answer_offers(state, who)

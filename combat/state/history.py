@@ -1,6 +1,6 @@
 """Entries as GMs read them, with the names that people had at the time."""
 
-from combat.models import Entry
+from combat.models import Entry, Fight
 from combat.state import payloads
 from combat.state.payloads import Change
 from core.messages import Message, joined, verbatim
@@ -31,13 +31,17 @@ def _concerning(step: Step) -> str:
     return step.about
 
 
-def describe(ruleset: Ruleset, entry: Entry) -> Message:
+def describe(fight: Fight, entry: Entry) -> Message:
     """A short label for an entry in the list of things to undo."""
-    match with_names(ruleset, entry).payload:
+    match with_names(fight.ruleset, entry).payload:
+        case payloads.Posted(declarations=()):
+            return _("Round closed")
         case payloads.Posted(declarations=posts):
-            return (
-                _("Post: {names}", names=joined(each.who for each in posts)) if posts else _("Round closed")
-            )
+            named = joined(each.who for each in posts)
+            return {
+                "answers": _("Answers: {answers}", answers=named),
+                "implied": _("Passed over: {names}", names=named),
+            }.get(getattr(posts[0], "part", ""), _("Post: {names}", names=named))
         case payloads.Declared(declarations=declarations):
             return _("Orders: {names}", names=joined(each.who for each in declarations))
         case payloads.Withdrawn(who=name):
@@ -48,11 +52,11 @@ def describe(ruleset: Ruleset, entry: Entry) -> Message:
             names = [_concerning(step) for step in steps if step.gm == lead.gm]
             return verbatim("{label}: {names}", label=lead.label, names=joined(names))
         case payloads.Locked():
-            return _("Round resolved")
+            return _("Post drafted") if fight.by_posts else _("Round resolved")
         case payloads.Unlocked():
-            return _("Round opened again")
+            return _("Draft set aside") if fight.by_posts else _("Round opened again")
         case payloads.Admitted(who=name):
             return _("Let in late: {name}", name=name)
         case payloads.Ended(kept=kept):
             return _("Fight ended, and losses kept on the sheets") if kept else _("Fight ended")
-    return _("Round published")
+    return _("Post published") if fight.by_posts else _("Round published")

@@ -122,9 +122,24 @@ class OpenRound:
     def by_posts(self) -> bool:
         return self.opening_state.posting is not None
 
+    @property
+    def game_round(self) -> int:
+        """In whole rounds, it is the move's own number."""
+        return self.opening_state.round
+
+    @property
+    def rounds_played(self) -> int:
+        """Those that have had a move."""
+        return self.opening_state.posting.round if self.opening_state.posting else self.number - 1
+
     @cached_property
     def turns(self) -> dict[str, Turn]:
         return turns(self.ruleset, self.state)
+
+    def answered_in(self, who: str) -> list[int]:
+        """The moves in which someone has answered blows since their latest post."""
+        posting = self.opening_state.posting
+        return [move for move, by in posting.untold if by == who] if posting else []
 
     def last_declaration(self, who: str) -> Declaration | None:
         """What this combatant declared in the previous round, or in their latest post."""

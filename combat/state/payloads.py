@@ -1,6 +1,6 @@
 """What each kind of entry holds. Combatants appear in them by id."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 
@@ -17,6 +17,7 @@ from rules.engine.steps import AnyTest, Join, Key, Reletter, Return, Reveal, Sho
 
 Kind = Entry.Kind
 Json = dict[str, Any]
+Matter = Literal["end", "take_back"]
 
 # An entry lists the subjects that it changes. Two edits clash only when they share one.
 DRAFT = "draft"  # whatever changes what the round would publish
@@ -91,6 +92,24 @@ class Linked(Payload):
     who: Title
     move: Annotated[Whole, Field(ge=1, le=MAX_MOVES)]
     link: WebAddress
+
+    @property
+    def subjects(self) -> list[str]:
+        return [f"link:{self.who}"]
+
+
+class Agreed(Payload):
+    """A player's proposal in a fight with no GM, or their reply to one."""
+
+    kind = Kind.AGREE
+
+    to: Matter
+    by: Annotated[tuple[Title, ...], Ask(_("Players' characters"), pick=COMBATANTS)]
+    agrees: Flag
+
+    @property
+    def subjects(self) -> list[str]:
+        return [f"agreement:{self.to}"]
 
 
 class Withdrawn(Payload):
@@ -195,7 +214,7 @@ class Undone(Payload):
 SHAPES: dict[str, type[Payload]] = {
     shape.kind: shape
     for shape in (
-        *(Started, Declared, Posted, Linked, Withdrawn, Ordered, Stepped, Locked, Unlocked),
+        *(Started, Declared, Posted, Linked, Agreed, Withdrawn, Ordered, Stepped, Locked, Unlocked),
         *(Published, Admitted, Narrated, Configured, Paused, Ended, Undone),
     )
 }

@@ -191,7 +191,7 @@ class Campaign(RuleBasedStateMachine):
         chosen = [each for each in ending.keepable(party.open_round) if each.character.name in names]
         ending.end(party.gm, party.fight, [] if later else [each.key for each in chosen])
         for each in chosen:  # If they are kept already, this must add nothing.
-            ending.keep_for(party.gm, party.fight, each.character, [each.key])
+            ending.keep_later(party.gm, party.fight, [each.key])
         for name in names:
             if taken := self.rules.harm(party.condition(name)) - self.brought[party, name]:
                 self.ledger[name][party] = taken

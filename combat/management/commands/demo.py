@@ -39,7 +39,7 @@ class Command(BaseCommand):
         self.stdout.write(f"  API token {token}")
         for fight in fights:
             self.stdout.write(f"\n{fight['ruleset']}")
-            for page in ("tracker", "player", "watch", "api"):
+            for page in ("tracker", "player", "duel", "watch", "api"):
                 self.stdout.write(f"  {page:9} {site}{fight[page]}")
 
 
@@ -49,6 +49,7 @@ def _paths(fight: Fight) -> dict[str, str]:
         "ruleset": fight.campaign.ruleset,
         "tracker": fight.get_absolute_url(),
         "player": fight.campaign.links.filter(role=Role.PLAYER).earliest("pk").get_absolute_url(),
+        "duel": fight.campaign.links.filter(role=Role.PLAYER).latest("pk").get_absolute_url(),
         "watch": fight.watch.get_absolute_url(),
         "api": reverse("api:fight", args=[fight.pk]),
     }

@@ -11,7 +11,7 @@ from characters.services.sheets import change_character, change_mount, save_char
 from combat import archive
 from combat.services import ending, fights, lineups
 from combat.state.payloads import DRAFT
-from core.errors import Stale
+from core.errors import Refusal, Stale
 from tests.combat.services.party import Party
 
 pytestmark = pytest.mark.django_db
@@ -278,20 +278,21 @@ def test_someone_who_left_hurt_and_is_added_again_is_as_hurt():
 
 
 def test_a_player_keeps_their_own_losses_after_a_duel_once_and_undo_takes_them_back(party):
-    party.configure(self_publishing=True)
+    party.configure(players_own=True)
     party.correct("Ada", wounds=[1, 2])
     party.correct("Bor", wounds=[3])
-    _scratch, cut, bors = ending.keepable(party.open_round)
+    scratch, cut, bors = ending.keepable(party.open_round)
     ada = party.players["Ada"]
     with pytest.raises(Stale, match="not ended"):
-        ending.keep_for(ada, party.fight, cut.character, [cut.key])
+        ending.keep_later(ada, party.fight, [cut.key])
     ending.end(party.gm, party.fight)
     for _twice in range(2):
-        ending.keep_for(ada, party.fight, cut.character, [cut.key])
+        ending.keep_later(ada, party.fight, [cut.key])
     with pytest.raises(PermissionDenied):
-        ending.keep_for(ada, party.fight, bors.character, [bors.key])
-    with pytest.raises(Stale):
-        ending.keep_for(ada, party.fight, cut.character, [bors.key])
+        ending.keep_later(ada, party.fight, [bors.key])
+    assert [str(each.loss.label) for each in ending.left_to_keep(ada, party.open_round)] == [
+        str(scratch.loss.label)
+    ]
     assert (wounds(party), wounds(party, "Bor")) == ([2], [])
     party.undo()
     assert wounds(party) == []
@@ -301,9 +302,9 @@ def test_in_a_gms_fight_only_the_gm_keeps_losses(party):
     party.correct("Ada", wounds=[2])
     (cut,) = ending.keepable(party.open_round)
     ending.end(party.gm, party.fight)
-    with pytest.raises(PermissionDenied):
-        ending.keep_for(party.players["Ada"], party.fight, cut.character, [cut.key])
-    ending.keep_for(party.gm, party.fight, cut.character, [cut.key])
+    with pytest.raises(Refusal, match="for the GM"):
+        ending.keep_later(party.players["Ada"], party.fight, [cut.key])
+    ending.keep_later(party.gm, party.fight, [cut.key])
     assert wounds(party) == [2]
 
 

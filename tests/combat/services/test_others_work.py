@@ -3,7 +3,7 @@
 import pytest
 
 from combat.models import Entry
-from combat.services import declaring, journal, rounds, undoing
+from combat.services import declaring, journal, rounds, undoing, weighing
 from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal, Stale
 from tests.cast import declare, ids, play_round
@@ -26,7 +26,7 @@ def test_a_copy_does_not_replace_a_players_declaration(gm, player, fight):
 def test_copies_roll_their_own_dice_and_the_preview_counts_their_crowd(gm, fight):
     first, also = orders(fight, "Bandit 1", dice={"attack": [9, 9]}), [ids(fight)["Bandit 2"]]
     alone, together = (
-        declaring.preview(gm, OpenRound(fight), first, others).outlook[0] for others in ([], also)
+        weighing.preview(gm, OpenRound(fight), first, others).outlook[0] for others in ([], also)
     )
     assert together.params["budget"] == alone.params["budget"] - 1
     declaring.declare(gm, fight, first, also=also)

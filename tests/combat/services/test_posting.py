@@ -18,8 +18,6 @@ from rules.engine.audience import PUBLIC
 from rules.engine.declarations import Dispute
 from tests.combat.services.party import CLEAN, Posters, melee
 
-pytestmark = pytest.mark.usefixtures("post_by_post")
-
 SUNLIT = melee("Bor", modifiers=[{"name": "sunlight", "value": 5}])
 NIGHT = Dispute(modifiers=("sunlight",), reason="It is night")
 MISS = {"attack": [1, 1], "defence": [6, 6]}
@@ -333,7 +331,7 @@ def test_each_way_to_meet_a_blow_has_its_cost_given_the_answers_before_it(duel):
 
 def test_a_plans_odds_assume_the_targets_standing_order(duel):
     duel.post("Ada", melee("Bor"))
-    preview = declaring.preview(duel.players["Bor"], duel.open_round, duel.declaration("Bor", melee("Ada")))
+    preview = weighing.preview(duel.players["Bor"], duel.open_round, duel.declaration("Bor", melee("Ada")))
     assert [(line.event.action, line.event.facts["defence"], line.has_odds) for line in preview.lines] == [
         (1, "dodge", True)
     ]
