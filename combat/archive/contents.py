@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from typing import Annotated, Any, TypeVar
 
 from pydantic import ConfigDict, Field, StringConstraints
@@ -13,10 +14,10 @@ from combat.archive.packing import damaged
 from combat.state import payloads
 from core.errors import within
 from core.shapes import Flag, Sentence, Shape, Title, Whole, Words, parse
-from rules.engine import stepping
-from rules.engine.declarations import ActionId, Blow, Declaration
+from rules.engine import rehearsing, stepping, waiting
+from rules.engine.declarations import ActionId, Blow, Declaration, Dispute
 from rules.engine.ruleset import Ruleset
-from rules.engine.state import MAX_COMBATANTS, MAX_SECRET_TESTS, Event, Secrecy, State
+from rules.engine.state import MAX_COMBATANTS, MAX_SECRET_TESTS, Event, Posting, Secrecy, State
 
 T = TypeVar("T")
 LARGEST = 2_000_000  # above any figure in a fight; working out odds takes time in proportion
@@ -80,6 +81,10 @@ class _Combatant(Shape):
     salt: Words
 
 
+class _Posters(Shape):
+    names: tuple[Title, ...]
+
+
 class _Effect(Shape):
     name: Title
     until: Figure | None
@@ -140,7 +145,24 @@ def state(ruleset: Ruleset, data: Json) -> State:
     kept = each(lambda test: event(ruleset, test.event), read.secret_tests, "secret_tests")
     for test, rolled in zip(read.secret_tests, kept, strict=True):
         require(test.who == rolled.who and 0 < test.round <= read.round, "secret_tests")
+    if read.posting:
+        with within("posting"):
+            _posting(ruleset, read, read.posting)
     return read
+
+
+def _posting(ruleset: Ruleset, state: State, posting: Posting) -> None:
+    moves = [*(move for move, _by in posting.untold), *chain.from_iterable(posting.told.values())]
+    require(all(0 < move <= posting.moves for move in moves) and all(posting.told.values()))
+    require(0 <= posting.round <= state.round <= posting.moves + 1)
+    require(state.combatants.keys() >= {*posting.posted, *posting.missed, *posting.told})
+    parse(_Posters, {"names": posting.posters})
+    for place, blow in enumerate(posting.waiting):
+        with within("waiting", place):
+            require(state.combatants.keys() >= {blow.who, blow.target} and is_modest(asdict(blow)))
+            each(partial(parse, Dispute), filter(None, (blow.dispute, blow.decision)))
+            usual = waiting.rules_of(ruleset).answer_shape()
+            rehearsing.answers(ruleset, state.with_posting(waiting=(blow,)), blow.target, [usual])
 
 
 def event(ruleset: Ruleset, data: Json) -> Event:

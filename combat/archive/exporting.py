@@ -16,7 +16,7 @@ def export_campaign(campaign: Campaign) -> bytes:
         fights = campaign.fights.select_for_update(no_key=True).order_by("pk")
         fights_held = list(fights.prefetch_related("cast", "entries", "rounds__publications"))
         campaigns.lock(campaign)
-        players = list(campaign.links.working().filter(role=Role.PLAYER))
+        players = list(campaign.links.working().admitted().filter(role=Role.PLAYER))
         mounts, characters = list(campaign.mounts.all()), list(campaign.characters.all())
         setups = list(campaign.setups.all())
     mount_places = {mount.pk: place for place, mount in enumerate(mounts)}

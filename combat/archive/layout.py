@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 
 from combat.forums import FORMATS, MIN_LIMIT
-from combat.models import Entry, Fight
+from combat.models import MAX_ROUND_HOURS, Entry, Fight
 from combat.record.marks import Mark
 from combat.state.alterations import Alteration
 from combat.state.lineup import Lineup
@@ -91,7 +91,7 @@ class FightSettings(Shape):
     round: Number
     address: Key
     created: Moment
-    round_hours: Annotated[Whole, Field(ge=1, le=24 * 60)] | None
+    round_hours: Annotated[Whole, Field(ge=1, le=MAX_ROUND_HOURS)] | None
     self_publishing: Flag
     players_own: Flag = False
     secret_declarations: Flag
@@ -140,6 +140,7 @@ class CampaignSettings(Shape):
     post_limit: Annotated[Whole, Field(ge=MIN_LIMIT, le=2**31 - 1)] | None
     time_zone: Annotated[str, StringConstraints(max_length=64), AfterValidator(_known_zone)]
     house_rules: Json
+    allows_challenges: Flag = False
     created: Moment
 
 

@@ -22,7 +22,6 @@ from combat.archive.layout import (
 from combat.archive.packing import damaged, distrusted
 from combat.forums import Recap, round_post, write
 from combat.models import Entry, Fight
-from combat.services import paces
 from combat.state.agenda import fold
 from combat.state.lineup import Lineup, Seat
 from combat.state.payloads import Change, Payload, Stepped
@@ -102,7 +101,7 @@ def _setup(ruleset: Ruleset, setup: Lineup) -> None:
                 _field_reader(ruleset.sheet_shape, field).validate_python(value)
 
     with within("setup"):
-        paces.check_offered(ruleset, parse(ruleset.options_shape, setup.options))
+        parse(ruleset.options_shape, setup.options)
         require(len(setup.seats) <= MAX_COMBATANTS, "seats")
         each(check, setup.seats, "seats")
 
@@ -121,7 +120,7 @@ def _fight(ruleset: Ruleset, characters: set[str], fight: FiledFight) -> FiledFi
         for entry, payload in zip(fight.entries, read, strict=True)
     ]
     rounds: list[FiledRound] = []
-    state = None
+    state, by_posts = None, Fight(setup=fight.setup.dump()).by_posts
     for number, played in enumerate(fight.rounds):
         with distrusted("rounds", number):
             if state and number <= fight.round:  # undo can open any of these again
@@ -131,6 +130,7 @@ def _fight(ruleset: Ruleset, characters: set[str], fight: FiledFight) -> FiledFi
             require(bool(played.secret) == bool(number and played.publications), "secret")
             require(played.publications or played.replaces, "replaces")
             published = each(partial(_publication, ruleset, number), played.publications, "publications")
+            require(all(bool(after.posting) == by_posts for _filed, after in published), "publications")
         state = published[-1][1] if published else None
         rounds.append(played.model_copy(update={"publications": [pair[0] for pair in published]}))
     return fight.model_copy(update={"rounds": rounds, "entries": entries})
@@ -180,7 +180,7 @@ def _replay(ruleset: Ruleset, state: State, history: list[Change]) -> None:
 def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tuple[FiledPublication, State]:
     with distrusted("state"):
         state = contents.state(ruleset, filed.state)
-        require(state.round == number + 1, "round")
+        require(state.move == number + 1, "round")
     with distrusted():
         events = each(partial(contents.event, ruleset), filed.events, "events")
     require(
@@ -219,7 +219,8 @@ def _publication(ruleset: Ruleset, number: int, filed: FiledPublication) -> tupl
 
 
 def _word_events(ruleset: Ruleset, state: State, events: list[Event]) -> None:
-    for line in show(ruleset, GM, state, events).lines:
+    scene = show(ruleset, GM, state, events)
+    for line in (*scene.lines, *scene.incoming):
         text, outcome, _tone, working, flags, *_rest = line.wording
         _word(text, outcome, *working, *flags, *line.marks, *map(ruleset.pose, line.event.questions))
         _word(line.chance, line.odds and line.odds.assumes)

@@ -75,7 +75,9 @@ def _fights(campaign: Campaign, filed: list[FiledFight]) -> list[Fight]:
         if fight.status != Fight.Status.SETUP:
             fight.watch = Link(campaign=campaign, role=Role.SPECTATOR, name=fight.name)
             # Its deadline may be long past, and its players have yet to get their links.
-            fight.paused = fight.self_publishing
+            fight.paused = fight.self_publishing or (
+                fight.by_posts and source.rounds[source.round].deadline is not None
+            )
         fights.append(fight)
     Link.objects.bulk_create(fight.watch for fight in fights if fight.watch)
     return Fight.objects.bulk_create(fights, BATCH)

@@ -1,6 +1,7 @@
 """A fight's published rounds as a fight script, and a script as a running fight."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,11 +16,12 @@ from combat.archive.contents import with_action_ids
 from combat.archive.layout import Json
 from combat.archive.restoring import BATCH, store_rounds
 from combat.models import Entry, Fight, Publication, Round, new_secret
-from combat.services import concealing, journal, paces
-from combat.services.rounds import clean_narration
+from combat.services import concealing, journal
+from combat.services.rounds import clean_narration, publish_if_due
 from combat.state import payloads
 from combat.state.history import entry_for
 from combat.state.lineup import Lineup, Seat
+from combat.state.open_round import OpenRound
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, parse
@@ -42,7 +44,7 @@ class _Published(NamedTuple):
 class PlayedScript(NamedTuple):
     fight: Fight  # not yet saved
     rounds: list[_Published]
-    open_secret: str
+    opened: Round
 
 
 def export_script(viewer: Viewer, fight: Fight) -> bytes:
@@ -53,13 +55,14 @@ def export_script(viewer: Viewer, fight: Fight) -> bytes:
     if not published:
         raise Stale(_("This fight has not started."))
     (_zero, opening), *later = published
+    moves = [publication for _played, publication in later]
     written = {
         "ruleset": fight.ruleset.name,
         "title": fight.name,
         "options": opening.state["options"],
         "house": opening.state["house"],
         "combatants": _combatants(opening, same_dice=bool(later and not later[0][0].replaces)),
-        "rounds": list(_rounds(fight, opening, [publication for _played, publication in later])),
+        **_in_rounds(opening, moves, _moves(fight, opening, moves)),
         "secrets": [played.secret for played, _publication in later],
         "narration": [played.narration for played, _publication in later],
     }
@@ -88,13 +91,23 @@ def _combatants(opening: Publication, same_dice: bool) -> list[Json]:
     return [one | {"start": one["start"] | rolled.get(who, {})} for who, one in entrants]
 
 
-def _rounds(fight: Fight, opening: Publication, later: list[Publication]) -> Iterator[list[Json]]:
-    """Each round's items, with everyone under the name that they have at that point of the script."""
+def _in_rounds(opening: Publication, moves: list[Publication], items: Iterator[list[Json]]) -> Json:
+    """A script's `rounds`. Post by post, each holds several moves, and the last may still be open."""
+    if not opening.state.get("posting"):
+        return {"rounds": list(items)}
+    rounds: dict[int, list[Json]] = defaultdict(list)
+    for publication, own in zip(moves, items, strict=True):
+        rounds[publication.state["posting"]["round"]] += [*own, {"gm": "publish"}]
+    return {"rounds": list(rounds.values()), "unfinished": [opening, *moves][-1].state["round"] in rounds}
+
+
+def _moves(fight: Fight, opening: Publication, later: list[Publication]) -> Iterator[list[Json]]:
+    """Each move's items, with everyone under the name that they have at that point of the script."""
     ruleset = fight.ruleset
     final = ruleset.load_state([opening, *later][-1].state)
     # A target whose joining was undone keeps their name, unless a script would take it for someone else's.
     taken = final.ids()
-    recorded = fight.entries.filter(kind=Kind.DECLARE).values_list("names", flat=True)
+    recorded = fight.entries.filter(kind__in=(Kind.DECLARE, Kind.POST)).values_list("names", flat=True)
     names = {who: name for each in recorded for who, name in each.items() if name not in taken}
     joins = (step for each in (opening, *later) for step in each.steps if step["gm"] == "join")
     names |= {who: join["combatant"]["name"] for who, join in zip(final.combatants, joins, strict=True)}
@@ -104,7 +117,7 @@ def _rounds(fight: Fight, opening: Publication, later: list[Publication]) -> Ite
         for step in map(ruleset.parse_step, publication.steps):
             if isinstance(step, Join):
                 steps.append(step.dump())
-            elif not isinstance(step, AboutABlow) or step.who in declared:
+            elif not isinstance(step, AboutABlow) or step.who in declared or final.posting:
                 steps.append({"gm": step.gm} | _written(step, names))
             if isinstance(step, Rename):
                 names[step.who] = step.name
@@ -135,35 +148,37 @@ def play_script(viewer: Viewer, content: bytes) -> PlayedScript:
         campaign=campaign,
         name=script.title or str(_("Imported fight")),
         status=Fight.Status.RUNNING,
-        round=len(script.rounds) + 1,
+        round=script.moves + 1,
         setup=_setup(script).dump(),
     )
-    return PlayedScript(fight, list(_published(fight, script)), script.secrets[-1])
+    opened = Round(fight=fight, number=fight.round, secret=script.secrets[-1])
+    if fight.by_posts:
+        opened.commit(chained=True)
+        script = replace(script, secrets=[*script.secrets[:-1], opened.secret])
+    return PlayedScript(fight, list(_published(fight, script)), opened)
 
 
 @transaction.atomic
 def store_script(viewer: Viewer, script: PlayedScript) -> Fight:
-    fight, played, open_secret = script
+    fight, played, opened = script
     publications = [each.publication for each in played]
     fight.watch = create_link(fight.campaign, Role.SPECTATOR, fight.name)
     fight.save()
-    rounds = [
-        *(each.round for each in publications),
-        Round(fight=fight, number=fight.round, secret=open_secret),
-    ]
-    store_rounds(rounds, publications, publications)
+    store_rounds([*(each.round for each in publications), opened], publications, publications)
     entries = [entry for each in played for entry in each.entries]
     for entry in entries:
         entry.fight, entry.actor, entry.imported = fight, viewer.name, True
     Entry.objects.bulk_create(entries, BATCH)
     keys = [one["character"] for one in publications[-1].state["combatants"] if not one["npc"]]
     fight.cast.add(*fight.campaign.characters.filter(key__in=keys))
+    with journal.locked(fight):
+        publish_if_due(OpenRound(fight))  # An unfinished round may wait for nobody.
     return fight
 
 
 def _adopted(campaign: Campaign, script: Script) -> Script:
-    """The script with a secret for every round, and its combatants tied to this campaign's characters."""
-    secrets = script.secrets[: len(script.rounds)]  # whoever has the script must not know the open round's
+    """The script with a secret for every move, and its combatants tied to this campaign's characters."""
+    secrets = script.secrets[: script.moves]  # whoever has the script must not know the open move's
     stored = list(campaign.characters.values_list("key", "name", "npc"))
     keys, by_name = {row[0] for row in stored}, {(name, npc): key for key, name, npc in stored}
 
@@ -185,12 +200,11 @@ def _adopted(campaign: Campaign, script: Script) -> Script:
         script,
         combatants=[adopt(one) for one in script.combatants],
         rounds=[[in_round(item) for item in items] for items in script.rounds],
-        secrets=secrets + [new_secret() for _round in range(len(secrets), len(script.rounds) + 1)],
+        secrets=secrets + [new_secret() for _move in range(len(secrets), script.moves + 1)],
     )
 
 
 def _setup(script: Script) -> Lineup:
-    paces.check_offered(script.ruleset, script.options)
     seats = tuple(
         parse(
             Seat,
@@ -229,11 +243,14 @@ def _published(fight: Fight, script: Script) -> Iterator[_Published]:
         size += len(json.dumps([publication.state, publication.events]))
         if size > packing.MAX_BYTES:
             raise Refusal(_("This script makes a fight of over 50 MB. Use fewer rounds or combatants."))
-        yield _Published(publication, list(_entries(number, declarations, steps, names, state.names())))
+        yield _Published(
+            publication, list(_entries(fight, number, declarations, steps, names, state.names()))
+        )
         names = state.names()
 
 
 def _entries(
+    fight: Fight,
     number: int,
     declarations: list[Declaration],
     steps: list[Step],
@@ -245,7 +262,8 @@ def _entries(
         yield entry_for(payloads.Started(), {}, round=0)
         return
     if declarations:
-        yield entry_for(payloads.Declared(declarations=tuple(declarations)), after, round=number)
+        declared = payloads.Declared(declarations=tuple(declarations))
+        yield entry_for(declared, after, round=number, undoable=fight.by_posts)
     taken = [payloads.Stepped(steps=(step,)) for step in steps]
     for payload in (*taken, payloads.Locked(), payloads.Published()):
         yield entry_for(payload, after | before, round=number, undoable=True)

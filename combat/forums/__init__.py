@@ -5,7 +5,8 @@ from combat.forums.formats import FORMATS
 from combat.forums.notes import declaration_post, reminder_post
 from combat.forums.parts import MIN_LIMIT, preview, write
 from combat.forums.posts import post_block
-from combat.forums.rounds import Recap, closing_post, round_post
+from combat.forums.recap import Recap
+from combat.forums.rounds import closing_post, round_post
 from combat.forums.sheets import sheet_post
 
 __all__ = [

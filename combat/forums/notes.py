@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from combat.forums.document import Block, Document, Strong
-from combat.forums.phrases import bullet, due, round_name
+from combat.forums.phrases import bullet, due, round_name, whose_turn
 from core.messages import Message, Name, joined
 from core.messages import gettext_lazy as _
+from rules.engine.audience import Scene
 
 
 def declaration_post(name: str, number: int, plan: Sequence[Message]) -> Document:
@@ -15,8 +16,11 @@ def declaration_post(name: str, number: int, plan: Sequence[Message]) -> Documen
     return Document([Block([title, *map(bullet, plan or [_("No actions this round.")])])])
 
 
-def reminder_post(title: str, number: int, waiting: Sequence[str], deadline: datetime | None) -> Document:
-    lines: list[object] = [Strong(joined(filter(None, (title, round_name(number))), " · "))]
+def reminder_post(title: str, scene: Scene, deadline: datetime | None) -> Document:
+    waiting = [card.name for card in scene.awaited]
+    lines: list[object] = [Strong(joined(filter(None, (title, round_name(scene.round))), " · "))]
+    if scene.by_posts:
+        return Document([Block([*lines, *whose_turn(waiting, deadline)])])
     if waiting:
         lines.append(_("Still to declare: {names}", names=joined(map(Name, waiting))))
     else:

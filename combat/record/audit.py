@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from combat.models import Fight
+from combat.models import Entry, Fight
 from combat.record import interventions, recaps, secret_tests, undos
 from combat.record.declarations import Declaring, declarings
 from combat.record.interventions import Intervention
 from combat.record.versions import Version, versions_of
+from combat.state.agenda import in_force
 from combat.state.open_round import OpenRound, audience_of
-from combat.state.payloads import Change
+from combat.state.payloads import Change, Linked
 from core.messages import verbatim
+from core.shapes import parse
+from rules.engine.declarations import AboutABlow
 
 
 def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -> list[Intervention]:
@@ -22,10 +25,14 @@ def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -
         history[entry.round].append(change.in_public())
 
     found: dict[object, Intervention] = {}
+    carried: list[Change] = []
     for version in published or versions_of(fight):
+        own = history[version.round.number]
         # What two versions of a round share is listed once, as the later one has it.
-        found |= interventions.in_version(version, history[version.round.number])
+        found |= interventions.in_version(version, own, carried)
         found |= secret_tests.shown_in(version, whole)
+        if version.current and fight.by_posts:
+            carried = _about_waiting_blows(version, [*carried, *in_force(version.history_in(own))])
     if fight.finished:
         # The last corrections reach the closing summary without a round of their own.
         found |= interventions.in_closing(
@@ -37,6 +44,17 @@ def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -
             Intervention.by(undo, "undo", what, reason) for undo, what, reason in undos.reopenings(changes)
         ]
     return sorted(listed, key=lambda each: (each.round, each.at))
+
+
+def _about_waiting_blows(version: Version, history: Sequence[Change]) -> list[Change]:
+    """The entries that made or ruled on a blow whose dice are still to fall."""
+    waiting = {(blow["who"], blow["action"]) for blow in version.publication.state["posting"]["waiting"]}
+
+    def actions(change: Change) -> set[tuple[str, int]]:
+        made = {(post.who, action.id) for post in change.declarations for action in post.actions}
+        return made | {(step.who, step.action) for step in change.steps if isinstance(step, AboutABlow)}
+
+    return [change for change in history if actions(change) & waiting]
 
 
 def _renewals(fight: Fight) -> Iterator[Intervention]:
@@ -54,14 +72,21 @@ def _renewals(fight: Fight) -> Iterator[Intervention]:
             )
 
 
-def declarations_of(fight: Fight, number: int) -> list[Declaring] | None:
-    """Those of one round, as it was last published. None if it has never been."""
-    versions = (
-        [each for each in versions_of(fight, number) if not each.publication.closing]
-        if 0 < number <= fight.round
-        else []
-    )
-    if not versions:
+def declarations_of(fight: Fight, first: int, last: int | None = None) -> list[Declaring] | None:
+    """Those of one move or of several, as each was last published. None if none has ever been."""
+    span = (max(1, first), min(first if last is None else last, fight.round))
+    versions = versions_of(fight, *span) if span[0] <= span[1] else []
+    latest = {each.round.number: each for each in versions if not each.publication.closing}
+    if not latest:
         return None
-    history = [Change.of(fight.ruleset, entry) for entry in fight.entries.filter(round=number)]
-    return list(declarings(versions[-1], history))
+    history = defaultdict[int, list[Change]](list)
+    for entry in fight.entries.filter(round__range=span):
+        history[entry.round].append(Change.of(fight.ruleset, entry))
+    # A post's link is known only once it stands on the forum, so a later entry gives it.
+    linked = fight.entries.filter(kind=Entry.Kind.LINK, data__move__range=span, round__gt=span[0])
+    links = {(each.who, each.move): each.link for each in (parse(Linked, entry.data) for entry in linked)}
+    return [
+        each._replace(link=links.get((each.who, number), each.link))
+        for number, version in latest.items()
+        for each in declarings(version, history[number])
+    ]

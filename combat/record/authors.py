@@ -7,7 +7,7 @@ from typing import Any
 from combat.models import Entry
 from combat.state.agenda import in_force
 from combat.state.payloads import Change, Started
-from rules.engine.declarations import Ruling
+from rules.engine.declarations import Decide, Object, Ruling
 from rules.engine.state import Event
 from rules.engine.steps import Correction, Join
 
@@ -24,6 +24,11 @@ class Authors:
 
     def of_correction(self, event: Event) -> Entry | None:
         return self._next("correction", event.who, self._of_kind(Correction))
+
+    def of_dispute(self, event: Event) -> Entry | None:
+        return self._next(
+            event.kind, event.who, self._of_kind(Object if event.kind == "disputed" else Decide)
+        )
 
     def of_ruling(self, event: Event, fields: Sequence[str]) -> list[Written]:
         """Each ruling on the event that changed any of these fields, or the reason for them alone."""

@@ -14,6 +14,7 @@ from rules.engine.references import references, swapped
 
 class Declaring(NamedTuple):
     change: Change
+    who: str
     name: str
     plan: Message | None  # None where the declaration was withdrawn
     link: str
@@ -37,6 +38,8 @@ def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declarin
     """Those of players' characters in sight, oldest first. NPCs' declarations stay the GM's secret."""
     scene = version.scene
     heroes = {card.id for card in scene.cards if not card.npc}
+    if scene.by_posts:  # The GM's orders for anyone else have gone on to the next move, unseen.
+        heroes &= {each["who"] for each in version.publication.declarations}
 
     def plan(declaration: Declaration) -> Message:
         names = {
@@ -52,5 +55,5 @@ def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declarin
         if isinstance(change.payload, Withdrawn) and change.payload.who in heroes:
             made = [(change.payload.who, None, "")]
         for who, words, link in made:
-            latest[who] = Declaring(change, scene.names[who], words, link, latest.get(who))
+            latest[who] = Declaring(change, who, scene.names[who], words, link, latest.get(who))
             yield latest[who]

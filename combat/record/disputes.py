@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from combat.models import Entry, Fight
+from combat.models import Fight
 from combat.record.audit import declarations_of
 from combat.record.declarations import Declaring
 from combat.state.open_round import OpenRound
-from combat.state.payloads import Linked
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import parse
@@ -67,10 +66,10 @@ def cases(open_round: OpenRound, audience: Audience) -> list[Case]:
     return found
 
 
-def open_in(fight: Fight, audience: Audience) -> list[Case]:
+def open_in(open_round: OpenRound, audience: Audience) -> list[Case]:
     """One for each disputed action, since a decision covers all its blows."""
     first: dict[object, Case] = {}
-    for case in cases(OpenRound(fight), audience):
+    for case in cases(open_round, audience):
         first.setdefault((case.who, case.line.event.who, case.line.event.action), case)
     return list(first.values())
 
@@ -81,11 +80,4 @@ def posts_in_question(open_round: OpenRound, case: Case) -> list[Declaring]:
     assert posting is not None
     pair = {case.who, case.line.event.who}
     since = max(min(posting.told.get(case.who, ()), default=1), open_round.number - MOST_MOVES)
-    linked = fight.entries.filter(kind=Entry.Kind.LINK, round__gte=since).values_list("data", flat=True)
-    links = {(each.who, each.move): each.link for each in (parse(Linked, data) for data in linked)}
-    found = []
-    for number in range(since, open_round.number):
-        for each in declarations_of(fight, number) or ():
-            if who := next((post.who for post in each.change.declarations if post.who in pair), None):
-                found.append(each._replace(link=links.get((who, number), each.link)))
-    return found
+    return [each for each in declarations_of(fight, since, open_round.number - 1) or () if each.who in pair]

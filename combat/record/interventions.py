@@ -29,6 +29,7 @@ KINDS = {
     "entered": pgettext_lazy("record", "Entered dice"),
     "correction": pgettext_lazy("record", "Correction"),
     "answer": pgettext_lazy("record", "Answer"),
+    "dispute": pgettext_lazy("record", "Dispute"),
     "edit": pgettext_lazy("record", "Edited declaration"),
     "late": pgettext_lazy("record", "Late change"),
     "shown": pgettext_lazy("record", "Secret test"),
@@ -68,14 +69,20 @@ class _Item(NamedTuple):
     link: str = ""
 
 
-def in_version(version: Version, history: Sequence[Change]) -> dict[object, Intervention]:
-    """Those of one version of a round, under keys that its other versions share."""
+def in_version(
+    version: Version, history: Sequence[Change], carried: Sequence[Change]
+) -> dict[object, Intervention]:
+    """Those of one version of a round, under keys that its other versions share.
+
+    `carried` has the entries of earlier moves that are about blows which waited for this one.
+    """
     publication, scene, own = version.publication, version.scene, version.history_in(history)
     events = [Event.load(event) for event in publication.events]
     alterations = alterations_of(publication)
     items = [
         *_corrections(scene, own),
-        *_rulings(scene, events, own, compared=alterations is not None),
+        *_disputes(scene, own),
+        *_rulings(scene, events, [*carried, *own], compared=alterations is not None),
         *_answers(scene, events, own),
     ]
     for alteration in alterations or ():
@@ -104,10 +111,13 @@ def in_version(version: Version, history: Sequence[Change]) -> dict[object, Inte
 
 
 def in_closing(scene: Scene, history: Sequence[Change]) -> dict[object, Intervention]:
-    """The corrections that were made after a finished fight's last round."""
+    """The corrections and disputes that came after a finished fight's last round."""
     return {
         (entry.round, kind, entry.pk, about): Intervention.by(entry, kind, what, reason)
-        for about, kind, entry, what, reason, *_rest in _corrections(scene, history)
+        for about, kind, entry, what, reason, *_rest in (
+            *_corrections(scene, history),
+            *_disputes(scene, history),
+        )
         if entry
     }
 
@@ -127,6 +137,13 @@ def _corrections(scene: Scene, history: Sequence[Change]) -> Iterator[_Item]:
             )
 
 
+def _disputes(scene: Scene, history: Sequence[Change]) -> Iterator[_Item]:
+    authors = Authors(history)
+    for line in scene.lines:
+        if line.event.kind in ("disputed", "decided"):
+            yield _Item(line.event.kind, "dispute", authors.of_dispute(line.event), line.told)
+
+
 def _rulings(
     scene: Scene, events: Sequence[Event], history: Sequence[Change], compared: bool
 ) -> Iterator[_Item]:
@@ -134,7 +151,7 @@ def _rulings(
     authors = Authors(history)
     for line in scene.lines:
         whole, ruled = events[line.index], line.event.facts.get("ruled")
-        if ruled:
+        if ruled and whole.kind != "waiting":  # That one is listed when its dice fall.
             overridden = [name for name in ruled["overridden"] if name != "reroll"]
             fields = {"override": overridden, "reroll": ["reroll"] * ("reroll" in ruled["overridden"])}
             if not ruled["overridden"] and (ruled["reason"] or not compared):

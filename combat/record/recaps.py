@@ -1,9 +1,9 @@
 """Published rounds as the public knows them, ready for a post."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
+from itertools import count, pairwise
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -17,7 +17,9 @@ from combat.forums import (
     post_block,
     reminder_post,
     round_post,
+    together,
 )
+from combat.forums.posts import without_settled_disputes
 from combat.models import Fight, Publication, Round
 from combat.record import marks
 from combat.state import alterations
@@ -25,7 +27,7 @@ from combat.state.open_round import OpenRound, alterations_of, audience_of, publ
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import parse
-from rules.engine.audience import Audience, Card, Scene, show
+from rules.engine.audience import Audience, Card, Line, Scene, show
 from rules.engine.references import swapped
 
 
@@ -43,7 +45,14 @@ def notices(played: Round, publication: Publication, scene: Scene) -> list[Messa
 
 
 def new_fingerprint(played: Round) -> Iterator[Message]:
-    if played.replaces:
+    if played.replaces and played.fight.by_posts:
+        yield _(
+            "The fight was moved or restored from a backup, so it has new dice from move {number} on, "
+            "with the fingerprint {new}.",
+            number=played.number,
+            new=played.fingerprint,
+        )
+    elif played.replaces:
         yield _(
             "The fight was moved or restored from a backup, so round {round} has new dice, "
             "with the fingerprint {new}.",
@@ -59,13 +68,15 @@ def recap(fight: Fight, played: Round, following: Round, publication: Publicatio
     assert publication is not None
     last = fight.finished and following.number == fight.round and played.number > 0
     scene = published_scene(fight, publication, audience_of(None, fight))
+    # Within a chain, the fingerprint that began it covers every move.
+    commits_anew = following.links == 1 and not (fight.by_posts and following.replaces and played.number)
     return Recap(
         fight.name,
         played.number,
         scene,
         narration=played.narration if current else publication.narration,
-        secret=played.secret,
-        next_fingerprint=following.fingerprint_in(publication),
+        secret=played.secret if commits_anew and played.links == 1 else "",
+        next_fingerprint=following.fingerprint_in(publication) if commits_anew else "",
         deadline=_deadline(fight, following),
         url=permanent_url(fight, played.number),
         amended=publication.amended,
@@ -118,38 +129,51 @@ def last_declaration(open_round: OpenRound, audience: Audience, who: str) -> Doc
     return declaration_post(names[who], open_round.number - 1, plan)
 
 
-def sitting(open_round: OpenRound, who: str) -> list[Recap]:
-    """The moves of someone's latest post; or of their answers, while the rest is still to come."""
-    posting = open_round.state.posting
-    if posting is None:
-        return []
-    numbers = [move for move, by in posting.untold if by == who] or posting.told.get(who, ())
+def of_moves(fight: Fight, numbers: Sequence[int]) -> list[Recap]:
+    """Published moves that need not follow each other, in one query."""
     wanted = {*numbers, *(number + 1 for number in numbers)}
     rows = {
-        each.number: each
-        for each in open_round.fight.rounds.filter(number__in=wanted).select_related("publication")
+        each.number: each for each in fight.rounds.filter(number__in=wanted).select_related("publication")
     }
-    return [recap(open_round.fight, rows[number], rows[number + 1]) for number in numbers]
+    # An undo may have landed since the caller read the numbers.
+    return [recap(fight, rows[number], rows[number + 1]) for number in numbers if rows[number].publication]
 
 
-def post_of(open_round: OpenRound, who: str) -> Document | None:
-    """The block that goes under a poster's prose."""
-    moves = sitting(open_round, who)
-    return post_block(open_round.state.combatants[who].public_name, moves) if moves else None
+def answered(open_round: OpenRound, audience: Audience, who: str) -> list[Line]:
+    """What came of the answers that someone has given since their latest post, as `audience` may know it."""
+    fight = open_round.fight
+    played = fight.rounds.filter(number__in=open_round.answered_in(who)).select_related("publication")
+    scenes = (published_scene(fight, each.publication, audience) for each in played if each.publication)
+    theirs = [line for scene in scenes for line in scene.lines if who in (line.event.who, line.event.target)]
+    numbers = count(1)
+    return [replace(line, number=line.number and next(numbers)) for line in without_settled_disputes(theirs)]
+
+
+def post_of(open_round: OpenRound, who: str, working: bool = False) -> Document | None:
+    """The block that goes under the prose of someone's latest post. None if the public saw none."""
+    fight, posting = open_round.fight, open_round.state.posting
+    moves = of_moves(fight, posting.told.get(who, ())) if posting else []
+    if not moves or who not in moves[-1].scene.names:
+        return None
+    block = post_block(moves, working)
+    if fight.players_own and moves[0].number == 1:
+        # With no GM to post the opening, the first post brings its fingerprint to the forum.
+        return together([round_post(replace(of_moves(fight, [0])[0], overtaken=True)), block])
+    return block
 
 
 def reminder(open_round: OpenRound) -> Document:
     fight = open_round.fight
-    waiting = [card.name for card in open_round.scene(audience_of(None, fight)).awaited]
-    return reminder_post(fight.name, open_round.number, waiting, _deadline(fight, open_round.round))
+    scene = open_round.scene(audience_of(None, fight))
+    return reminder_post(fight.name, scene, _deadline(fight, open_round.round))
 
 
 def _deadline(fight: Fight, played: Round) -> datetime | None:
     return played.deadline and played.deadline.astimezone(ZoneInfo(fight.campaign.time_zone))
 
 
-def closing(fight: Fight, working: bool = False) -> Document:
-    """The closing post tells whatever the GM did after the last round."""
+def closing(fight: Fight, working: bool = False, alone: bool = False) -> Document:
+    """It tells what was done after the last move and, if it stands `alone`, whatever no post has told."""
     open_round = OpenRound(fight)
     played, scene = open_round.round, open_round.scene(audience_of(None, fight))
     told = Recap(fight.name, fight.round, scene, narration=fight.closing, last=True)
@@ -159,17 +183,42 @@ def closing(fight: Fight, working: bool = False) -> Document:
             told,
             scene=scene,
             notices=tuple(notices(played, publication, scene)),
-            secret=played.secret,
+            secret="" if fight.by_posts else played.secret,
             url=permanent_url(fight, played.number),
         )
-    return closing_post(told, working)
+    posting = open_round.opening_state.posting
+    untold = of_moves(fight, [move for move, _by in posting.untold]) if posting and alone else []
+    return closing_post(told, open_round.rounds_played, working, untold)
 
 
 def posts(fight: Fight, first: int, last: int, working: bool) -> list[Document]:
-    """Round 0 is the opening. In a finished fight, the number after its last round is the closing post."""
-    documents = [round_post(each, working) for each in recaps(fight, first, last)]
-    return (
-        [*documents, closing(fight, working)]
-        if fight.finished and first <= fight.round <= last
-        else documents
-    )
+    """Move 0 is the opening. In a finished fight, the number after its last move is the closing post."""
+    moves = recaps(fight, first, last)
+    if not fight.by_posts:
+        documents = [round_post(each, working) for each in moves]
+    else:
+        groups = [_with_its_lead_up(fight, moves[0])] if first == last and moves else _sittings(moves)
+        documents = [
+            post_block(each, working) if each[0].number else round_post(each[0], working) for each in groups
+        ]
+    if fight.finished and first <= fight.round <= last:
+        documents.append(closing(fight, working, alone=not documents))
+    return documents
+
+
+def _with_its_lead_up(fight: Fight, move: Recap) -> list[Recap]:
+    """All that the forum post which ends in this move tells."""
+    earlier = move.scene.told_with(move.number)
+    return [*(of_moves(fight, earlier) if earlier else ()), move]
+
+
+def _sittings(moves: Sequence[Recap]) -> list[list[Recap]]:
+    """Each move once and in order, with someone's answers joined to their actions where these come next."""
+    groups: list[list[Recap]] = []
+    for move in moves:
+        before = groups[-1][-1] if groups and not groups[-1][-1].narration else None
+        if before and before.scene.caption == move.scene.caption._replace(halved=True):
+            groups[-1].append(move)
+        else:
+            groups.append([move])
+    return groups

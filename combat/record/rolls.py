@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from combat.models import Fight
+from combat.models import Fight, Round
 from combat.record.identities import Identities
 from combat.record.versions import Version, versions_of
 from rules.engine import proof
@@ -65,18 +65,28 @@ def tallies(fight: Fight, published: Sequence[Version] | None = None) -> list[Ta
 
 def dice_record(version: Version) -> dict[str, Any] | None:
     """What `roundpost verify` reads. The opening has none: its dice and their secret are round 1's."""
-    played = version.round
+    fight, played = version.fight, version.round
     if not played.number:
         return None
     scenes = {played.number: version.scene}
     # If the fight moved here before round 1 was published, the opening's secret stayed behind.
     if played.number == 1 and not played.replaces:
-        scenes[0] = versions_of(version.fight, 0)[0].scene
+        scenes[0] = versions_of(fight, 0)[0].scene
     shown = {line.event.rolled_in(played.number) for line in version.scene.lines}
-    earlier = version.fight.rounds.filter(number__in=shown - {played.number}).values_list("number", "secret")
-    return {"fight": version.fight.name, "replaces": played.replaces} | proof.record(
-        played.number, played.secret, played.fingerprint, scenes, dict(earlier)
+    earlier = {
+        each.number: _commitment(fight, each)
+        for each in fight.rounds.filter(number__in=shown - {played.number})
+    }
+    announced_with = (
+        played if played.links == 1 else fight.rounds.filter(number=played.number - played.links + 1).first()
     )
+    return {"fight": fight.name, "replaces": (announced_with or played).replaces} | proof.record(
+        played.number, _commitment(fight, played), scenes, earlier
+    )
+
+
+def _commitment(fight: Fight, played: Round) -> proof.Commitment:
+    return proof.Commitment(played.secret, played.fingerprint, played.links if fight.by_posts else None)
 
 
 def dice_records(fight: Fight) -> list[dict[str, Any]]:

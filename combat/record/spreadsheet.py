@@ -17,15 +17,17 @@ _RESULTS = {True: "passed", False: "failed", None: ""}
 
 def rolls_file(fight: Fight, format: str, locale: str) -> bytes:
     """`locale` is the language whose spreadsheets a CSV must suit. The words are in the one being spoken."""
-    return spreadsheet_bytes([COLUMNS, *_rows(fight)], format, locale)
+    heads = ("round", "move", *COLUMNS[1:]) if fight.by_posts else COLUMNS
+    return spreadsheet_bytes([heads, *_rows(fight)], format, locale)
 
 
 def _rows(fight: Fight) -> Iterator[Sequence[Cell]]:
     standing = (version for version in versions_of(fight) if version.current)
-    for each in (roll for version in standing for roll in rolls_in(version)):
+    for version, each in ((one, roll) for one in standing for roll in rolls_in(one)):
         roll, wording = each.roll, each.line.wording
         faces = " ".join(map(str, roll.faces))
         # Two columns for the number, because a spreadsheet would read roll 3.10 as 3.1.
         dice = (each.round, each.place, roll.by, roll.purpose, roll.low, each.highest, faces, roll.entered)
         words = (wording.text, wording.outcome or "", joined(each.line.marks, "; "), roll.label)
-        yield (*dice, _RESULTS[each.passed], *map(str, words))
+        game_round = (version.scene.caption.round,) if fight.by_posts else ()
+        yield (*game_round, *dice, _RESULTS[each.passed], *map(str, words))

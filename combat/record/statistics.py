@@ -68,9 +68,13 @@ def courses(fight: Fight, audience: Audience) -> list[Course]:
     found: dict[int, Course] = {}
     by_round: dict[int, dict[str, int]] = {}
     published = fight.rounds.filter(number__lt=fight.round, publication__isnull=False)
+    ends: dict[int, int] = {}  # by round: its last move
 
-    rows = published.values_list("number", "publication__state__combatants", "publication__events")
-    for number, stored, happened in rows.iterator(chunk_size=20):
+    parts = ("publication__state__posting__round", "publication__state__combatants", "publication__events")
+    for number, game_round, stored, happened in published.values_list("number", *parts).iterator(
+        chunk_size=20
+    ):
+        ends[number if game_round is None else game_round] = number
         state = _cast_alone(stored)
         events = [Event.load(event) for event in happened if event["kind"] in ("attack", *RENAMINGS)]
         scene = show(ruleset, audience, state, events)
@@ -85,13 +89,14 @@ def courses(fight: Fight, audience: Audience) -> list[Course]:
                 chance = line.chance
                 found[identity_of[line.event.who]].luck.add(hit, None if chance is None else float(chance))
 
-    charted = published.filter(number__in=by_round.keys() & set(_spaced(fight.round - 1, len(found))))
+    rounds = {ends[each]: each for each in _spaced(max(ends, default=0), len(found)) if each in ends}
+    charted = published.filter(number__in=rounds)
     for number, stored in charted.values_list("number", "publication__state").iterator(chunk_size=5):
         for card in show(ruleset, audience, ruleset.load_state(stored)).cards:
             for meter in _meters(card.standing):
                 # An undo may land between the two queries, and bring someone whom the first did not meet.
                 if meter.style != "pips" and (identity := by_round[number].get(card.id, -1)) in found:
-                    found[identity].meters.setdefault(str(meter.label), {})[number] = meter
+                    found[identity].meters.setdefault(str(meter.label), {})[rounds[number]] = meter
     return list(found.values())
 
 

@@ -44,6 +44,8 @@ def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple
 def _told(version: Version, undone: Change) -> Message | None:
     label = _("Declaration")
     match undone.payload:
+        case payloads.Posted(declarations=declarations):
+            label, about = _("Post"), [each.who for each in declarations]
         case payloads.Declared(declarations=declarations):
             about = [each.who for each in declarations]
         case payloads.Withdrawn(who=who) | payloads.Admitted(who=who):

@@ -59,11 +59,11 @@ class Version:
         return published_scene(self.fight, self.publication, audience_of(None, self.fight))
 
 
-def versions_of(fight: Fight, number: int | None = None) -> list[Version]:
-    """Whatever has been published of one round or of all, oldest first, even if it was undone since."""
+def versions_of(fight: Fight, first: int | None = None, last: int | None = None) -> list[Version]:
+    """Whatever has been published of one round, several or all, oldest first, even if it was undone since."""
     publications = Publication.objects.filter(round__fight=fight).select_related("round")
-    if number is not None:
-        publications = publications.filter(round__number=number)
+    if first is not None:
+        publications = publications.filter(round__number__range=(first, first if last is None else last))
     found = []
     for _round, group in groupby(publications.order_by("round__number", "pk"), lambda each: each.round_id):
         own = list(group)

@@ -124,7 +124,7 @@ def test_an_idle_hidden_combatant_changes_no_post():
     def posts(others):
         data = duel([strike("Ada", "Bor")], others=others, options={"order": "initiative"})
         fight = reports(data)
-        closing = closing_post(Recap("The ford", 2, fight[-1].scene))
+        closing = closing_post(Recap("The ford", 2, fight[-1].scene), 1)
         return [*(text(round_post(report, working=True)) for report in fight), text(closing)]
 
     assert posts([spy]) == posts([])
@@ -159,7 +159,7 @@ def test_amendments_and_rulings_are_marked():
 
 def test_the_closing_post_tells_how_everyone_ends():
     scene = reports(duel([strike("Ada", "Bor", HIT, severity=7)]))[1].scene
-    post = text(closing_post(Recap("The ford", 2, scene, "Silence.")))
+    post = text(closing_post(Recap("The ford", 2, scene, "Silence."), 1))
     assert "Silence.\n\n1. Ada strikes at Bor" in post
     assert "The fight ends after 1 round.\nThe last side standing: guards" in post
     assert "• Bor: wounds 7/7 — " in post
@@ -199,6 +199,8 @@ def test_a_declaration_is_a_short_block():
 
 
 def test_a_reminder_names_who_is_missing():
-    post = text(reminder_post("The ford", 3, ["Ada", "Bor"], DEADLINE))
+    scene = reports(duel([], []))[-1].scene
+    post = text(reminder_post("The ford", scene, DEADLINE))
     assert post == "The ford · Round 3\nStill to declare: Ada, Bor\nDeclare by 2027-01-08 20:00 UTC+01:00."
-    assert text(reminder_post("The ford", 3, [], None)).endswith("Everyone has declared.")
+    declared = replace(scene, _declared=frozenset(scene.names))
+    assert text(reminder_post("The ford", declared, None)).endswith("Everyone has declared.")

@@ -6,7 +6,7 @@ from django.urls import reverse
 from characters.access import Viewer
 from characters.models import Campaign, Character, Mount
 from characters.services.sheets import save_mount
-from combat.services import house, paces
+from combat.services import house
 from core.shapes import parse
 from tests.combat.record.games import Page, begin
 
@@ -41,7 +41,7 @@ def edit(game, **changes):
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
 def test_the_reference_has_an_anchor_and_a_contents_link_for_each_section(ruleset):
     game = begin(ruleset)
-    sections = paces.reference(game.fight.ruleset, game.campaign.house)
+    sections = game.fight.ruleset.reference(game.campaign.house)
     keys = {section.key for section in sections}
     origins = [f"rule {part.origin}" for section in sections for part in section.parts]
     gms = Page(game.client.get(reverse("rules", args=[game.campaign.pk])))
