@@ -15,7 +15,7 @@ from combat.api.shapes import AnyHouse, Language, PostFormat, PostLimit, Ruleset
 from combat.services import house
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
-from core.shapes import Title, Whole, Words
+from core.shapes import Flag, Title, Whole, Words
 from web.api.operations import operation
 from web.api.pagination import Page, Paging
 from web.api.shapes import UNCHANGED, Change, Revision, Seen, doc, read
@@ -29,6 +29,7 @@ class Campaign(TypedDict):
     post_format: str
     post_limit: int | None
     time_zone: str
+    allows_challenges: bool
     revision: Revision
 
 
@@ -47,6 +48,7 @@ class CampaignChange(Change):
     post_format: PostFormat = UNCHANGED
     post_limit: Annotated[Whole | None, PostLimit, doc("Null keeps to the forum's usual limit.")] = UNCHANGED
     time_zone: Annotated[Words, AfterValidator(_known_zone), Field(examples=["Europe/Warsaw"])] = UNCHANGED
+    allows_challenges: Flag = UNCHANGED
 
 
 class NewCampaign(CampaignChange):
@@ -70,6 +72,7 @@ def get_campaign(request: TokenRequest, campaign: models.Campaign) -> Campaign:
         post_format=campaign.post_format,
         post_limit=campaign.post_limit,
         time_zone=campaign.time_zone,
+        allows_challenges=campaign.allows_challenges,
         revision=campaigns.revision(campaign),
     )
 

@@ -13,7 +13,7 @@ from combat import models
 from combat.api import scenes
 from combat.api.fights import Fight, card_revisions, get_fight, ids_for, open_round_for
 from combat.api.shapes import AnyDeclaration, Names
-from combat.services import declaring
+from combat.services import declaring, weighing
 from core.shapes import Shape, Title
 from rules.engine import display
 from rules.engine.audience import Card, Scene, known_state
@@ -125,12 +125,12 @@ def preview_declaration(request: TokenRequest, fight: models.Fight, body: AnyDec
     open_round, audience = open_round_for(request, fight)
     declaration = read(fight.ruleset.declaration_shape, body)
     keyed = swapped(declaration, open_round.ids(audience))
-    preview = declaring.preview(request.auth.viewer(fight.campaign), open_round, keyed)
+    preview = weighing.preview(request.auth.viewer(fight.campaign), open_round, keyed)
     actions = [
         PlannedAction(
             text=str(line.wording.text),
             dropped=line.wording.tone == "dropped",
-            odds=_odds(line.odds) if line.odds else None,
+            odds=odds(line.odds) if line.odds else None,
         )
         for line in preview.lines
     ]
@@ -138,12 +138,12 @@ def preview_declaration(request: TokenRequest, fight: models.Fight, body: AnyDec
     return Preview(plan=scenes.words(plan), actions=actions, outlook=scenes.words(preview.outlook))
 
 
-def _odds(odds: display.Odds) -> Odds:
+def odds(exact: display.Odds) -> Odds:
     return Odds(
-        hit=scenes.chance(odds.hit),
-        harm=[Harm(low=low, high=high, chance=scenes.chance(share)) for low, high, share in odds.harm],
-        outcomes=[Outcome(label=str(label), chance=scenes.chance(share)) for label, share in odds.outcomes],
-        assumes=scenes.maybe(odds.assumes),
+        hit=scenes.chance(exact.hit),
+        harm=[Harm(low=low, high=high, chance=scenes.chance(share)) for low, high, share in exact.harm],
+        outcomes=[Outcome(label=str(label), chance=scenes.chance(share)) for label, share in exact.outcomes],
+        assumes=scenes.maybe(exact.assumes),
     )
 
 

@@ -17,8 +17,9 @@ from combat.access import fights_of
 from combat.api import scenes
 from combat.api.shapes import AnyOptions
 from combat.services import fights, lineups, rounds
+from combat.state import agreements
 from combat.state.open_round import OpenRound, audience_of
-from combat.state.payloads import DRAFT, ORDER, declaration_subject, step_subject
+from combat.state.payloads import DRAFT, ORDER, Matter, declaration_subject, step_subject
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
 from core.shapes import Flag, Shape, Title, Whole
@@ -41,13 +42,15 @@ class FightSummary(TypedDict):
     name: str
     ruleset: str
     status: Status
-    round: Annotated[int, doc("The open round. 0 until the fight starts.")]
+    round: Annotated[int, doc("The open round; post by post, the open move. 0 until the fight starts.")]
 
 
 class Revisions(TypedDict, total=False):
     """What to send as `seen`. Players and moderators get only `round`."""
 
-    round: Annotated[str, doc("For repeat, attack, resolve, unlock, admit, and steps that only add.")]
+    round: Annotated[
+        str, doc("For repeat, attack, resolve, unlock, admit, pass, agree, and steps that only add.")
+    ]
     settings: str
     combatants: str
     order: str
@@ -64,9 +67,17 @@ class SecretTest(TypedDict):
     line: scenes.Line
 
 
+class Agreement(TypedDict):
+    to: Matter
+    given: list[str]
+    awaited: list[str]
+
+
 class Fight(FightSummary):
+    game_round: Annotated[int, doc("Differs from `round` only post by post.")]
     round_hours: int | None
     self_publishing: bool
+    players_own: Annotated[bool, doc("Whether its players can end it, and keep their own losses.")]
     paused: bool
     secret_declarations: bool
     show_odds: bool
@@ -76,11 +87,14 @@ class Fight(FightSummary):
     deadline: datetime | None
     fingerprint: Annotated[str | None, doc("SHA-256 of the secret behind the open round's dice.")]
     narration: Annotated[str | None, doc("Of the open round. For GMs only.")]
-    waiting: Annotated[list[str], doc("Who has yet to declare, as far as the caller may know.")]
+    waiting: Annotated[list[str], doc("Who has yet to declare or post, as far as the caller may know.")]
     order: Annotated[list[str], doc("Whose declarations the caller can see, in posting order.")]
     combatants: Annotated[list[scenes.Declarer], doc("Empty until the fight starts: see its set-up.")]
     absent: Annotated[list[str], doc("Who was removed, and can be brought back. For GMs only.")]
     lines: Annotated[list[scenes.Line], doc("The GM's steps so far in the open round.")]
+    incoming: Annotated[list[scenes.Line], doc("Post by post: the blows that wait, oldest first.")]
+    decided: Annotated[bool, doc("At most one side is left fighting, and no blow waits.")]
+    agreements: Annotated[list[Agreement], doc("What its players have proposed to each other.")]
     secret_tests: Annotated[list[SecretTest], doc("Those not yet shown, newest first. For GMs only.")]
     revisions: Revisions
 
@@ -100,6 +114,7 @@ class FightChange(Change):
     name: Title = UNCHANGED
     round_hours: Annotated[Whole | None, limits_of(models.Fight, "round_hours")] = UNCHANGED
     self_publishing: Flag = UNCHANGED
+    players_own: Flag = UNCHANGED
     secret_declarations: Flag = UNCHANGED
     show_odds: Flag = UNCHANGED
     notes: Annotated[str, limits_of(models.Fight, "notes"), Printable] = UNCHANGED
@@ -170,6 +185,8 @@ def get_fight(request: TokenRequest, fight: models.Fight) -> Fight:
         **summary(fight),
         "round_hours": fight.round_hours,
         "self_publishing": fight.self_publishing,
+        "players_own": fight.players_own,
+        "game_round": open_round.game_round if open_round else 0,
         "paused": fight.paused,
         "secret_declarations": fight.secret_declarations,
         "show_odds": fight.show_odds,
@@ -184,6 +201,9 @@ def get_fight(request: TokenRequest, fight: models.Fight) -> Fight:
         "combatants": [],
         "absent": [],
         "lines": [],
+        "incoming": [],
+        "decided": False,
+        "agreements": [],
         "secret_tests": [],
         "revisions": {},
     }
@@ -203,6 +223,13 @@ def _add_round(shown: Fight, open_round: OpenRound, audience: Audience) -> None:
     shown["order"] = [scene.names[declaration.who] for declaration in scene.declarations]
     shown["absent"] = [one.name for one in scene.absent]
     shown["lines"] = [scenes.line(line) for line in scene.lines]
+    shown["incoming"], shown["decided"] = [scenes.line(line) for line in scene.incoming], scene.decided
+    shown["agreements"] = [
+        Agreement(
+            to=to, given=[scene.names[who] for who in given], awaited=[scene.names[who] for who in awaited]
+        )
+        for to, given, awaited in agreements.proposed(open_round)
+    ]
     shown["secret_tests"] = [
         SecretTest(who=line.who, round=test.round, number=test.number, line=scenes.line(line))
         for test, line in scene.secret_tests

@@ -1,7 +1,7 @@
 """Routes for a fight's history and undo (GMs only), and for its public record of dice and rulings."""
 
 from datetime import datetime
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal, NotRequired, cast
 
 from django.http import Http404
 from typing_extensions import TypedDict
@@ -107,6 +107,9 @@ class DiceRecord(TypedDict):
     round: int
     secret: str
     fingerprint: str
+    links: NotRequired[
+        Annotated[int, doc("Post by post: how often the secret is hashed to give the fingerprint.")]
+    ]
     replaces: Annotated[str, doc("The fingerprint that was first announced, if it was given up.")]
     rolls: list[RecordedRoll]
 

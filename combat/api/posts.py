@@ -19,11 +19,11 @@ from combat.state.open_round import OpenRound
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
 from core.shapes import Shape
-from rules.engine.state import MAX_ROUNDS
+from rules.engine.state import MAX_MOVES
 from web.api.operations import operation
 from web.api.shapes import UNCHANGED, doc
 
-RoundNumber = Annotated[int, Field(ge=0, le=MAX_ROUNDS + 1)]
+RoundNumber = Annotated[int, Field(ge=0, le=MAX_MOVES + 1)]
 
 
 class Post(TypedDict):
@@ -51,7 +51,7 @@ class RoundStyle(Style):
 
 class FightStyle(RoundStyle):
     first: RoundNumber = 0
-    last: RoundNumber = MAX_ROUNDS + 1
+    last: RoundNumber = MAX_MOVES + 1
 
 
 @operation(HasRole)
@@ -86,10 +86,13 @@ def get_reminder_post(request: TokenRequest, fight: models.Fight, query: Style) 
 
 @operation(IsGMOrPlayer)
 def get_declaration_post(request: TokenRequest, fight: models.Fight, key: str, query: Style) -> Post:
-    """The out-of-character block that goes under a player's prose."""
+    """The out-of-character block that goes under a player's prose. Post by post, their latest."""
     open_round, audience = open_round_for(request, fight)
     card = own_card(open_round.scene(audience), key)
-    return query.write(fight.campaign, recaps.declaration(open_round, card))
+    block = recaps.post_of(open_round, card.id) if fight.by_posts else recaps.declaration(open_round, card)
+    if block is None:
+        raise Http404
+    return query.write(fight.campaign, block)
 
 
 @operation(IsGMOrPlayer)

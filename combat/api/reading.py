@@ -9,7 +9,6 @@ from characters.api.permissions import HasRole
 from combat import models
 from combat.api.fights import open_round_for
 from combat.record import statistics
-from combat.services import paces
 from rules.engine.display import Origin, Paragraph, RuleSection, RuleTable
 from web.api.operations import operation
 from web.api.pagination import Page, Paging
@@ -47,7 +46,7 @@ class Course(TypedDict):
 def list_rules(request: TokenRequest, fight: models.Fight, query: Paging) -> Page[Rule]:
     """The rules reference, with the house figures that the fight began with."""
     open_round, _audience = open_round_for(request, fight)
-    return query.page(request, paces.reference(fight.ruleset, open_round.opening_state.house), _rule)
+    return query.page(request, fight.ruleset.reference(open_round.opening_state.house), _rule)
 
 
 @operation(HasRole)

@@ -26,7 +26,7 @@ from web.api.shapes import Revision, Seen, doc
 
 
 class RoundSummary(TypedDict):
-    number: Annotated[int, doc("0 is the opening.")]
+    number: Annotated[int, doc("0 is the opening. Post by post, it counts moves.")]
     published: datetime
     amended: bool
     imported: bool
@@ -37,6 +37,7 @@ class RoundSummary(TypedDict):
 
 
 class Round(RoundSummary):
+    game_round: Annotated[int, doc("Differs from `number` only post by post.")]
     notices: list[str]
     lines: list[scenes.Line]
     combatants: Annotated[list[scenes.Combatant], doc("As they stood after the round.")]
@@ -105,6 +106,7 @@ def get_round(request: TokenRequest, fight: models.Fight, number: int) -> Round:
     )
     return {
         **_summary(fight, played),
+        "game_round": scene.caption.round,
         "notices": scenes.words(recaps.notices(played, played.publication, scene)),
         "lines": [scenes.line(line) for line in scene.lines],
         "combatants": [scenes.combatant(card) for card in scene.cards],
@@ -138,15 +140,17 @@ def narrate(
     return get_narration(request, fight, number)
 
 
+def loss(each: ending.Keepable) -> Loss:
+    return Loss(
+        key=each.key, character=each.character.pk, name=each.character.name, text=str(each.loss.label)
+    )
+
+
 @operation(IsGM)
 def get_losses(request: TokenRequest, fight: models.Fight) -> Losses:
     """The wounds and losses that could stay on the sheets if the fight ended now."""
     open_round = OpenRound(started(fight))
-    losses = [
-        Loss(key=each.key, character=each.character.pk, name=each.character.name, text=str(each.loss.label))
-        for each in ending.keepable(open_round)
-    ]
-    return Losses(losses=losses, revision=open_round.revision(DRAFT))
+    return Losses(losses=list(map(loss, ending.keepable(open_round))), revision=open_round.revision(DRAFT))
 
 
 @operation(IsGM, current=get_losses)

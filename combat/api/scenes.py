@@ -12,6 +12,7 @@ from rules.engine import audience, display
 from rules.engine.audience import UNSEEN, Scene
 from rules.engine.references import swapped
 from rules.engine.state import Secrecy
+from rules.engine.turns import Turn
 from web.api.shapes import doc
 
 Unseen = Annotated[str | None, doc("Null for nobody, or for someone unseen.")]
@@ -58,6 +59,8 @@ class Declarer(Combatant):
     declared: Annotated[bool | None, doc("Null where the caller may not know.")]
     declaration: AnyDeclaration | None
     plan: Annotated[list[str], doc("The declaration in words.")]
+    turn: Annotated[Turn, doc("Post by post. `held` wrote the last post, so an opponent posts next.")]
+    missed: Annotated[int, doc("Posts in a row for which they were passed over.")]
     revisions: Annotated[
         dict[str, str],
         doc("What to send as `seen`: under `declaration` and, for GMs, under each kind of step."),
@@ -150,6 +153,8 @@ def declarer(scene: Scene, card: audience.Card, revisions: dict[str, str]) -> De
         "declared": card.declared,
         "declaration": declaration,
         "plan": words(card.plan),
+        "turn": card.turn,
+        "missed": card.missed,
         "revisions": revisions,
     }
 

@@ -22,6 +22,10 @@ AnyHouse = Annotated[dict[str, Any], by_ruleset(lambda ruleset: [ruleset.sheet_s
 AnyOptions = Annotated[dict[str, Any], by_ruleset(lambda ruleset: [ruleset.options_shape])]
 AnyStart = Annotated[dict[str, Any], by_ruleset(lambda ruleset: [ruleset.start_shape])]
 AnyDeclaration = Annotated[dict[str, Any], by_ruleset(lambda ruleset: [ruleset.declaration_shape])]
+AnyAnswer = Annotated[
+    dict[str, Any],
+    by_ruleset(lambda ruleset: [ruleset.post_rules.answer_shape] if ruleset.post_rules else []),
+]
 AnyStep = Annotated[dict[str, Any], by_ruleset(lambda ruleset: ruleset.step_shapes.values())]
 AnyRuling = Annotated[dict[str, Any], by_ruleset(lambda ruleset: [ruleset.ruling_shape])]
 Names = Annotated[tuple[Title, ...], Field(max_length=MAX_COMBATANTS)]

@@ -8,6 +8,7 @@ from combat.api import (
     campaigns,
     declarations,
     drafts,
+    duels,
     fights,
     files,
     forecasts,
@@ -16,11 +17,13 @@ from combat.api import (
     reading,
     rounds,
     setups,
+    sittings,
 )
 from web.api.views import resource
 
 of_campaign = partial(resource, find_campaign)
 of_fight = partial(resource, fights.find_fight)
+of_challenge = partial(resource, duels.find_challenge)
 
 campaign = [
     path(
@@ -39,6 +42,8 @@ campaign = [
     path("fights/", of_campaign(get=fights.list_fights, post=fights.create_fight), name="fights"),
     path("scripts/", of_campaign(post=files.import_script), name="scripts"),
     path("setups/", of_campaign(get=setups.list_saved_setups), name="saved_setups"),
+    path("rivals/", of_campaign(get=duels.list_rivals), name="rivals"),
+    path("challenges/", of_campaign(get=duels.list_challenges, post=duels.send_challenge), name="challenges"),
 ]
 
 fight = [
@@ -62,6 +67,20 @@ fight = [
     path("declarations/attack/", of_fight(post=declarations.declare_attack), name="attack"),
     path("declarations/withdraw/", of_fight(post=declarations.withdraw_declaration), name="withdraw"),
     path("declarations/order/", of_fight(post=declarations.order_declarations), name="order"),
+    path("combatants/<slug:key>/sitting/", of_fight(get=sittings.get_sitting), name="sitting"),
+    path("answers/", of_fight(post=sittings.answer_blows), name="answers"),
+    path("answers/preview/", of_fight(post=sittings.preview_answers), name="preview_answers"),
+    path("posts/", of_fight(post=sittings.send_post), name="posts"),
+    path("posts/link/", of_fight(post=sittings.link_post), name="link_post"),
+    path("pass/", of_fight(post=sittings.pass_over), name="pass_over"),
+    path("disputes/", of_fight(get=sittings.list_disputes, post=sittings.dispute_blow), name="disputes"),
+    path("disputes/accept/", of_fight(post=sittings.accept_dispute), name="accept_dispute"),
+    path("disputes/withdraw/", of_fight(post=sittings.withdraw_dispute), name="withdraw_dispute"),
+    path("disputes/decide/", of_fight(post=sittings.decide_dispute), name="decide_dispute"),
+    path("yield/", of_fight(post=duels.give_up), name="give_up"),
+    path("claim/", of_fight(post=duels.claim_fight), name="claim"),
+    path("agree/", of_fight(post=duels.agree), name="agree"),
+    path("keep/", of_fight(get=duels.list_unkept, post=duels.keep_losses), name="keep"),
     path("reminder/", of_fight(get=posts.get_reminder_post), name="reminder"),
     path("resolve/", of_fight(post=drafts.resolve_round), name="resolve"),
     path("unlock/", of_fight(post=drafts.unlock_round), name="unlock"),
@@ -108,5 +127,11 @@ urlpatterns = [
         resource(setups.find_saved_setup, delete=setups.delete_saved_setup),
         name="saved_setup",
     ),
+    path(
+        "challenges/<int:id>/",
+        of_challenge(get=duels.get_challenge, put=duels.counter_challenge, delete=duels.decline_challenge),
+        name="challenge",
+    ),
+    path("challenges/<int:id>/accept/", of_challenge(post=duels.accept_challenge), name="accept_challenge"),
     path("fights/<int:id>/", include(fight)),
 ]

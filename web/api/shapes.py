@@ -33,7 +33,7 @@ def limits_of(model: type[Model], name: str) -> Any:
     return Field(max_length=field.max_length, ge=ends.get("min_value"), le=ends.get("max_value"))
 
 
-def read(shape: type[S], data: object, *where: str) -> S:
+def read(shape: type[S], data: object, *where: str | int) -> S:
     with within(*where):
         return parse(shape, data)
 
