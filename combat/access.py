@@ -10,8 +10,9 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from characters.access import Viewer, signed_in, working_link
-from characters.models import Role
+from characters.models import Link, Role
 from combat.models import Fight, Sheetless
+from rules.engine.state import Combatant
 from web.views import View
 
 
@@ -75,3 +76,8 @@ def fight_url(viewer: Viewer, fight: Fight, name: str, *args: object) -> str:
         return reverse(name, args=[fight.pk, *args])
     own = [] if viewer.role == Role.SPECTATOR else [fight.pk]
     return reverse(f"{viewer.role}:{name}", args=[viewer.link.token, *own, *args])
+
+
+def player_of(fight: Fight, combatant: Combatant) -> Link | None:
+    players = fight.campaign.links.working()
+    return None if combatant.npc else players.filter(characters__key=combatant.character).first()

@@ -1,6 +1,6 @@
 """The form on which the blows that wait on someone are answered: `combat/answers.html`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from characters.access import Viewer
 from combat.access import fight_url
-from combat.services import weighing
+from combat.services import posting, weighing
 from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal
 from core.messages import gettext_lazy as _
@@ -39,6 +39,8 @@ class Blow:
     fine_points: list[BoundField]
     words: list[BoundField]
     fell_back: bool  # what was asked for cannot be paid
+    dispute_url: str  # to raise a dispute or to withdraw it; empty for a GM, who rules instead
+    seen: str
 
     @property
     def unfolded(self) -> bool:
@@ -60,7 +62,7 @@ class AnswersForm(forms.Form):
         open_round: OpenRound,
         who: str,
         data: QueryDict | None = None,
-        start: Sequence[BlowAnswer] = (),
+        start: Sequence[Mapping[str, Any]] = (),
     ) -> None:
         self.viewer, self.open_round, self.who = viewer, open_round, who
         self.rules, state = waiting.rules_of(open_round.ruleset), open_round.state
@@ -108,8 +110,13 @@ class AnswersForm(forms.Form):
         given = [answer.model_copy(update=unsaid) for answer in self.answers]
         return list(map(self._blow, weighing.incoming(self.viewer, self.open_round, self.who, given)))
 
+    @cached_property
+    def _seen(self) -> str:
+        return posting.revision(self.open_round, self.viewer, self.who)
+
     def _blow(self, incoming: weighing.Incoming) -> Blow:
         place, chosen = incoming.place, incoming.chosen
+        page = "withdraw_dispute" if incoming.is_disputed else "dispute"
         options = [Option(self._value(way.offer.action), way, way is chosen) for way in incoming.ways]
         return Blow(
             incoming,
@@ -119,6 +126,10 @@ class AnswersForm(forms.Form):
             [self[f"{place}-{choice.key}"] for choice in self._fine],
             [self[f"{place}-{choice.key}"] for choice in self._words],
             fell_back=chosen is not None and chosen.offer != self._offer(place),
+            dispute_url=""
+            if self.viewer.is_gm
+            else fight_url(self.viewer, self.open_round.fight, page, self.who, place),
+            seen=self._seen,
         )
 
     def _value(self, action: dict[str, Any]) -> str:
@@ -136,10 +147,9 @@ class AnswersForm(forms.Form):
                 entered[choice.key] = int(value) if value.isdecimal() else value
         return parse(self.rules.answer_shape, entered)
 
-    def _entered(self, answers: Sequence[BlowAnswer]) -> Iterator[tuple[str, str]]:
+    def _entered(self, answers: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
         offered = next(iter(self._offers.values())).action
-        for place, answer in enumerate(answers, 1):
-            given = answer.dump()
+        for place, given in enumerate(answers, 1):
             yield f"{place}-way", self._value({key: given[key] for key in offered})
             for choice in (*self._fine, *self._words):
                 if given[choice.key] is not None:

@@ -1,4 +1,4 @@
-"""A referee's decision on a dispute."""
+"""A defender's dispute, and a referee's decision on it."""
 
 from typing import Any
 
@@ -9,19 +9,11 @@ from combat.record.disputes import Case
 from core.messages import gettext_lazy as _
 from core.shapes import parse
 from rules.engine.declarations import Dispute
+from rules.engine.display import Claims
 from web.translation import lazy_text
 
 
-class DecisionForm(forms.Form):
-    verdict = forms.ChoiceField(
-        label=lazy_text(_("Your decision")),
-        choices={
-            "uphold": lazy_text(_("Uphold the attacker's claims")),
-            "grant": lazy_text(_("Grant the defender's request")),
-            "terms": lazy_text(_("Set other terms")),
-        },
-        widget=forms.RadioSelect,
-    )
+class DisputeForm(forms.Form):
     modifiers = forms.MultipleChoiceField(
         label=lazy_text(_("Strike out")), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -32,20 +24,38 @@ class DecisionForm(forms.Form):
         label=lazy_text(_("Reason")), help_text=lazy_text(_("The post shows it.")), max_length=300
     )
 
-    def __init__(self, case: Case, data: QueryDict | None) -> None:
-        super().__init__(data, initial={"severity": case.claims.severity.value})
-        self.case = case
-        options = {"modifiers": case.claims.modifiers, "severity": case.claims.severity.options}
-        for name, labels in options.items():
+    def __init__(self, claims: Claims, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"severity": claims.severity.value})
+        for name, labels in (("modifiers", claims.modifiers), ("severity", claims.severity.options)):
             field: Any = self.fields[name]
             field.choices = [(value, str(label)) for value, label in labels.items()]
+        if not claims.modifiers:
+            del self.fields["modifiers"]
 
     @property
     def terms(self) -> Dispute:
-        given = self.cleaned_data
-        struck = {
-            "uphold": {},
-            "grant": self.case.asked.dump(),
-            "terms": {"modifiers": given["modifiers"], "severity": given["severity"]},
-        }[given["verdict"]]
-        return parse(Dispute, {**struck, "reason": given["reason"]})
+        return parse(Dispute, {name: value for name, value in self.cleaned_data.items() if name != "verdict"})
+
+
+class DecisionForm(DisputeForm):
+    verdict = forms.ChoiceField(
+        label=lazy_text(_("Your decision")),
+        choices={
+            "uphold": lazy_text(_("Uphold the attacker's claims")),
+            "grant": lazy_text(_("Grant the defender's request")),
+            "terms": lazy_text(_("Set other terms")),
+        },
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, case: Case, data: QueryDict | None) -> None:
+        super().__init__(case.claims, data)
+        self.case = case
+
+    @property
+    def terms(self) -> Dispute:
+        entered = super().terms
+        struck = {"uphold": Dispute(), "grant": self.case.asked, "terms": entered}[
+            self.cleaned_data["verdict"]
+        ]
+        return struck.model_copy(update={"reason": entered.reason})

@@ -5,10 +5,13 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
+from django import forms
 from django.core.signing import BadSignature, Signer
 from django.http import QueryDict
 
-from combat.state.open_round import OpenRound
+from characters.access import Viewer
+from combat.forms.answers import AnswersForm
+from combat.state.open_round import OpenRound, audience_of
 from core.errors import Refusal
 from core.messages import Message, verbatim
 from core.messages import gettext_lazy as _
@@ -79,16 +82,17 @@ class ActionForm(ShapeForm):
 
 
 class DeclarationForm:
-    """One form for each action, under a prefix of its own, and one for the rest of the declaration."""
+    """One form for each action, under a prefix of its own, one for any answers, and one for the rest."""
 
     def __init__(
         self,
+        viewer: Viewer,
         open_round: OpenRound,
-        audience: Audience,
         combatant: Combatant,
         data: QueryDict | None = None,
         start: Mapping[str, Any] | None = None,
     ) -> None:
+        audience = audience_of(viewer, open_round.fight)
         self.ruleset, self.for_gm, self.who = open_round.ruleset, audience.is_gm, combatant.id
         self.picks = picks_for(open_round, audience, combatant)
         self._known = known_state(audience, open_round.state).combatants
@@ -97,9 +101,20 @@ class DeclarationForm:
             start = next((each.dump() for each in declared if each.who == self.who), None)
         self._stored = {action["id"]: action for action in (start or {}).get("actions", ())}
         shape = self.ruleset.declaration_shape
+        # A player's post is published here first, so it has no place on the forum yet.
+        fixed = {"link": ""} if open_round.by_posts and not self.for_gm else {}
         self.rest = ShapeForm(
-            shape, data, start=start, picks=self.picks, for_gm=self.for_gm, partial=True, prefix=combatant.id
+            shape,
+            data,
+            start=start,
+            fixed=fixed,
+            picks=self.picks,
+            for_gm=self.for_gm,
+            partial=True,
+            prefix=combatant.id,
         )
+        given = (start or {}).get("answers", ())
+        self.answers = AnswersForm(viewer, open_round, self.who, data, given) if open_round.by_posts else None
         if data is None:
             self.actions = [self.action(action) for action in (start or {}).get("actions", ())]
         else:
@@ -148,9 +163,13 @@ class DeclarationForm:
             kept = {}
         return self.action({**shown, **kept, **action}, data, prefix)
 
+    @property
+    def _forms(self) -> list[forms.Form]:
+        return [*([] if self.answers is None else [self.answers]), *self.actions, self.rest]
+
     def read(self) -> Declaration | None:
         """The declaration, or None with the errors on the forms."""
-        if not all([form.is_valid() for form in (self.rest, *self.actions)]):  # noqa: C419 - validate every one
+        if not all([form.is_valid() for form in self._forms]):  # noqa: C419 - validate every one
             return None
         # New actions get ids above all those in use, so that none is mistaken for a stored action.
         spare = max([MAX_ACTIONS, *(form.fixed["id"] or 0 for form in self.actions)]) + 1
@@ -159,6 +178,8 @@ class DeclarationForm:
             for place, form in enumerate(self.actions)
         ]
         entered = {**self.rest.values, "who": self.who, "actions": actions}
+        if self.answers is not None:
+            entered["answers"] = self.answers.answers
         try:
             declaration = parse(self.ruleset.declaration_shape, entered)
             for where, who in references(declaration):
@@ -171,7 +192,7 @@ class DeclarationForm:
 
     def forgive(self) -> None:
         """Show no errors: the form has not been sent yet."""
-        for form in (self.rest, *self.actions):
+        for form in self._forms:
             form.errors.clear()
 
     def refuse(self, refusal: Refusal) -> None:
@@ -179,14 +200,11 @@ class DeclarationForm:
             match problem.where:
                 case ("actions", int(index), *_rest) if index < len(self.actions):
                     self.actions[index].refuse(Refusal.of([problem]), skip=2)
+                case ("answers", _index, _key) if self.answers is not None:
+                    self.answers.refuse(Refusal.of([problem]))
                 case _:
                     self.rest.refuse(Refusal.of([problem]))
 
     @property
     def problems(self) -> list[str]:
-        return [
-            str(error)
-            for form in (*self.actions, self.rest)
-            for errors in form.errors.values()
-            for error in errors
-        ]
+        return [str(error) for form in self._forms for errors in form.errors.values() for error in errors]

@@ -64,7 +64,7 @@ class CampaignForm(EditForm[Campaign]):
 
     class Meta:
         model = Campaign
-        fields = ["name", "language", "post_format", "post_limit", "time_zone"]
+        fields = ["name", "language", "post_format", "post_limit", "time_zone", "allows_challenges"]
 
 
 class NewCampaignForm(CampaignForm):
@@ -101,6 +101,7 @@ class FightSettingsForm(EditForm[Fight]):
             "deadline",
             "round_hours",
             "self_publishing",
+            "players_own",
             "secret_declarations",
             "show_odds",
             "notes",

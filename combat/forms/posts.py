@@ -8,6 +8,7 @@ from django.http import QueryDict
 from characters.models import Campaign
 from combat.forums import FORMATS
 from combat.models import Fight
+from combat.record import captions
 from core.messages import LANGUAGES
 from core.messages import gettext_lazy as _
 from web.translation import lazy_text
@@ -15,10 +16,6 @@ from web.translation import lazy_text
 
 def format_choices() -> list[tuple[str, str]]:
     return [(key, str(markup.label)) for key, markup in FORMATS.items()]
-
-
-def round_title(number: int) -> str:
-    return str(_("Round {number}", number=number) if number else _("Opening"))
 
 
 class PostForm(forms.Form):
@@ -55,7 +52,7 @@ class ExportForm(RoundPostForm):
     field_order = ["first", "last", *RoundPostForm.field_order]
 
     def __init__(self, fight: Fight, query: QueryDict, **defaults: Any) -> None:
-        posts = [(number, round_title(number)) for number in range(fight.round)]
+        posts = [(number, str(title)) for number, title in captions.titles(fight).items()]
         if fight.finished:
             posts.append((fight.round, str(_("Closing summary"))))
         super().__init__(fight.campaign, query, first=0, last=posts[-1][0], **defaults)

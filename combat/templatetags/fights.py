@@ -8,6 +8,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from combat.forums import preview
 from combat.forums.document import Document, Narration
+from combat.forums.phrases import move_name
+from combat.models import Fight
 from core.messages import Message, Name, current_language
 from rules.engine.display import Faces, Meter, Odds
 
@@ -27,6 +29,10 @@ def _drawn(part: object) -> str:
         dice = "+".join(f'<span class="die d{part.sides}">{face}</span>' for face in part.faces)
         return f"({dice})" if len(part.faces) > 1 else dice
     return f"<b>{escape(part)}</b>" if isinstance(part, Name) else escape(str(part))
+
+
+register.filter("title_of", Fight.title_of)
+register.filter(move_name)
 
 
 @register.filter

@@ -1,6 +1,20 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from combat.views import campaigns, declaring, ending, players, rounds, setup, sitting, steps, tracker
+from combat.views import (
+    agreeing,
+    campaigns,
+    challenges,
+    deciding,
+    declaring,
+    ending,
+    players,
+    posts,
+    rounds,
+    setup,
+    sitting,
+    steps,
+    tracker,
+)
 
 # Under the GM's own sign-in and under a player's link alike.
 playing = [
@@ -10,6 +24,9 @@ playing = [
     path("declare/<slug:key>/preview/", declaring.preview, name="preview"),
     path("declare/<slug:key>/withdraw/", declaring.withdraw, name="withdraw"),
     path("declare/<slug:key>/weigh/", sitting.weigh, name="weigh"),
+    path("declare/<slug:key>/link/", sitting.link_post, name="link_post"),
+    path("posts/<int:number>/", posts.round_panel, name="post_panel"),
+    path("keep/", agreeing.keep, name="keep"),
     path("answer/", steps.answer, name="answer"),
 ]
 
@@ -27,8 +44,11 @@ of_fight = [
     path("start/", setup.start, name="start"),
     path("delete/", setup.delete, name="delete_fight"),
     path("orders/", declaring.orders, name="orders"),
+    path("pass/", sitting.pass_over, name="pass_over"),
     path("order/", declaring.reorder, name="reorder"),
     path("combatants/<slug:key>/", steps.combatant, name="combatant"),
+    path("combatants/<slug:key>/post/", sitting.latest_post, name="latest_post"),
+    path("combatants/<slug:key>/player/", tracker.players_page, name="players_page"),
     path("combatants/<slug:key>/admit/", rounds.admit, name="admit"),
     path("combatants/<slug:key>/correction/", steps.correct, name="correct"),
     path("combatants/<slug:key>/steps/<slug:kind>/", steps.step, name="step"),
@@ -43,9 +63,25 @@ of_fight = [
     path("end/", ending.end, name="end"),
 ]
 
+of_players_fight = [
+    path("", players.fight, name="fight"),
+    *playing,
+    path("sitting/<slug:key>/", sitting.sitting, name="sitting"),
+    path("disputes/<slug:key>/<int:blow>/", deciding.dispute, name="dispute"),
+    path("disputes/<slug:key>/<int:blow>/accept/", deciding.accept, name="accept_dispute"),
+    path("disputes/<slug:key>/<int:blow>/withdraw/", deciding.withdraw, name="withdraw_dispute"),
+    path("yield/", agreeing.give_up, name="give_up"),
+    path("claim/", agreeing.claim, name="claim"),
+    path("agree/", agreeing.agree, name="agree"),
+]
+
 of_player: list[URLPattern | URLResolver] = [
     path("", players.home, name="home"),
-    path("fights/<int:fight_id>/", include([path("", players.fight, name="fight"), *playing])),
+    path("fights/<int:fight_id>/", include(of_players_fight)),
+    path("challenges/", challenges.news, name="challenge_news"),
+    path("challenges/new/", challenges.new, name="new_challenge"),
+    path("challenges/<int:pk>/", challenges.reply, name="reply_to_challenge"),
+    path("challenges/<int:pk>/terms/", challenges.counter, name="counter_challenge"),
 ]
 of_spectator = [path("", tracker.watch, name="home"), path("stream/", tracker.stream, name="stream")]
 

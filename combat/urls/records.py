@@ -28,7 +28,6 @@ public = [
 
 urlpatterns = [
     path("fights/<int:fight_id>/", include(of_fight)),
-    path("fights/<int:fight_id>/posts/<int:number>/", posts.round_panel, name="post_panel"),
     path("characters/<int:pk>/post/", posts.sheet, name="sheet_post"),
     path("p/<slug:token>/sheets/<int:pk>/post/", posts.players_sheet, name="player_sheet_post"),
     path("m/<slug:token>/", include((moderator, "moderator"))),

@@ -18,7 +18,9 @@ from characters.models import Campaign, Proposal
 from characters.services.campaigns import create_campaign, delete_campaign, revision, update_campaign
 from combat.forms.fights import CampaignForm, NewCampaignForm, NewFightForm
 from combat.models import Fight
-from combat.services import fights, lineups, paces, samples
+from combat.record import disputes
+from combat.services import fights, lineups, samples
+from combat.state.lineup import Lineup
 from combat.state.open_round import OpenRound
 from combat.views.deciding import open_disputes
 from core.collation import by_name
@@ -36,13 +38,21 @@ class InboxRow(NamedTuple):
     fight: Fight
     open_round: OpenRound
     cards: list[Card]
-    ready: bool
+    ready: bool  # for the GM
+    disputed: bool = False
 
 
 def _inbox_row(fight: Fight) -> InboxRow:
     open_round = OpenRound(fight)
-    cards = [card for card in open_round.scene(GM).cards if not card.npc and (card.awaited or card.declared)]
-    return InboxRow(fight, open_round, cards, ready=not any(card.awaited for card in cards))
+    scene = open_round.scene(GM)
+    cards = [card for card in scene.cards if not card.npc and (card.awaited or card.declared)]
+    if not scene.by_posts:
+        return InboxRow(
+            fight, open_round, cards, not any(card.awaited for card in cards) and not fight.players_own
+        )
+    disputed = bool(disputes.open_in(open_round, GM))
+    own_turn = not fight.players_own if scene.decided else any(card.npc for card in scene.awaited)
+    return InboxRow(fight, open_round, [] if scene.decided else cards, own_turn or disputed, disputed)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -95,11 +105,11 @@ def campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         saved = form.cleaned_data.get("setup")
         try:
             viewer = Viewer.as_gm(campaign, signed_in(request))
-            setup = saved.setup if saved else paces.first_offered(RULESETS[campaign.ruleset])
+            setup = saved.setup if saved else Lineup(options=RULESETS[campaign.ruleset].first_offered).dump()
             return redirect(fights.create(viewer, form.cleaned_data["name"], setup))
         except Refusal as refusal:
             refuse(refusal, form)
-    listed = list(campaign.fights.defer("setup", "notes", "closing"))
+    listed = list(campaign.fights.defer("notes", "closing"))
     context = {
         "campaign": campaign,
         "form": form,

@@ -13,14 +13,14 @@ from combat.access import fight_url, started
 from combat.forms.declaring import DeclarationForm
 from combat.models import Fight
 from combat.record import recaps
-from combat.services import declaring
+from combat.services import declaring, weighing
 from combat.state.open_round import OpenRound, audience_of
 from combat.state.payloads import ORDER, declaration_subject
 from combat.views.replies import combatant_or_404, dialog, done, is_htmx, one_click, seen, show_dialog
 from core.errors import Refusal, Stale
 from core.messages import Message
 from core.messages import gettext_lazy as _
-from rules.engine.audience import GM, known_state
+from rules.engine.audience import GM, Card, known_state
 from rules.engine.state import Combatant
 from web.views import posted, status_of
 
@@ -28,15 +28,17 @@ from web.views import posted, status_of
 @started
 def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     open_round = OpenRound(fight)
-    combatant, audience = combatant_or_404(open_round, viewer, key), audience_of(viewer, fight)
+    combatant = combatant_or_404(open_round, viewer, key)
+    if open_round.by_posts and not viewer.is_gm:
+        raise Http404  # They have a sitting instead.
     if request.method != "POST":
         return _editor(request, viewer, open_round, combatant)
-    form, refusal = DeclarationForm(open_round, audience, combatant, request.POST), None
+    form, refusal = DeclarationForm(viewer, open_round, combatant, request.POST), None
     if "redraw" in request.POST:  # The fight has changed under an editor that is half filled in.
         form.forgive()
     elif declaration := form.read():
         try:
-            also = _posted_ids(request, "also", open_round, viewer)
+            also = posted_ids(request, "also", open_round, viewer)
             declaring.declare(viewer, fight, declaration, seen(request), also)
         except Refusal as error:
             refusal = error
@@ -48,13 +50,41 @@ def declare(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> Htt
     return _editor(request, viewer, open_round, combatant, form, refusal)
 
 
-def _posted_ids(request: HttpRequest, name: str, open_round: OpenRound, viewer: Viewer) -> list[str]:
+def posted_ids(request: HttpRequest, name: str, open_round: OpenRound, viewer: Viewer) -> list[str]:
     """The combatants in a posted field. An old page may list one whose joining has since been undone."""
     known = known_state(audience_of(viewer, open_round.fight), open_round.state).combatants
     ids = [who for who in request.POST.getlist(name) if who]
     if not all(who in known for who in ids):
         raise Stale(_("Someone whom you chose is no longer in the fight. Check this and send it again."))
     return ids
+
+
+def planning(
+    request: HttpRequest,
+    viewer: Viewer,
+    open_round: OpenRound,
+    card: Card,
+    page: str,
+    entered: DeclarationForm | None = None,
+) -> dict[str, Any]:
+    """What `combat/declaration.html` needs to put a plan together, for a form that is sent to `page`."""
+    fight, who, repeating = open_round.fight, card.id, "again" in request.GET
+    declared = card.declaration if page == "declare" else None
+    again = None if declared else declaring.last_again(open_round, audience_of(viewer, fight), who)
+    start = again if repeating else declared
+    pages = {"declare": page, **{name: name for name in ("new_action", "preview", "withdraw")}}
+    return {
+        "card": card,
+        "form": entered
+        or DeclarationForm(
+            viewer, open_round, open_round.state.combatants[who], start=start.dump() if start else None
+        ),
+        "edited": entered or repeating,
+        "can_repeat": again and again.actions and not repeating,
+        "offers": list(enumerate(open_round.ruleset.offers(open_round.state, who))),
+        "urls": {name: fight_url(viewer, fight, each, who) for name, each in pages.items()},
+        "target": "#dialog" if viewer.is_gm else f"#editor-{who}",
+    }
 
 
 def _editor(
@@ -65,32 +95,24 @@ def _editor(
     refused: DeclarationForm | None = None,
     refusal: Refusal | None = None,
 ) -> HttpResponse:
-    fight, who, ruleset = open_round.fight, combatant.id, open_round.ruleset
+    fight, who = open_round.fight, combatant.id
     audience = audience_of(viewer, fight)
     cards = open_round.scene(audience).cards
     card = next(card for card in cards if card.id == who)
-    again = None if card.declared else declaring.last_again(open_round, audience, who)
-    start = again if "again" in request.GET else card.declaration
     revision = open_round.revision(declaration_subject(who))
-    context: dict[str, Any] = {
-        "card": card,
-        "form": refused
-        or DeclarationForm(open_round, audience, combatant, start=start.dump() if start else None),
-        "edited": refused or "again" in request.GET,
-        "can_repeat": again and again.actions and "again" not in request.GET,
-        "offers": list(enumerate(ruleset.offers(open_round.state, who))),
-        "seen": (seen(request) or revision) if refused and not isinstance(refusal, Stale) else revision,
-        "urls": {
-            page: fight_url(viewer, fight, page, card.id)
-            for page in ("declare", "new_action", "preview", "withdraw")
-        },
-        "target": "#dialog" if viewer.is_gm else f"#editor-{card.id}",
-    }
+    context = planning(request, viewer, open_round, card, "declare", refused)
+    context["seen"] = (seen(request) or revision) if refused and not isinstance(refusal, Stale) else revision
     failed = refused and "redraw" not in request.POST
     status = status_of(request, refusal) if failed else 200
     if viewer.is_gm:
         alike = [
-            each for each in cards if each.npc and card.npc and each.side == card.side and each.standing.acts
+            each
+            for each in cards
+            if each.npc
+            and card.npc
+            and each.side == card.side
+            and each.standing.acts
+            and each.turn != "posted"
         ]
         context |= {
             "group": [each for each in alike if each is not card],
@@ -121,7 +143,7 @@ def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> 
     }
     if request.GET.get("offer") not in offers:
         raise Http404
-    form = DeclarationForm(open_round, audience_of(viewer, fight), combatant)
+    form = DeclarationForm(viewer, open_round, combatant)
     return render(
         request,
         "combat/declaration.html#action",
@@ -133,13 +155,13 @@ def new_action(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> 
 @require_POST
 def preview(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
     """What the plan on the form would cost, and its odds. Nothing is stored."""
-    open_round, audience = OpenRound(fight), audience_of(viewer, fight)
-    form = DeclarationForm(open_round, audience, combatant_or_404(open_round, viewer, key), request.POST)
+    open_round = OpenRound(fight)
+    form = DeclarationForm(viewer, open_round, combatant_or_404(open_round, viewer, key), request.POST)
     context: dict[str, Any] = {"form": form, "beside": [(action.prefix, []) for action in form.actions]}
     if declaration := form.read():
         try:
-            also = _posted_ids(request, "also", open_round, viewer)
-            lines, context["outlook"] = declaring.preview(viewer, open_round, declaration, also)
+            also = posted_ids(request, "also", open_round, viewer)
+            lines, context["outlook"] = weighing.preview(viewer, open_round, declaration, also)
             for (_prefix, own), action in zip(context["beside"], declaration.actions, strict=True):
                 own += [line for line in lines if line.event.action == action.id]
         except Refusal as refusal:
@@ -156,7 +178,7 @@ def withdraw(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> No
 def orders(request: HttpRequest, viewer: Viewer, fight: Fight) -> Message | None:
     """An attack on `target` for everyone in `who`; with no target, the same as last round."""
     open_round = OpenRound(fight)
-    group, targets = (_posted_ids(request, name, open_round, viewer) for name in ("who", "target"))
+    group, targets = (posted_ids(request, name, open_round, viewer) for name in ("who", "target"))
     if targets:
         declaring.attack(viewer, fight, group, targets[0], seen(request))
     elif left_out := declaring.repeat(viewer, fight, group, seen(request)):
@@ -171,7 +193,7 @@ def reorder(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     first = request.POST.getlist("who")
 
     def save() -> None:
-        declaring.reorder(viewer, fight, _posted_ids(request, "who", open_round, viewer), seen(request))
+        declaring.reorder(viewer, fight, posted_ids(request, "who", open_round, viewer), seen(request))
 
     return dialog(
         request,

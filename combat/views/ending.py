@@ -48,7 +48,11 @@ def undo(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         template="combat/undo.html",
         title=_("Undo"),
         button=_("Undo"),
-        entries=[(entry, history.describe(fight.ruleset, entry)) for entry in entries],
+        entries=[
+            (entry, history.describe(fight, entry))
+            for place, entry in enumerate(entries)
+            if not undoing.is_half_a_post(entries[place:])
+        ],
     )
 
 

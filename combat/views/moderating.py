@@ -20,6 +20,8 @@ from core.messages import current_language
 from core.spreadsheets import CONTENT_TYPES
 from web.downloads import download
 
+MOVES_ON_A_PAGE = 20
+
 
 def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
     """What `record/fight_base.html` needs."""
@@ -38,7 +40,7 @@ def fight_context(viewer: Viewer, fight: Fight) -> dict[str, Any]:
 @require_safe
 @for_link(Role.MODERATOR)
 def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    fights = fights_of(viewer).defer("setup", "notes", "closing")
+    fights = fights_of(viewer).defer("notes", "closing")
     context = {"link": viewer.link, "fights": fights, "disputes": open_disputes(viewer)}
     return render(request, "record/moderator.html", context)
 
@@ -49,7 +51,7 @@ def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     versions = versions_of(fight)
     context = {
         "interventions": interventions_of(fight, versions),
-        "ordinary": ("undo", "ruling", "answer", "edit"),
+        "ordinary": ("undo", "ruling", "answer", "dispute", "edit"),
         "tallies": rolls.tallies(fight, versions),
     }
     return render(request, "record/audit.html", fight_context(viewer, fight) | context)
@@ -58,13 +60,19 @@ def audit(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
 @require_safe
 @started
 def declared(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
-    """One round's declarations: by default, the last one's."""
-    last = max(1, fight.round - 1)
+    """The declarations of one round, or of the moves that lead up to one: by default, the last."""
+    last, page = max(1, fight.round - 1), MOVES_ON_A_PAGE if fight.by_posts else 1
     try:
         number = forms.IntegerField(min_value=1, max_value=fight.round).clean(request.GET.get("round", last))
     except forms.ValidationError:
         raise Http404 from None
-    context = {"number": number, "last": last, "declared": declarations_of(fight, number)}
+    first = max(1, number - page + 1)
+    context = {
+        "first": first,
+        "number": number,
+        "following": min(last, number + page) if number < last else None,
+        "declared": declarations_of(fight, first, number),
+    }
     return render(request, "record/declared.html", fight_context(viewer, fight) | context)
 
 

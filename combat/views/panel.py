@@ -23,8 +23,8 @@ DETAIL_COOKIE, DETAIL_AGE = "post_detail", timedelta(days=365)
 class Panel:
     form: PostForm
     document: Document | None  # None while the form is not valid
-    url: str  # of a view that answers with `respond`
-    name: str  # of the file
+    url: str = ""  # of a view that answers with `respond`; with none, there are no choices and no download
+    name: str = ""  # of the file
     draft: bool = False  # to be read, and not yet to be posted
     excerpt: Document | None = None  # previewed in place of a very long document
 

@@ -6,12 +6,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.access import Viewer, for_link
+from characters.access import Viewer, for_link, site_address
 from characters.models import Character, Role
 from characters.services.proposals import news_for
 from combat.access import fights_of, started
 from combat.models import Fight
+from combat.services import challenging
 from combat.state.open_round import OpenRound
+from combat.tracker import for_players
+from combat.views import challenges
 from combat.views.tracker import live_page
 from core.collation import by_name
 from core.shapes import Shape, asked, differences, worded
@@ -20,8 +23,8 @@ from web.listing import if_readable
 
 @for_link(Role.PLAYER)
 def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A player's front page. It shows their newest running fight, if they have one."""
-    return _page(request, viewer, fights_of(viewer).filter(status=Fight.Status.RUNNING).first())
+    """A player's front page. It opens on a fight that waits for them, or else on their newest."""
+    return _page(request, viewer)
 
 
 @started
@@ -29,9 +32,15 @@ def fight(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     return _page(request, viewer, fight)
 
 
-def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResponse:
+def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None = None) -> HttpResponse:
     assert viewer.link is not None
-    others = [each for each in fights_of(viewer) if each != fight]
+    theirs = list(fights_of(viewer))
+    running = [each for each in theirs if each.running]
+    waiting = [each for each in reversed(running) if if_readable(each, partial(_waits, viewer, each))]
+    # An opponent may have ended their newest, whose closing post and wounds are then theirs to see to.
+    ended = [each for each in theirs[:1] if each.players_own]
+    fight = fight or next(iter([*waiting, *running, *ended]), None)
+    others = [each for each in theirs if each != fight]
     shown = fight and if_readable(fight, partial(_fight, viewer, fight))
     live, in_fight = shown or ({}, {})
     sheets = {
@@ -44,10 +53,17 @@ def _page(request: HttpRequest, viewer: Viewer, fight: Fight | None) -> HttpResp
         "sheets": list(filter(None, sheets.values())),
         "unreadable": [row for row, read in ((fight, shown), *sheets.items()) if row and read is None],
         "proposals": viewer.link.proposals.all(),
-        "running": [each for each in others if each.running],
+        "waiting": [each for each in others if each in waiting],
+        "running": [each for each in others if each.running and each not in waiting],
+        "site": site_address(request),
+        "can_challenge": sheets and challenging.rivals(viewer).exists(),
         "finished": [each for each in others if each.finished],
     }
-    return render(request, "combat/player.html", context | live)
+    return render(request, "combat/player.html", context | challenges.listed(viewer) | live)
+
+
+def _waits(viewer: Viewer, fight: Fight) -> bool:
+    return for_players.waits_for(viewer, OpenRound(fight))
 
 
 def _fight(viewer: Viewer, fight: Fight) -> tuple[dict[str, object], dict[str, Shape]]:

@@ -25,7 +25,7 @@ PREVIEWED = 25  # posts of an export: previewing them all would mean writing eve
 @require_safe
 @started
 def round_panel(request: HttpRequest, viewer: Viewer, fight: Fight, number: int) -> HttpResponse:
-    if number > fight.round:
+    if number > fight.round or (fight.running and number == fight.round and not viewer.is_gm):
         raise Http404
     form = RoundPostForm(fight.campaign, request.GET, detail=usual_detail(request))
     panel = Panel(form, None, request.path, f"{fight.name} {number}")

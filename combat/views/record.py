@@ -10,15 +10,14 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from combat.forms.posts import round_title
 from combat.forums import Document, preview
 from combat.forums.document import Narration
 from combat.models import Fight
-from combat.record import recaps, rolls
+from combat.record import captions, recaps, rolls
 from combat.record.versions import Version, versions_of
 from core.messages import current_language
 from rules.engine import proof
-from rules.engine.state import MAX_ROUNDS
+from rules.engine.state import MAX_MOVES
 from web.downloads import download
 
 
@@ -36,9 +35,12 @@ def contents(request: HttpRequest, address: str) -> HttpResponse:
         .values("number", "publication__at", "publication__amended", "publication__imported")
         .order_by("number")
     )
+    titles = captions.titles(fight)
     context = {
         "fight": fight,
-        "rounds": [{**each, "title": round_title(each["number"])} for each in rounds],
+        "rounds": [
+            {**each, "title": titles.get(each["number"]) or fight.title_of(each["number"])} for each in rounds
+        ],
         "closing_round": fight.finished and fight.round,
         "closing": fight.finished and SafeString(preview(recaps.closing(fight), current_language())),
     }
@@ -54,7 +56,7 @@ def one_round(request: HttpRequest, address: str, number: int, version: int | No
     context = {
         "fight": fight,
         "number": number,
-        "title": round_title(number),
+        "title": captions.titled(fight, number, shown.scene.caption),
         "shown": shown,
         "versions": versions,
         "following": following,
@@ -76,7 +78,8 @@ def _check(dice_record: dict[str, Any], pasted: str) -> dict[str, Any]:
     """Check the dice and the pasted fingerprint separately, so that a typo does not look like cheating."""
     verdict = proof.verify(dice_record)
     mismatch = proof.verify({**dice_record, "rolls": []}, pasted).problems
-    return {"dice": dice_record, "verdict": verdict, "pasted": pasted, "mismatch": mismatch}
+    first = dice_record["round"] - dice_record.get("links", 1) + 1
+    return {"dice": dice_record, "verdict": verdict, "pasted": pasted, "mismatch": mismatch, "first": first}
 
 
 @require_safe
@@ -99,7 +102,7 @@ def _json(data: object, name: str) -> HttpResponse:
 
 def _version(fight: Fight, number: int, version: int | None) -> tuple[list[Version], Version]:
     """All versions of a round, and the one asked for or else the newest."""
-    versions = versions_of(fight, number) if number <= MAX_ROUNDS else []
+    versions = versions_of(fight, number) if number <= MAX_MOVES + 1 else []
     wanted = [each for each in versions if version in (None, each.ordinal)]
     if not wanted:
         raise Http404

@@ -58,6 +58,12 @@ def combatant_or_404(open_round: OpenRound, viewer: Viewer, key: str, absent_too
     return combatant
 
 
+def by_posts_or_404(fight: Fight) -> OpenRound:
+    if not fight.by_posts:
+        raise Http404
+    return OpenRound(fight)
+
+
 def done(
     request: HttpRequest, viewer: Viewer, fight: Fight, note: object = "", status: int = 200
 ) -> HttpResponse:
@@ -130,7 +136,7 @@ def dialog(
         except Refusal as error:
             refusal = error
             refuse(error, form, **parts)
-    context |= {"form": form, "others": others, "parts": parts}
+    context |= {"form": form, "others": others, "parts": parts, "link": viewer.link}
     revision = revision() if callable(revision) else revision
     context["seen"] = revision if isinstance(refusal, Stale) else seen(request) or revision
     return show_dialog(request, fight, template, status_of(request, refusal), **context)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from characters.access import Viewer, for_gm, signed_in
 from characters.models import Campaign
 from combat.models import Publication
-from combat.services import house, paces
+from combat.services import house
 from combat.views.record import fight_at
 from core.errors import Refusal, Stale
 from core.messages import gettext_lazy as _
@@ -23,7 +23,7 @@ from web.views import posted, status_of, tell
 @require_safe
 @for_gm
 def reference(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    sections = paces.reference(RULESETS[campaign.ruleset], campaign.house)
+    sections = RULESETS[campaign.ruleset].reference(campaign.house)
     context = {"base": "campaign_base.html", "campaign": campaign, "sections": sections}
     return render(request, "rules/reference.html", context)
 
@@ -32,7 +32,7 @@ def reference(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def fights_reference(request: HttpRequest, address: str) -> HttpResponse:
     fight = fight_at(address)
     opening = Publication.objects.filter(round__fight=fight, round__number=0).earliest("pk")
-    sections = paces.reference(fight.ruleset, fight.ruleset.load_state(opening.state).house)
+    sections = fight.ruleset.reference(fight.ruleset.load_state(opening.state).house)
     context = {"base": "guest_base.html", "campaign": fight.campaign, "fight": fight, "sections": sections}
     return render(request, "rules/reference.html", context)
 

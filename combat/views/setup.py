@@ -13,7 +13,7 @@ from characters.forms.people import NamedForm
 from combat.access import in_fight
 from combat.forms.fights import AddForm, FightSettingsForm, NarrationForm
 from combat.models import Fight
-from combat.services import fights, lineups, paces
+from combat.services import fights, lineups
 from combat.state import facing, lineup
 from combat.state.lineup import Lineup, Seat
 from combat.state.open_round import OpenRound
@@ -22,26 +22,30 @@ from core.errors import Refusal, within
 from core.messages import Message
 from core.messages import gettext_lazy as _
 from core.shapes import asked, differences, parse, worded
+from rules.engine.ruleset import Ruleset
 from rules.engine.steps import Entrant
 from web.forms.edits import Edits
 from web.forms.shapes import ShapeForm, refuse
 from web.views import posted, status_of, tell
 
 
+def worded_options(ruleset: Ruleset, options: object) -> list[tuple[object, object]]:
+    chosen = parse(ruleset.options_shape, options)
+    values = ((ask, getattr(chosen, key)) for key, ask in asked(type(chosen)).items())
+    return [(ask.label, ask.blank if value is None else worded(value, ask)) for ask, value in values]
+
+
 def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) -> HttpResponse:
     setup, ruleset = parse(Lineup, fight.setup), fight.ruleset
-    chosen = parse(ruleset.options_shape, setup.options)
     sides: dict[str, list[dict[str, object]]] = {}
     for entrant in lineup.entrants(fight.campaign, setup.seats):
         start = [(label, value) for label, _usual, value in differences(ruleset.start_shape(), entrant.start)]
         sides.setdefault(entrant.side, []).append({"entrant": entrant, "start": start})
-    withheld = paces.withheld(ruleset)
-    values = ((ask, getattr(chosen, key)) for key, ask in asked(type(chosen)).items() if key not in withheld)
     context = {
         "campaign": fight.campaign,
         "fight": fight,
         "sides": sides,
-        "options": [(ask.label, ask.blank if value is None else worded(value, ask)) for ask, value in values],
+        "options": worded_options(ruleset, setup.options),
         "form": form or NarrationForm(),
     }
     return render(request, "combat/setup.html", context, status=status_of(request))
@@ -51,7 +55,7 @@ def page(request: HttpRequest, fight: Fight, form: NarrationForm | None = None) 
 def options(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
     shape = fight.ruleset.options_shape
     now = parse(shape, fight.setup["options"]).dump()
-    form = ShapeForm(shape, posted(request), start=now, fixed=paces.withheld(fight.ruleset))
+    form = ShapeForm(shape, posted(request), start=now)
     edits = Edits(now, seen(request))
 
     def save() -> None:

@@ -10,7 +10,7 @@ from characters.access import Viewer
 from combat.access import started
 from combat.models import Fight
 from combat.record import charts, statistics
-from combat.state.open_round import audience_of
+from combat.state.open_round import OpenRound, audience_of
 from combat.views.record import fight_at
 
 
@@ -28,7 +28,7 @@ def for_public(request: HttpRequest, address: str) -> HttpResponse:
 
 
 def _charts(viewer: Viewer | None, fight: Fight) -> dict[str, Any]:
-    rounds, audience = fight.round - 1, audience_of(viewer, fight)
+    rounds, audience = OpenRound(fight).rounds_played, audience_of(viewer, fight)
 
     def sides() -> dict[str, list[charts.Story]]:
         """The charts by side. As a function, it is not run when the template has them cached."""

@@ -3,7 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
 from characters.access import Viewer
-from combat.access import started
+from combat.access import player_of, started
 from combat.forms.declaring import picks_for
 from combat.models import Fight
 from combat.services import ruling
@@ -24,7 +24,7 @@ from core.messages import gettext_lazy as _
 from core.shapes import asked, parse
 from rules.engine import stepping, steps
 from rules.engine.audience import GM
-from rules.engine.declarations import AboutABlow
+from rules.engine.declarations import AboutABlow, Dispute
 from rules.engine.state import FLED
 from web.forms.shapes import ShapeForm
 from web.views import posted, status_of
@@ -35,13 +35,16 @@ def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> H
     """The panel behind ⋯ on a card, with a button for each step that the GM can take about them."""
     open_round = OpenRound(fight)
     who, state = combatant_or_404(open_round, viewer, key), open_round.state
+    turn = open_round.turns.get(who.id)
     in_play: dict[type[steps.Step], object] = {
+        steps.Waive: turn == "held",
         **dict.fromkeys(open_round.ruleset.own_steps, True),
         steps.PutEffect: True,
         steps.LiftEffect: who.id in state.effects,
         steps.Position: True,
         steps.Rename: True,
         steps.ChangeSide: True,
+        steps.Yield: fight.ruleset.is_fighting(state.conditions[who.id]),
         steps.Return: state.conditions[who.id].status == FLED,
         steps.Leave: True,
     }
@@ -58,6 +61,8 @@ def combatant(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> H
         "combat/combatant.html",
         title=who.name,
         who=who,
+        turn=turn,
+        player=player_of(fight, who),
         seen=open_round.revision(DRAFT),
         in_play=_buttons(in_play),
         in_sight=_buttons(in_sight),
@@ -75,7 +80,7 @@ def _buttons(offered: dict[type[steps.Step], object]) -> list[dict[str, object]]
 @started
 def step(request: HttpRequest, viewer: Viewer, fight: Fight, key: str, kind: str) -> HttpResponse:
     open_round, shape = OpenRound(fight), fight.ruleset.step_shapes.get(kind)
-    if shape is None or not issubclass(shape, steps.About) or issubclass(shape, AboutABlow):
+    if shape is None or not issubclass(shape, steps.About) or issubclass(shape, AboutABlow | Dispute):
         raise Http404
     who = combatant_or_404(open_round, viewer, key, absent_too=True)
     # A form that changes a value, such as the name or side, opens with the current one.
@@ -134,9 +139,9 @@ def rule(
     request: HttpRequest, viewer: Viewer, fight: Fight, key: str, action: int, blow: int
 ) -> HttpResponse:
     open_round = OpenRound(fight)
-    who, ruleset = combatant_or_404(open_round, viewer, key), open_round.ruleset
+    who, ruleset = combatant_or_404(open_round, viewer, key, absent_too=True), open_round.ruleset
     about = {"who": who.id, "action": action, "blow": blow}
-    lines = open_round.draft_scene(GM).lines if open_round.locked else []
+    lines = [*(open_round.draft_scene(GM).lines if open_round.locked else ()), *open_round.scene(GM).incoming]
     line = next(
         (
             each

@@ -1,14 +1,16 @@
 """The GM's tracker, the spectators' page, and the streams that keep them live."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from characters.access import Viewer
-from combat.access import fight_url, in_fight, started
+from combat.access import fight_url, in_fight, player_of, started
 from combat.models import Fight
+from combat.state.open_round import OpenRound
 from combat.tracker import feeds, fragments
 from combat.views import setup
+from combat.views.replies import combatant_or_404
 from web import live
 
 
@@ -32,6 +34,17 @@ def as_players(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpRespon
         "stream": reverse("public_stream", args=[fight.pk]),
     }
     return render(request, "combat/watch.html", context)
+
+
+@started
+def players_page(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) -> HttpResponse:
+    """The fight as this combatant's player has it. The tracker is shared and cached, so it holds no link."""
+    player = player_of(fight, combatant_or_404(OpenRound(fight), viewer, key))
+    return (
+        redirect(fight_url(Viewer.of(player), fight, "fight"))
+        if player
+        else redirect("links", fight.campaign_id)
+    )
 
 
 @started

@@ -132,6 +132,11 @@ on("htmx:beforeSend", "#live [data-withdraw]", (button) => {
   delete button.form.dataset.edited;
 });
 
+// A post cannot be changed afterwards, so an empty one must be meant.
+on("htmx:confirm", "form[data-if-idle]", (form, event) => {
+  if (event.target === form && !form.querySelector(".actions > *") && !confirm(form.dataset.ifIdle)) event.preventDefault();
+});
+
 // Publishing saves the answers that are typed, so it asks only about the others.
 on("htmx:confirm", "#publish", (form, event) => {
   if (![...live.querySelectorAll(".question.warning")].every(isEdited)) return;

@@ -11,6 +11,8 @@ def test_a_player_makes_a_token_and_looks_up_how_to_use_it(new_page, player):
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert Axe().run(page).violations_count == 0
 
+    # The schema is built on first use, which is slow on a busy machine.
+    page.request.get("/api/v1/schema/", timeout=0)
     page.get_by_role("link", name="API reference").click()
     operation = page.locator("details", has_text="Make or replace a declaration")
     operation.locator("summary").click()

@@ -7,7 +7,7 @@ from combat.forms.answers import AnswersForm
 from tests.combat.services.party import Posters, melee
 from tests.combat.views.forms import forms_in
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("post_by_post")]
+pytestmark = pytest.mark.django_db
 
 
 def attacked(blows=2, **options):
@@ -40,7 +40,7 @@ def test_answers_are_read_with_their_fine_points_and_shown_again():
     first, second = answers = form_of(duel, way1="parry-1", save_from1="5", way2="none-0").read()
     assert (first.how, first.extra, first.save_from) == ("parry", 1, 5)
     assert (second.how, second.save_from) == ("none", 3)
-    again = form_of(duel, duel.gm, start=answers)
+    again = form_of(duel, duel.gm, start=[each.dump() for each in answers])
     assert (again.answers, [blow.unfolded for blow in again.blows]) == (answers, [True, False])
 
 

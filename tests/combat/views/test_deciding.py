@@ -12,7 +12,7 @@ from tests.cast import client_of
 from tests.combat.services.party import Posters, melee
 from tests.combat.views.forms import form_in, says
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("post_by_post")]
+pytestmark = pytest.mark.django_db
 
 CLAIMS = {"modifiers": [{"name": "sunlight", "value": 5}, {"name": "high ground", "value": 2}], "severity": 5}
 ASKED = Dispute(modifiers=("sunlight",), severity=3, reason="It is <night>")

@@ -3,15 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from combat import archive
-from combat.services import forecasting, lineups
-from combat.state.lineup import Lineup
-from core.errors import Refusal
+from combat.services import forecasting
 from tests.cast import client_of
-from tests.combat.services.party import Party, account
+from tests.combat.services.party import Party
 from tests.combat.views.forms import open_form, says
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("post_by_post")]
+pytestmark = pytest.mark.django_db
 
 
 class Planner(Party):
@@ -62,21 +59,6 @@ def test_a_new_segments_fight_goes_post_by_post_and_says_whose_ruling_that_is(pl
     planner.send("options", pace="rounds")
     assert not says(planner.client.get(planner.fight.get_absolute_url()), "own ruling")
     assert says(planner.client.get(reverse("fight_settings", args=[planner.fight.pk])), "Hours for a round")
-
-
-def test_a_site_that_withholds_the_pace_neither_offers_nor_takes_it(settings):
-    settings.POST_BY_POST = False
-    planner = Planner()
-    assert not says(planner.client.get(planner.fight.get_absolute_url()), "Pace")
-    assert "pace" not in open_form(planner.client, "options", planner.fight.pk).options
-    with pytest.raises(Refusal, match="whole rounds"):
-        lineups.set_options(planner.gm, planner.stored(), {"pace": "posts"})
-    assert not planner.stored().by_posts
-    assert not says(planner.client.get(reverse("rules", args=[planner.campaign.pk])), "Post by post")
-
-    planner.campaign.fights.update(setup=Lineup(options={"pace": "posts"}).dump())
-    with pytest.raises(Refusal, match="whole rounds"):
-        archive.restore_campaign(account("keeper"), archive.export_campaign(planner.campaign))
 
 
 def test_fallathan_and_the_services_stay_in_whole_rounds():

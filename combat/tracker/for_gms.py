@@ -1,0 +1,108 @@
+"""What the GM's tracker shows."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+
+from combat.models import Entry
+from combat.record import disputes
+from combat.services import rounds
+from combat.state.open_round import OpenRound
+from combat.state.payloads import DRAFT, blow_subject
+from combat.tracker import parts
+from rules.engine.audience import GM, Card, Line, Scene
+
+LOOKED_BACK = 50  # moves, for the GM's own latest post
+
+
+class RuledLine(NamedTuple):
+    line: Line
+    rule_url: str  # empty where there is nothing to rule on
+    seen: str
+    questions: list[parts.Question]
+
+
+class Side(NamedTuple):
+    name: str
+    cards: list[Card]
+    commanded: list[Card]  # those whom the side's one-click orders go to
+    targets: list[Card]
+    all_commanded: bool
+
+
+def context(open_round: OpenRound) -> dict[str, Any]:
+    scene, fight = open_round.scene(GM), open_round.fight
+    drafting = open_round.locked and fight.running
+    questions = parts.questions(open_round, GM)
+    drafted = open_round.draft_scene(GM).lines if drafting else []
+    to_copy = open_round.number if drafting or fight.finished else _to_copy(open_round)
+    return {
+        "scene": scene,
+        "sides": list(_sides(scene)),
+        "drafting": drafting,
+        "draft": [_ruled(open_round, line, questions) for line in drafted],
+        "last": None if drafting or fight.by_posts else open_round.last_scene(GM),
+        "recent": parts.recent(open_round, GM, min(to_copy, open_round.number - 1))
+        if fight.by_posts and not drafting
+        else [],
+        "unanswered": [each for each in questions if not each.asked.question.answered],
+        "waiting": [card.name for card in scene.awaited],
+        "order": [scene.names[each.who] for each in scene.declarations],
+        "seen": open_round.revision(DRAFT),
+        "narration_seen": rounds.narration_revision(open_round.round.narration),
+        "post": parts.post(open_round, to_copy),
+        "answer_url": reverse("answer", args=[fight.pk]),
+        **(_turns(open_round, scene) if open_round.by_posts else {}),
+    }
+
+
+def _turns(open_round: OpenRound, scene: Scene) -> dict[str, Any]:
+    return {
+        "incoming": [_ruled(open_round, line, []) for line in scene.incoming],
+        "disputes": [
+            (case, reverse("decide", args=[open_round.fight.pk, case.who, case.place]))
+            for case in disputes.open_in(open_round, GM)
+        ],
+        "players_due": [card for card in scene.awaited if not card.npc],
+        "npcs_due": [card for card in scene.awaited if card.npc],
+        "left_out": [card.name for card in scene.awaited if card.npc and not card.declared],
+    }
+
+
+def _to_copy(open_round: OpenRound) -> int:
+    """The latest move. Post by post it is the GM's own, or a quick reply would take its place."""
+    fight, latest = open_round.fight, open_round.number - 1
+    if not fight.by_posts or fight.players_own:
+        return latest
+    made = fight.entries.filter(
+        kind__in=(Entry.Kind.LOCK, Entry.Kind.POST),
+        undone_by=None,
+        round__range=(latest - LOOKED_BACK, latest),
+    )
+    drafts = [
+        number for number, kind in dict(made.values_list("round", "kind")).items() if kind == Entry.Kind.LOCK
+    ]
+    return max(drafts, default=0 if latest <= LOOKED_BACK else latest)
+
+
+def _sides(scene: Scene) -> Iterator[Side]:
+    sides = scene.sides
+    for name, cards in sides.items():
+        # An order would reveal a hidden NPC, and must not replace what a player declared.
+        able = [card for card in cards if card.standing.fighting and not card.hidden]
+        free = [card for card in able if card.turn in ("", "due", "held")]
+        npcs = [card for card in free if card.npc]
+        led = npcs if any(card.npc for card in able) else free
+        commanded = [card for card in led if not card.declared] or npcs
+        others = (card for side, theirs in sides.items() if side != name for card in theirs)
+        targets = [card for card in others if card.standing.fighting and not card.hidden]
+        yield Side(name, cards, commanded, targets, len(commanded) == len(able))
+
+
+def _ruled(open_round: OpenRound, line: Line, questions: list[parts.Question]) -> RuledLine:
+    event, url, seen = line.event, "", ""
+    if event.action and not event.aside and event.kind != "lapsed":
+        url = reverse("rule", args=[open_round.fight.pk, event.who, event.action, event.blow])
+        seen = open_round.revision(blow_subject("ruling", event.who, event.action, event.blow))
+    return RuledLine(line, url, seen, [each for each in questions if each.asked.line.index == line.index])

@@ -1,0 +1,64 @@
+"""Parts that both the GM's tracker and a player's page have."""
+
+from typing import NamedTuple
+
+from combat.services import ruling
+from combat.state.open_round import Asked, OpenRound, published_scene
+from combat.state.payloads import DRAFT
+from rules.engine.audience import Audience, Scene
+from web.revisions import revision_of
+
+MOST_RECENT = 8  # moves
+
+
+class Question(NamedTuple):
+    asked: Asked
+    handle: str
+    seen: str
+
+
+class Post(NamedTuple):
+    """A post to copy. Its panel loads itself, and again when the stamp changes."""
+
+    number: int
+    stamp: str
+
+
+class Move(NamedTuple):
+    number: int
+    scene: Scene
+    narration: str
+
+
+def recent(open_round: OpenRound, audience: Audience, after: int | None = None) -> list[Move]:
+    """Post by post: the moves since the one that the reader made, or else those of the latest forum post."""
+    latest, last = open_round.number - 1, open_round.last_scene(audience)
+    numbers = last.told_with(latest) if after in (None, latest) else range((after or 0) + 1, latest)
+    earlier = open_round.fight.rounds.filter(number__in=numbers[1 - MOST_RECENT :]).select_related(
+        "publication"
+    )
+    return [
+        *(
+            Move(each.number, published_scene(open_round.fight, each.publication, audience), each.narration)
+            for each in earlier
+            if each.publication
+        ),
+        Move(latest, last, open_round.previous.narration),
+    ]
+
+
+def questions(open_round: OpenRound, audience: Audience) -> list[Question]:
+    return [
+        Question(each, ruling.handle(open_round, each), open_round.revision(each.subject))
+        for each in open_round.questions(audience)
+    ]
+
+
+def post(open_round: OpenRound, number: int) -> Post:
+    fight = open_round.fight
+    drafted = [open_round.revision(DRAFT), open_round.round.narration] if number == open_round.number else []
+    # A post also shows narration and the next deadline, which can change after it is published.
+    amendable = [open_round.previous.narration, open_round.round.deadline, fight.closing]
+    # Post by post it may be an earlier one, whose narration only an entry tells of.
+    narrated = sum(entry.kind == entry.Kind.NARRATE for entry in open_round.entries) if fight.by_posts else 0
+    return Post(number, revision_of([open_round.last.pk, fight.status, drafted, amendable, narrated]))
