@@ -9,7 +9,7 @@ from bench import report
 from bench.sandbox import sandbox
 
 # Each is a module with a function `measure`. They are imported late, once Django has its sandbox.
-SPEED = ("tracker", "click", "watchers", "footprint", "play", "export", "odds", "forecast", "roster")
+SPEED = ("tracker", "posts", "click", "watchers", "footprint", "play", "export", "odds", "forecast", "roster")
 TRIALS = ("crash", "load")
 
 

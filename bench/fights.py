@@ -61,13 +61,13 @@ class Game(Host):
     """A fight that has reached `round`, in which nobody has declared yet."""
 
     @transaction.atomic
-    def __init__(self, ruleset: str, size: int, round: int = 1) -> None:
+    def __init__(self, ruleset: str, size: int, round: int = 1, **options: object) -> None:
         super().__init__(ruleset)
         script = script_of(ruleset, size)
         self.fight = fights.create(self.gm, "Benchmark")
         self.links: dict[str, Link] = {}
         self.pairs = opponents([entrant.name for entrant in script.combatants])
-        lineups.set_options(self.gm, self.fight, script.options.dump())
+        lineups.set_options(self.gm, self.fight, script.options.dump() | options)
         for entrant in script.combatants:
             character = Character(campaign=self.campaign, name=entrant.name, npc=entrant.npc)
             save_character(character, entrant.sheet)
@@ -86,12 +86,16 @@ class Game(Host):
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.fight.pk, *args])
 
-    @transaction.atomic
-    def declare(self, at_once: bool = False) -> None:
-        """Everyone attacks. They are first healed in the database, so that every round is as much work."""
+    def heal(self) -> None:
+        """In the database, so that every round is as much work."""
         self.fight.refresh_from_db(fields=["round"])
         last = OpenRound(self.fight).last
         Publication.objects.filter(pk=last.pk).update(state=last.state | {"conditions": self._unhurt})
+
+    @transaction.atomic
+    def declare(self, at_once: bool = False) -> None:
+        """Everyone is healed, and attacks."""
+        self.heal()
         targets = dict(self.pairs)
         for name in (
             declaring.repeat(self.gm, self.fight, [self.ids[name] for name in targets])

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 STREAMING = {"HX-Target": "live", "X-Streaming": "true"}
 CSRF_TOKEN = "b" * 32
+ACTION = "a00000000"  # a declaration form's prefix for its one action
 
 
 @dataclass

@@ -11,14 +11,13 @@ from itertools import count
 from typing import Literal
 
 from bench.fights import Game
-from bench.visitor import Reply, Visitor
+from bench.visitor import ACTION, Reply, Visitor
 from characters.access import Viewer
 from combat.access import fight_url
 from combat.state.open_round import OpenRound
 
 SENT_TWICE = 0.2  # as by a double click
 GMS_PATIENCE = 4  # times a player's pause, or most declarations would meet a locked round
-ACTION = "a00000000"  # the form's prefix for its one action
 _serial = count()
 
 

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from characters.models import Role
 from characters.services.links import create_link, revoke_link
 from tests.cast import client_of
-from tests.combat.services.party import Party, account
+from tests.combat.services.party import Party, account, challenge
 from tests.combat.views.world import World, and_back
 
 GMS = {"GM", "co-GM"}
@@ -33,6 +33,7 @@ ROUTES = [
     (EVERYONE, READ, "healthz record record_round record_version record_rules record_charts"),
     (EVERYONE, READ, "record_all_dice record_dice record_version_dice"),
     (EVERYONE, PAGE, "home login password_reset password_reset_confirm"),
+    (EVERYONE, FORM, "join"),
     (EVERYONE, (302, 302), "set_language"),
     (EVERYONE, BUTTON, "logout"),
     (EVERYONE, ({200, 302}, {200, 302}), "signup"),
@@ -59,7 +60,10 @@ ROUTES = [
     (GMS, BUTTON, "show_test"),
     (GMS, (200, 409), "decide"),
     (GMS, (405, 200), "preview"),
-    (GMS, (405, 404), "weigh"),  # only post by post
+    (GMS, (200, 409), "keep"),
+    (GMS, (302, 302), "players_page"),
+    (GMS, (405, 404), "weigh link_post pass_over"),  # only post by post
+    (GMS, (404, 404), "latest_post"),
     (GMS, (405, {200, 422}), "forecast_step forecast_sheet"),
     # Private links
     (PLAYERS, PAGE, "player:home"),
@@ -73,7 +77,19 @@ ROUTES = [
     (ADAS_PLAYER, (200, 409), "player:declare"),
     (ADAS_PLAYER, (405, 200), "player:preview"),
     (ADAS_PLAYER, BUTTON, "player:withdraw"),
-    (IN_THE_FIGHT, (405, 404), "player:weigh"),  # only post by post
+    (ADAS_PLAYER, (405, 404), "player:give_up"),
+    (IN_THE_FIGHT, READ, "player:post_panel"),
+    (IN_THE_FIGHT, BUTTON, "player:claim"),
+    (IN_THE_FIGHT, (405, 404), "player:agree"),
+    (IN_THE_FIGHT, (200, 422), "player:keep"),
+    (PLAYERS, READ, "player:challenge_news"),
+    (PLAYERS, FORM, "player:new_challenge"),
+    (IN_THE_FIGHT, BUTTON, "player:reply_to_challenge"),
+    (IN_THE_FIGHT, SAVES, "player:counter_challenge"),
+    # Only post by post; `test_sitting.py` tries these in such a fight.
+    (IN_THE_FIGHT, (405, 404), "player:weigh player:link_post player:withdraw_dispute"),
+    (IN_THE_FIGHT, BUTTON, "player:accept_dispute"),
+    (IN_THE_FIGHT, (404, 404), "player:sitting player:dispute"),
     (MODERATORS, READ, "moderator:home"),
     (MODERATORS, FORM, "moderator_tokens"),
     (MODERATOR, READ, "moderator:export moderator:audit moderator:declared"),
@@ -132,6 +148,8 @@ def things(world):
         "key": world.id("Ada"),
         "seats": world.planned.setup["seats"][0]["id"],
         "invite": world.invitation.token,
+        "join": create_link(world.campaign, Role.JOIN, "The forum").token,
+        "challenges": challenge(world, "Ada", "Bor").pk,
         "characters/<int:pk>": world.ada.pk,
         "sheets/<int:pk>": world.ada.pk,
         "mounts": world.ada.mount_id,

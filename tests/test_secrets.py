@@ -21,14 +21,14 @@ from django.urls import reverse
 from characters.access import Viewer
 from characters.models import Role
 from characters.services.links import create_link
-from combat.services import declaring, rounds, ruling
+from combat.services import declaring, lineups, posting, rounds, ruling
 from combat.tracker import feeds
 from core.errors import Refusal
 from rules.engine.audience import GM, PUBLIC, known_state
 from rules.engine.dice import KeyedDice
 from tests.api.client import Caller
 from tests.cast import client_of
-from tests.combat.services.party import Party
+from tests.combat.services.party import Party, melee
 from tests.combat.views.forms import add_offer, form_in, says
 from tests.combat.views.world import RULESETS, World, and_back
 from tests.rules.engine.test_secrecy import TESTED
@@ -118,7 +118,8 @@ def outputs(party, targets=("Ogre", "Rat 1")):
     player, key = party.players["Ada"], party.id("Ada")
     token, moderator = player.link.token, party.moderator.token
     own, sheet = [token, fight.pk, key], player.link.characters.get().pk
-    pages = [("player:home", token), ("player:declare", *own), ("spectator:home", fight.watch.token)]
+    editor = "player:sitting" if fight.by_posts else "player:declare"
+    pages = [("player:home", token), (editor, *own), ("spectator:home", fight.watch.token)]
     pages += [("propose", token, sheet), ("player_sheet_post", token, sheet), ("moderator:home", moderator)]
     pages += [(f"moderator:{name}", moderator, fight.pk) for name in ("audit", "export", "rolls_csv")]
     pages += [(name, fight.address) for name in ("record", "record_rules", "record_charts")]
@@ -133,7 +134,9 @@ def outputs(party, targets=("Ogre", "Rat 1")):
         assert client.get(reverse(name, args=[fight.address, fight.round])).status_code == 404
     for viewer in (player, Viewer.of(fight.watch)):
         found[f"stream {viewer.role}"] = feeds.render(feeds.feed_for(viewer, fight))
-    form = form_in(client.get(reverse("player:declare", args=own)))
+    if not targets:
+        return found
+    form = form_in(client.get(reverse(editor, args=own)))
     form.data.pop("action", None)
     prefix = add_offer(form, 0)
     for target in targets if party.ruleset.is_fighting(party.condition("Ada")) else ():
@@ -223,6 +226,29 @@ def test_a_hidden_npc_that_never_attacks_changes_nothing_whatever_the_gm_does_to
                 meddle()
                 story.publish()
         return outputs(story) | api_outputs(story)
+
+    assert_alike(*twice(tell))
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_nor_does_one_change_a_fight_that_goes_post_by_post(seed):
+    def tell(haunted):
+        story, chance = Story("segments", seed), random.Random(seed)
+        lineups.set_options(story.gm, story.fight, {"pace": "posts"})
+        meddle = partial(haunt, story, chance) if haunted else lambda: None
+        if haunted:
+            story.add("Wolf", side="Ghosts", hidden=True)
+        story.start()
+        for number in range(3):
+            meddle()
+            for npc in ("Ogre", "Rat 1", "Rat 2"):
+                story.declare(npc, melee("Ada", severity=0))
+            story.publish()
+            meddle()
+            posting.pass_over(story.gm, story.fight, story.ids("Bor"))
+            if number < 2:
+                posting.post(story.gm, story.fight, story.declaration("Ada"))
+        return outputs(story, targets=()) | api_outputs(story)
 
     assert_alike(*twice(tell))
 

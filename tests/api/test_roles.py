@@ -13,6 +13,7 @@ G, GP, GM, ALL = "gm", "gm player", "gm moderator", "gm player moderator"
 # These name nobody's property, so the outsider may call them too.
 ANY_GM, ANY_TOKEN = "gm outsider", "gm player moderator outsider"
 NAME = {"name": "New"}
+ADA, TERMS = {"who": "Ada"}, {"blow": 1, "severity": 1, "reason": "Too much"}
 SHEETS = b"Name,Speed\nEde,good\n"
 
 # Who may call it, and a request that succeeds. A placeholder says which of the world's things it is about.
@@ -110,7 +111,54 @@ TABLE = {
     "GET fights/{open}/rolls/": GM,
     "GET fights/{open}/script/": G,
     "POST fights/{open}/forecast/": (G, {"runs": 1}),
+    "GET fights/{struck}/combatants/{struck_key}/sitting/": GP,
+    "POST fights/{struck}/answers/": (GP, ADA),
+    "POST fights/{struck}/answers/preview/": (GP, ADA),
+    "POST fights/{struck}/posts/": (GP, ADA),
+    "POST fights/{struck}/pass/": (G, {"names": ["Ada"]}),
+    "GET fights/{struck}/disputes/": ALL,
+    "POST fights/{struck}/disputes/": (GP, ADA | TERMS),
+    "POST fights/{disputed}/posts/link/": (GP, ADA | {"link": "https://forum.example/1"}),
+    "POST fights/{disputed}/disputes/accept/": (GP, {"who": "Bor", "blow": 1}),
+    "POST fights/{contested}/disputes/withdraw/": (GP, ADA | {"blow": 1}),
+    "POST fights/{contested}/disputes/decide/": (GM, ADA | TERMS),
+    "POST fights/{struck}/yield/": ("player", ADA),
+    "POST fights/{deserted}/claim/": ("player", {"who": "Bor"}),
+    "POST fights/{struck}/agree/": ("player", {"to": "end"}),
+    "GET fights/{ended}/keep/": GP,
+    "POST fights/{ended}/keep/": (GP, {"keep": []}),
+    "GET campaigns/{campaign}/rivals/": "player",
+    "GET campaigns/{campaign}/challenges/": "player",
+    "POST campaigns/{campaign}/challenges/": ("player", "duel"),
+    "GET challenges/{challenge}/": "player",
+    "PUT challenges/{challenge}/": ("player", {"round_hours": 24}),
+    "DELETE challenges/{challenge}/": "player",
+    "POST challenges/{challenge}/accept/": "player",
 }
+
+
+@pytest.fixture
+def duels(as_gm, as_player, campaign, ada, bor):
+    """Ada's fights with Bor, post by post, and a challenge for one more."""
+    home, duel = f"campaigns/{campaign.pk}/", {"sides": [[ada.pk], [bor.pk]]}
+    as_gm("PATCH", home, {"allows_challenges": True})
+    as_bor, made = Caller(create_link(campaign, Role.PLAYER, "Boris", [bor])), {}
+    for name in ("struck", "disputed", "contested", "deserted", "ended"):
+        sent = as_player.post(f"{home}challenges/", duel)["id"]
+        made[name] = as_bor.post(f"challenges/{sent}/accept/")["fight"]
+    struck, disputed, contested, deserted, ended = (f"fights/{pk}/" for pk in made.values())
+    key = named("Ada", as_bor.post(f"{struck}posts/", strike("Bor", "Ada")))["key"]
+    as_player.post(f"{disputed}posts/", strike("Ada", "Bor"))
+    as_bor.post(f"{disputed}disputes/", {"who": "Bor"} | TERMS)
+    as_player.post(f"{contested}posts/", ADA)
+    as_bor.post(f"{contested}posts/", strike("Bor", "Ada"))
+    as_player.post(f"{contested}disputes/", ADA | TERMS)
+    for _round in range(3):
+        as_gm.post(f"{deserted}posts/", ADA)
+        as_gm.post(f"{deserted}pass/", {"names": ["Bor"]})
+    as_gm.post(f"{ended}end/")
+    challenge = as_player.post(f"{home}challenges/", duel)["id"]
+    return made | {"struck_key": key, "duel": duel, "challenge": challenge}
 
 
 @pytest.fixture
@@ -166,7 +214,7 @@ def test_the_table_lists_every_operation():
 @pytest.mark.parametrize(
     ("role", "refusals"),
     [
-        ("gm", {403}),
+        ("gm", {403, 404}),
         ("player", {403, 404}),
         ("moderator", {403, 404}),
         ("outsider", {404}),
@@ -174,8 +222,9 @@ def test_the_table_lists_every_operation():
     ],
 )
 def test_each_role_can_do_what_the_table_says_and_no_more(
-    role, refusals, world, as_gm, as_player, as_moderator, outsider
+    role, refusals, world, duels, as_gm, as_player, as_moderator, outsider
 ):
+    world |= duels
     callers = {"gm": as_gm, "player": as_player, "moderator": as_moderator}
     caller = (callers | {"outsider": Caller(outsider), "nobody": Caller()})[role]
     wrong = {}

@@ -14,9 +14,12 @@ from characters.access import Viewer
 from characters.models import Role
 from characters.services.links import create_link
 from characters.services.proposals import propose
-from combat.services import declaring, ending, fights, rounds
+from combat.services import challenging, declaring, disputing, ending, fights, rounds
 from combat.services.samples import make_sample
+from combat.state.open_round import OpenRound
 from core.messages import LANGUAGES
+from rules.engine import waiting
+from rules.engine.declarations import Dispute
 from tests.browser.driving import dialog, sign_in
 from tests.cast import ids, play_round
 
@@ -58,8 +61,15 @@ def doors(user, ruleset, server):
     rounds.publish(gm, finished)
     ending.end(gm, finished)
     propose(hero.player, hero, "A new name", hero.read_sheet(), "Please.")
-    links = [create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM)]
+    links = [create_link(campaign, role, "Someone") for role in (Role.MODERATOR, Role.GM, Role.JOIN)]
+    duel = campaign.fights.get(players_own=True)
+    first, second = duel.cast.all()
+    challenging.send(Viewer.of(first.player), [[first], [second, hero]], challenging.Terms(note="At dawn"))
+    if duel.by_posts:
+        blow = waiting.blows(OpenRound(duel).state)[0]
+        disputing.dispute(gm, duel, blow.target, 1, Dispute(severity=1, reason="Too much"))
     places = [unstarted, running, drafting, finished, hero.player, drafting.watch, *links]
+    places += [duel, first.player, second.player]
     return [place.get_absolute_url() for place in places]
 
 

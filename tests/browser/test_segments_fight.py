@@ -55,6 +55,9 @@ def test_a_new_gm_goes_from_sign_up_to_the_copied_post(new_page):
     field(dialog(page), "How many of each NPC").fill("2")
     submit(page)
     expect(page.get_by_role("heading", name="Foes")).to_be_visible()
+    press(page, "Options")
+    choose(dialog(page), Pace="whole rounds")
+    submit(page)
     press(page, "Start the fight")
 
     # Round 1 is the rules' own example: a cut of 4 glances to 3, and leather makes it 2.

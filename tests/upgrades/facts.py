@@ -38,10 +38,12 @@ def content_of(reply):
 
 
 def corrected(reply):
-    """A release's reply, with what it got wrong put right."""
+    """A release's reply, with what it got wrong put right and what is left to chance left out."""
     if "waiting" in reply:  # Version 1 told GMs that a round waited for the hidden, which it never did.
         hidden = {one["name"] for one in reply["combatants"] if one["hidden"]}
         return reply | {"waiting": [name for name in reply["waiting"] if name not in hidden]}
+    if reply.get("rolls") == ANYTHING:  # New dice may give a contest another winner.
+        return reply | {"outcome": ANYTHING}
     return reply
 
 

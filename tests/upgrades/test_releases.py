@@ -116,7 +116,15 @@ def test_everything_can_be_undone_and_played_again(site, release):
 
 
 def test_private_links_and_public_records_open(site, release):
-    site.answers_as_before(release["pages"])
+    def on_the_same_fight(old):
+        """A player's link opens on a fight that waits for them, and leads on to their others."""
+        if not re.fullmatch(r"/p/[\w-]+/", old["path"]):
+            return old
+        name = old["reply"]["page"].partition(" · ")[0]
+        other = re.search(f'href="([^"]+)">{name}</a>', site.send("GET", old["path"]).text)
+        return old | {"path": other[1]} if other else old
+
+    site.answers_as_before([*map(on_the_same_fight, release["pages"])])
 
 
 def test_the_gm_signs_in_and_opens_every_campaign_and_fight(site, release):

@@ -2,13 +2,17 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 from unittest import mock
 
-from combat.services import declaring, rounds, ruling, undoing
+from combat.services import agreeing, declaring, disputing, posting, rounds, ruling, undoing
+from combat.state.open_round import audience_of
 from core.errors import Refusal
+from rules.engine import waiting
 from rules.engine.audience import GM
+from rules.engine.declarations import Dispute
 from rules.engine.dice import KeyedDice
-from tests.combat.services.party import Party
+from tests.combat.services.party import Party, Posters, melee
 
 TRAITS = {
     "segments": {
@@ -34,19 +38,33 @@ def chaotic_fight(ruleset, seed, moves=40):
     """Secrets and ids come from the seed too, so that a failure can be played again."""
     chance = random.Random(f"{ruleset}/{seed}")
     with mock.patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()):
-        traits = TRAITS[ruleset]
-        party = Party(ruleset, players=(), start=False, **traits["options"][seed % 3])
-        for name, sheet in zip(("Ada", "Győző", "Łucja"), traits["sheets"], strict=True):
-            party.add(party.character(name, **sheet), side="Guards")
-        party.add(party.character("Wolf", npc=True), 2, veiled=True)
-        party.add("Archer", hidden=True)
-        party.start()
-        for _move in range(moves):
-            move = chance.choice(MOVES)
-            with suppress(Refusal):
-                move(party, chance, chance.choice(party.names()))
+        party = Party(ruleset, players=(), start=False, **TRAITS[ruleset]["options"][seed % 3])
+        _play(party, chance, moves, MOVES)
         party.publish()
     return party
+
+
+def chaotic_posts(seed, moves=60):
+    """The same, post by post. Players post, answer and dispute between the GM's doings."""
+    chance = random.Random(f"posts/{seed}")
+    with mock.patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()):
+        party = Posters(players=(), start=False, **TRAITS["segments"]["options"][seed % 3])
+        _play(party, chance, moves, POST_BY_POST)
+        with suppress(Refusal):
+            publish(party, chance, "")
+    return party
+
+
+def _play(party, chance, count, moves):
+    for name, sheet in zip(("Ada", "Győző", "Łucja"), TRAITS[party.ruleset.name]["sheets"], strict=True):
+        party.add(party.character(name, **sheet), side="Guards")
+    party.add(party.character("Wolf", npc=True), 2, veiled=True)
+    party.add("Archer", hidden=True)
+    party.start()
+    for _move in range(count):
+        move = chance.choice(moves)
+        with suppress(Refusal):
+            move(party, chance, chance.choice(party.names()))
 
 
 def declare(party, chance, _who):
@@ -135,4 +153,57 @@ def undo(party, chance, _who):
         undoing.undo(party.gm, party.fight, chance.choice(entries).pk, reason="Wrong target")
 
 
+def _someone_due(party, chance):
+    due = [name for name, turn in party.turns().items() if turn == "due"]
+    name = chance.choice(due or party.names())
+    return name, party.players.get(party.combatant(name).joined_as, party.gm)
+
+
+def post(party, chance, target):
+    who, viewer = _someone_due(party, chance)
+    seen = party.names(audience_of(viewer, party.fight))
+    claims = [{"name": "sunlight", "value": 2}] * chance.randrange(2)
+    blow = melee(target if target in seen else chance.choice(seen), modifiers=claims, severity=2)
+    party.post(who, blow, by=chance.choice([viewer, party.gm]))
+
+
+def meet_blows(party, chance, _who):
+    who, viewer = _someone_due(party, chance)
+    word = {"hit": "glancing", "wound": 1} if party.open_round.state.options.hits == "honour" else {}
+    party.answer(who, {"how": chance.choice(["dodge", "parry", "none"]), **word}, by=viewer)
+
+
+def dispute(party, chance, _who):
+    for blow in waiting.blows(party.open_round.state)[:1]:
+        about, terms = (party.gm, party.fight, blow.target, 1), Dispute(severity=1, reason="Too much")
+        disputing.dispute(*about, terms)
+        chance.choice(
+            [party.miss_deadline, partial(disputing.accept, *about), partial(disputing.decide, *about, terms)]
+        )()
+
+
+def rule_on_a_waiting_blow(party, chance, _who):
+    for blow in waiting.blows(party.open_round.state)[-1:]:
+        party.step("ruling", party.open_round.names[blow.who], action=blow.action, harm=1, reason="Mud")
+
+
+def pass_over(party, chance, who):
+    if chance.random() < 0.5:
+        party.miss_deadline()
+    elif chance.random() < 0.9:
+        posting.pass_over(party.gm, party.fight, party.ids(_someone_due(party, chance)[0]))
+    else:
+        agreeing.give_up(party.gm, party.fight, party.id(who))
+
+
+def post_for_npcs(party, chance, who):
+    npcs = [card.id for card in party.open_round.scene(GM).cards if card.npc and card.turn == "due"]
+    declaring.attack(party.gm, party.fight, npcs, party.id(chance.choice(party.names()[:3])))
+    publish(party, chance, who)
+
+
+POST_BY_POST = (
+    *(correct, join, undo, step, recast, dispute, rule_on_a_waiting_blow, pass_over, publish),
+    *(post, post, meet_blows, post_for_npcs) * 2,
+)
 MOVES = (declare, correct, join, rearrange, undo, *(publish, rule, answer, step, recast) * 2)

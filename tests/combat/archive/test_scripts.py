@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -12,12 +13,12 @@ from core.errors import Refusal
 from rules.engine import proof, script
 from rules.engine.audience import GM
 from rules.registry import RULESETS
-from tests.combat.archive.chaos import chaotic_fight
+from tests.combat.archive.chaos import chaotic_fight, chaotic_posts
 from tests.combat.services.party import Party, melee
 from tests.rules.fights import attack, document, post
 
 pytestmark = pytest.mark.django_db
-SEEDED = [(ruleset, seed) for ruleset in ("segments", "fallathan") for seed in range(3)]
+KINDS = {name: partial(chaotic_fight, name) for name in RULESETS} | {"post by post": chaotic_posts}
 
 
 def published(fight):
@@ -29,7 +30,8 @@ def replayed(content):
     read = script.read(content, RULESETS)
     rounds = [
         ([e.dump() for e in events], read.ruleset.dump_state(state))
-        for _number, events, state, _items in script.play(read)
+        for played in script.play(read)
+        for _number, events, state, _items in played.moves
     ]
     return [tuple(each) for each in json.loads(json.dumps(rounds))]
 
@@ -39,9 +41,10 @@ def upload(party, data, seen=None):
     return party.fight
 
 
-@pytest.mark.parametrize(("ruleset", "seed"), SEEDED)
-def test_a_script_replays_and_uploads_to_the_same_events_and_states(ruleset, seed):
-    party = chaotic_fight(ruleset, seed)
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_script_replays_and_uploads_to_the_same_events_and_states(kind, seed):
+    party = KINDS[kind](seed)
     content, original = archive.export_script(party.gm, party.fight), published(party.fight)
     assert replayed(content) == original
     assert party.open_round.round.secret.encode() not in content

@@ -8,12 +8,12 @@ from django.utils import timezone
 from accounts.models import User
 from characters.access import Viewer
 from characters.models import Character, Role
-from characters.services.campaigns import create_campaign
+from characters.services.campaigns import create_campaign, update_campaign
 from characters.services.links import create_link
 from characters.services.sheets import save_character
 from combat import jobs
 from combat.models import Entry, Fight
-from combat.services import declaring, fights, lineups, posting, rounds, undoing
+from combat.services import challenging, declaring, fights, lineups, posting, rounds, undoing
 from combat.state.open_round import OpenRound, audience_of
 from core.shapes import parse
 from rules.engine.audience import GM, PUBLIC
@@ -29,6 +29,13 @@ def melee(target="Bandit", **more):
 
 def account(name):
     return User.objects.get_or_create(username=name)[0]
+
+
+def challenge(party, who, *others, **terms):
+    """From one player's character to others, each on a side of their own."""
+    update_campaign(party.campaign, allows_challenges=True)
+    sides = [[party.campaign.characters.get(name=name)] for name in (who, *others)]
+    return challenging.send(party.players[who], sides, parse(challenging.Terms, terms))
 
 
 class Party:

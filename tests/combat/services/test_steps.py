@@ -195,7 +195,7 @@ def test_one_undo_takes_back_a_return_on_another_side_and_out_of_sight(party):
     add_ada(party, side="Bandits", hidden=True)
     ada = party.combatant("Ada")
     assert (ada.left, ada.side, party.names(PUBLIC)) == (False, "Bandits", ["Bor", "Bandit"])
-    assert str(describe(party.ruleset, undoing.undoable(party.fight)[0])) == "Bring back: Ada"
+    assert str(describe(party.fight, undoing.undoable(party.fight)[0])) == "Bring back: Ada"
     party.undo()
     assert party.open_round.state == before
 

@@ -127,7 +127,7 @@ def test_the_demo_prints_ways_in_that_work(client):
         client.post(reverse("login"), {key: made[key] for key in ("username", "password")}).status_code == 302
     )
     for paths in made["fights"]:
-        fight = Fight.objects.get(campaign__ruleset=paths["ruleset"])
+        fight = Fight.objects.get(campaign__ruleset=paths["ruleset"], players_own=False)
         (hidden,) = (card.name for card in OpenRound(fight).scene(GM).cards if card.hidden)
         pages = [client.get(paths[page]) for page in ("tracker", "player", "watch")]
         assert [(page.status_code, says(page, hidden)) for page in pages] == [
@@ -135,6 +135,7 @@ def test_the_demo_prints_ways_in_that_work(client):
             *[(200, False)] * 2,
         ]
         assert fight.round == 2
+        assert says(client.get(paths["duel"]), "Yield, end or take back")
         assert (
             client.get(paths["api"], headers={"Authorization": f"Bearer {made['token']}"}).status_code == 200
         )

@@ -60,7 +60,8 @@ def all_that_is_shown(played, reader):
     for number, events, state, items in played.rounds:
         declarations = [item for item in items if isinstance(item, Declaration)]
         scene = show(played.ruleset, reader, state, events, declarations, state.names())
-        posts = [post(Recap("", number, scene), working=True) for post in (round_post, closing_post)]
+        recap = Recap("", number, scene)
+        posts = [round_post(recap, working=True), closing_post(recap, number, working=True)]
         said += [everything_shown(scene), scene.names, scene.cards, scene.declarations, scene.absent]
         said += [line.key for line in scene.lines]
         said += [

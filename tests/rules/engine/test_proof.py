@@ -105,24 +105,26 @@ def test_a_hidden_combatants_rolls_are_left_out():
     assert record_of(duel([], others=[spy], options=options)) == record_of(duel([], options=options))
 
 
-@pytest.mark.parametrize("change", [{"version": 2}, {"secret": 5}, {"rolls": [{}]}, {"rolls": None}])
+@pytest.mark.parametrize(
+    "change", [{"version": 3}, {"links": 0}, {"secret": 5}, {"rolls": [{}]}, {"rolls": None}]
+)
 def test_what_is_no_record_is_refused(record, change):
     with pytest.raises(Refusal, match=next(iter(change))):
         proof.verify({**record, **change})
 
 
-def test_the_checker_in_the_docs_agrees(record, tmp_path):
+def checked_by_the_docs(record, given, folder):
     (checker,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/dice.md").read_text("utf-8"), re.S)
+    (folder / "record.json").write_text(json.dumps(record))
+    command = [sys.executable, "-I", "-S", "-c", checker, folder / "record.json", given]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def check(given):
-        (tmp_path / "record.json").write_text(json.dumps(record))
-        command = [sys.executable, "-I", "-S", "-c", checker, tmp_path / "record.json", given]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    assert check(record["fingerprint"]).returncode == 0
-    assert check("0" * 64).returncode == 1
+def test_the_checker_in_the_docs_agrees(record, tmp_path):
+    assert checked_by_the_docs(record, record["fingerprint"], tmp_path).returncode == 0
+    assert checked_by_the_docs(record, "0" * 64, tmp_path).returncode == 1
     roll = alter(record)
-    result = check(record["fingerprint"])
+    result = checked_by_the_docs(record, record["fingerprint"], tmp_path)
     assert result.returncode == 1
     assert f"Roll {roll['number']}, die 2" in result.stderr
 
