@@ -83,7 +83,9 @@ def declarations_of(fight: Fight, first: int, last: int | None = None) -> list[D
     for entry in fight.entries.filter(round__range=span):
         history[entry.round].append(Change.of(fight.ruleset, entry))
     # A post's link is known only once it stands on the forum, so a later entry gives it.
-    linked = fight.entries.filter(kind=Entry.Kind.LINK, data__move__range=span, round__gt=span[0])
+    linked = fight.entries.filter(
+        kind=Entry.Kind.LINK, round__gt=span[0], data__move__gte=span[0], data__move__lte=span[1]
+    )
     links = {(each.who, each.move): each.link for each in (parse(Linked, entry.data) for entry in linked)}
     return [
         each._replace(link=links.get((each.who, number), each.link))

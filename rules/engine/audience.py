@@ -74,10 +74,6 @@ class Card(NamedTuple):
     missed: int = 0  # posts in a row
 
     @property
-    def owes_post(self) -> bool:
-        return self.turn in ("due", "held", "disputing")
-
-    @property
     def forfeited(self) -> bool:
         """Whether an opponent may claim the fight from them."""
         return self.standing.fighting and not self.npc and self.missed >= turns.FORFEIT_AFTER
