@@ -50,7 +50,15 @@ class SegmentsOptions(Shape):
 
     @property
     def by_initiative(self) -> bool:
-        return self.order == "initiative" and self.pace == "rounds"
+        return self.order == "initiative"
+
+    @model_validator(mode="after")
+    def _initiative_needs_rounds(self) -> Self:
+        if self.by_initiative and self.pace == "posts":
+            raise Refusal(
+                _("Post by post, people act as they post. Choose whole rounds for initiative."), "order"
+            )
+        return self
 
 
 class KeptWound(Shape):

@@ -51,7 +51,7 @@ class SegmentsPosts(PostRules):
             Offer(
                 words.defence_name(how, extra),
                 {"how": how, "extra": extra, "save_from": order.save_from},
-                common=not extra or not place,
+                common=extra <= 1 or not place,
             )
             for place, (how, extra) in enumerate(ways)
         ]

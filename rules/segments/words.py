@@ -191,26 +191,34 @@ def claimed_terms(claims: Mapping[str, Any]) -> dict[str, Message]:
     return {name: joined(alike) for name, alike in named.items()}
 
 
-def _claims(claims: Mapping[str, Any], less: Mapping[str, Any] | None = None) -> Message:
-    """The claims, or what is left of them after a dispute."""
-    struck, severity = (less["modifiers"], less["severity"]) if less else ((), None)
-    kept = [words for name, words in claimed_terms(claims).items() if name not in struck]
-    severity = claims["severity"] if severity is None else severity
-    return joined([*kept, _("severity {severity}", severity=severity)])
+def _claims(claims: Mapping[str, Any]) -> Message:
+    return joined([*claimed_terms(claims).values(), _("severity {severity}", severity=claims["severity"])])
+
+
+def _cuts(claims: Mapping[str, Any], less: Mapping[str, Any]) -> Message:
+    """What a dispute, or its decision, takes from the claims."""
+    cuts = [
+        _("without {modifier}", modifier=words)
+        for name, words in claimed_terms(claims).items()
+        if name in less["modifiers"]
+    ]
+    if less["severity"] not in (None, claims["severity"]):
+        cuts.append(_("severity {severity}", severity=less["severity"]))
+    return joined(cuts) if cuts else _("the claims stand")
 
 
 def _asked(facts: Mapping[str, Any]) -> Message:
-    asked = _claims(facts["claims"], facts["dispute"])
+    asked = _cuts(facts["claims"], facts["dispute"])
     return _with_details(_("asks for: {claims}", claims=asked), facts["dispute"]["reason"])
 
 
 def _settled(facts: Mapping[str, Any]) -> Message:
-    left = _claims(facts["claims"], facts["decision"])
+    cuts = _cuts(facts["claims"], facts["decision"])
     text = {
-        "attacker": _("the attacker accepts: {claims}", claims=left),
-        "defender": _("the dispute is withdrawn: {claims}", claims=left),
-        "deadline": _("undecided by the deadline, so: {claims}", claims=left),
-    }.get(facts["decided_by"], _("decided: {claims}", claims=left))
+        "attacker": _("the attacker accepts: {claims}", claims=cuts),
+        "defender": _("the dispute is withdrawn: {claims}", claims=cuts),
+        "deadline": _("undecided by the deadline, so: {claims}", claims=cuts),
+    }.get(facts["decided_by"], _("decided: {claims}", claims=cuts))
     return _with_details(text, facts["decision"]["reason"])
 
 
@@ -357,6 +365,8 @@ def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]
         yield _("Passed over")
     if declaration.answers:
         yield _("Answers: {answers}", answers=joined(map(_answer, declaration.answers)))
+    elif declaration.part == "answers":
+        yield _("Answers: {answers}", answers=_("the standing defence"))
     for action in declaration.actions:
         text = action.label
         if target := getattr(action, "target", None):
@@ -369,8 +379,8 @@ def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]
 
 
 def _answer(answer: actions.SegmentsAnswer) -> Message:
-    hit, harm = answer.hit and LANDINGS[answer.hit], answer.wound is not None and wound(answer.wound)
-    return _with_details(defence_name(answer.how, answer.extra), hit, harm)
+    harm = answer.hit != "miss" and answer.wound is not None and wound(answer.wound)
+    return _with_details(defence_name(answer.how, answer.extra), answer.hit and LANDINGS[answer.hit], harm)
 
 
 def _details(action: actions.Attack | actions.Deed) -> Iterator[object]:

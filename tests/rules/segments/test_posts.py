@@ -179,14 +179,14 @@ def test_without_the_defenders_word_the_post_says_that_the_dice_decided():
 @pytest.mark.parametrize(
     ("settling", "harm", "said"),
     [
-        (decision("attacker"), 0, "the attacker accepts: severity 6"),
-        (decision("defender"), 5, "the dispute is withdrawn: sunlight +5, severity 6"),
+        (decision("attacker"), 0, "the attacker accepts: without sunlight +5"),
+        (decision("defender"), 5, "the dispute is withdrawn: the claims stand"),
         (
             decision("referee", severity=3, reason="a low cut"),
             2,
-            "decided: sunlight +5, severity 3 (a low cut)",
+            "decided: severity 3 (a low cut)",
         ),
-        (decision("deadline"), 0, "undecided by the deadline, so: severity 4"),
+        (decision("deadline"), 0, "undecided by the deadline, so: without sunlight +5, severity 4"),
     ],
 )
 def test_a_dispute_is_settled_and_the_post_shows_the_claim(settling, harm, said):
