@@ -1,5 +1,6 @@
 """The links that let players, moderators, spectators, newcomers and co-GMs in."""
 
+from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from characters.access import for_gm, signed_in, site_address, working_link
 from characters.forms.people import JoinForm, LinkForm
-from characters.models import Campaign, Role
+from characters.models import Campaign, Link, Role
 from characters.services import campaigns, joining
 from characters.services import links as link_services
 from characters.services.links import accept_invitation, create_link
@@ -21,6 +22,8 @@ from core.messages import gettext_lazy as _
 from web.forms.shapes import refuse
 from web.once import make_once, once
 from web.views import posted, status_of, tell
+
+JOINED = "joined"  # a cookie
 
 
 @once
@@ -96,8 +99,24 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         arrive = partial(joining.arrive, door, name, address)
         try:
             newcomer = make_once(door.campaign.links.all(), "".join(showing), name.encode(), arrive)
-            return redirect("propose_new", newcomer.token)
+            return _remembering(request, newcomer, redirect("propose_new", newcomer.token))
         except Refusal as refusal:
             status = 429 if isinstance(refusal, Busy) else status
             refuse(refusal, form)
-    return render(request, "characters/join.html", {"campaign": door.campaign, "form": form}, status=status)
+    known = door.campaign.links.working().filter(token=request.COOKIES.get(JOINED, ""), role=Role.PLAYER)
+    context = {"campaign": door.campaign, "form": form, "own_link": known.first()}
+    return render(request, "characters/join.html", context, status=status)
+
+
+def _remembering(request: HttpRequest, newcomer: Link, response: HttpResponse) -> HttpResponse:
+    """Someone who has not kept their own link comes back by the one on the forum."""
+    response.set_cookie(
+        JOINED,
+        newcomer.token,
+        max_age=timedelta(days=90),
+        path=request.path,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )
+    return response

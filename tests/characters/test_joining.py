@@ -41,6 +41,16 @@ def test_a_newcomer_has_a_lasting_link_of_their_own_once_the_gm_accepts(door, ca
     assert says(Client().get(link.get_absolute_url()), "accepted your sheet")
 
 
+def test_a_newcomer_who_comes_back_by_the_join_link_is_shown_their_own(door, campaign):
+    browser, address = Client(), door.get_absolute_url()
+    form_in(browser.get(address)).send(name="Zoli")
+    link = campaign.links.get(role=Role.PLAYER)
+    assert link.token in browser.get(address).text
+    assert link.token not in Client().get(address).text
+    revoke_link(link)
+    assert link.token not in browser.get(address).text
+
+
 def test_a_form_that_is_sent_twice_makes_one_link(door, campaign):
     form = form_in(Client().get(door.get_absolute_url()))
     assert form.send(name="Zoli").url == form.send(name="Zoli").url
