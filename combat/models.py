@@ -165,6 +165,7 @@ class Challenge(Versioned):
     round_hours = models.PositiveIntegerField(null=True, blank=True)
     note = models.CharField(max_length=300, blank=True)  # from whoever set the terms
     version = models.PositiveIntegerField(default=1)  # of the terms
+    earlier = models.JSONField(null=True, blank=True)  # the terms that these replaced
     created = models.DateTimeField(default=timezone.now)
     fight = models.OneToOneField(Fight, models.CASCADE, null=True, blank=True, related_name="+")
 

@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ('round_hours', models.PositiveIntegerField(blank=True, null=True)),
                 ('note', models.CharField(blank=True, max_length=300)),
                 ('version', models.PositiveIntegerField(default=1)),
+                ('earlier', models.JSONField(blank=True, null=True)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='challenges', to='characters.campaign')),
                 ('fight', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='combat.fight')),

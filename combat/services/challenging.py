@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import chain, count
 from typing import Annotated, Any
 
 from django.core.exceptions import PermissionDenied
@@ -74,7 +75,7 @@ def send(viewer: Viewer, sides: Sequence[Sequence[Character]], terms: Terms, nam
             raise Stale(_("A challenge between these characters is open already. Answer or change that one."))
     if sum(each.challenger in each.played_by(viewer.link) for each in waiting) >= MAX_OPEN:
         raise Refusal(_("You have too many open challenges. Call one off first."))
-    name = clean_name(name or " – ".join(map(_side_name, sides))[:60])
+    name = clean_name(name or _usual_name(viewer, sides))
     challenge = viewer.campaign.challenges.create(name=name, **terms.dump())
     Duellist.objects.bulk_create(
         Duellist(
@@ -110,11 +111,14 @@ def accept(viewer: Viewer, challenge: Challenge, seen: str | None = None) -> Fig
 def counter(viewer: Viewer, challenge: Challenge, terms: Terms, seen: str | None = None) -> None:
     """Propose other terms, which everyone else must then accept."""
     with _held(viewer, challenge) as held:
-        terms = _filled_in(viewer, terms)
-        if terms == terms_of(held):
+        old = terms_of(held)
+        terms = _filled_in(viewer, terms).model_copy(update={"note": terms.note or old.note})
+        if terms == old:
             return
         _check_open(viewer, held, seen)
-        Challenge.objects.filter(pk=held.pk).update(**terms.dump(), version=held.version + 1)
+        Challenge.objects.filter(pk=held.pk).update(
+            **terms.dump(), version=held.version + 1, earlier=old.dump()
+        )
         held.duellists.update(reply="")
         held.duellists.filter(character__player=viewer.link).update(reply=Reply.YES)
 
@@ -169,6 +173,13 @@ def _filled_in(viewer: Viewer, terms: Terms) -> Terms:
     with within("options"):
         options = parse(ruleset.options_shape, ruleset.first_offered | terms.options)
     return terms.model_copy(update={"options": options.dump()})
+
+
+def _usual_name(viewer: Viewer, sides: Sequence[Sequence[Character]]) -> str:
+    """A rematch gets a number."""
+    name = " – ".join(map(_side_name, sides))[:54].strip()
+    taken = set(viewer.campaign.fights.filter(name__startswith=name).values_list("name", flat=True))
+    return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
 
 
 def _side_name(characters: Sequence[Character]) -> str:

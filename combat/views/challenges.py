@@ -18,8 +18,10 @@ from combat.services.challenging import Terms
 from combat.views.replies import seen
 from combat.views.setup import worded_options
 from core.errors import Refusal, Stale
+from core.messages import Message
 from core.messages import gettext_lazy as _
-from core.shapes import parse
+from core.shapes import differences, parse
+from rules.engine.ruleset import Ruleset
 from rules.registry import RULESETS
 from web.forms.shapes import refuse
 from web.revisions import revision_of
@@ -33,6 +35,7 @@ def listed(viewer: Viewer) -> dict[str, Any]:
         {
             "challenge": each,
             "options": worded_options(ruleset, each.options),
+            "changes": _changes(ruleset, each),
             "is_asked": any(not one.reply for one in each.played_by(viewer.link)),
             "declined_by": [one for one in each.duellists.all() if one.reply == Duellist.Reply.NO],
         }
@@ -40,6 +43,18 @@ def listed(viewer: Viewer) -> dict[str, Any]:
     ]
     replies = [[each.pk, each.version, *(one.reply for one in each.duellists.all())] for each in news]
     return {"challenges": rows, "challenges_seen": revision_of(replies)}
+
+
+def _changes(ruleset: Ruleset, challenge: Challenge) -> list[tuple[Message, object, object]]:
+    """What the latest counter-proposal changed."""
+    if not challenge.earlier:
+        return []
+    old, new = parse(Terms, challenge.earlier), challenging.terms_of(challenge)
+    changes = differences(*(parse(ruleset.options_shape, terms.options) for terms in (old, new)))
+    if old.round_hours != new.round_hours:
+        never = _("no deadline")
+        changes.insert(0, (_("Hours for a turn"), old.round_hours or never, new.round_hours or never))
+    return changes
 
 
 @require_safe

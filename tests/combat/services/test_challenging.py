@@ -11,6 +11,7 @@ from combat.services import challenging
 from combat.services.challenging import Terms
 from core.errors import Refusal, Stale
 from core.shapes import parse
+from tests.combat.record.games import Page
 from tests.combat.services.party import Party, challenge
 
 pytestmark = pytest.mark.django_db
@@ -131,3 +132,23 @@ def test_one_player_cannot_flood_the_others(monkeypatch):
     with pytest.raises(Refusal, match="too many"):
         challenge(party, "Ada", "Cili")
     assert challenge(party, "Bor", "Cili")
+
+
+def test_other_terms_are_shown_beside_the_old_ones_and_keep_the_note(client):
+    party = forum()
+    sent = challenge(party, "Ada", "Bor", round_hours=24, note="At dawn")
+    challenging.counter(party.players["Bor"], sent, Terms(options={"hits": "honour"}, round_hours=None))
+    text = Page(client.get(party.players["Ada"].link.get_absolute_url())).text
+    assert "Hoursforaturn24nodeadlineHitsbydice" in text.replace(" ", "")
+    assert "At dawn" in text
+
+
+def test_a_rematch_has_a_name_of_its_own():
+    party = forum()
+    names = [accept(party, "Bor", challenge(party, "Ada", "Bor")).name for _thrice in range(3)]
+    assert names == ["Ada – Bor", "Ada – Bor (2)", "Ada – Bor (3)"]
+
+
+def test_terms_cannot_promise_initiative_post_by_post():
+    with pytest.raises(Refusal, match="whole rounds for initiative"):
+        challenge(forum(), "Ada", "Bor", options={"order": "initiative"})
