@@ -234,7 +234,7 @@ def test_a_hidden_npc_that_never_attacks_changes_nothing_whatever_the_gm_does_to
 def test_nor_does_one_change_a_fight_that_goes_post_by_post(seed):
     def tell(haunted):
         story, chance = Story("segments", seed), random.Random(seed)
-        lineups.set_options(story.gm, story.fight, {"pace": "posts"})
+        lineups.set_options(story.gm, story.fight, {"pace": "posts", "order": "posts"})
         meddle = partial(haunt, story, chance) if haunted else lambda: None
         if haunted:
             story.add("Wolf", side="Ghosts", hidden=True)

@@ -86,6 +86,11 @@ class AnswersForm(forms.Form):
         """Where the choices so far are sent, to be weighed again."""
         return fight_url(self.viewer, self.open_round.fight, "weigh", self.who)
 
+    @property
+    def by_word(self) -> bool:
+        """Whether the player says what hits, so that odds mean nothing."""
+        return not self.viewer.is_gm and any(choice.key == "hit" for choice in self._words)
+
     @cached_property
     def answers(self) -> list[BlowAnswer]:
         """One for each blow, as entered so far."""

@@ -23,7 +23,9 @@ def post_block(moves: Sequence[Recap], working: bool = False) -> Document:
     told: list[object] = [recap.told(line, "•") for line in lines] or [_("No actions this round.")]
     if not latest.narration:
         told.insert(0, Strong(joined(filter(None, [_("Out of character"), *title]), " · ")))
-    notices = {str(each.text): each for move in moves for each in recap.notices(move)}
+    # Only the post itself can replace one that stands on the forum.
+    noted = [*(replace(move, amended=False) for move in moves[:-1]), latest]
+    notices = {str(each.text): each for move in noted for each in recap.notices(move)}
     sums = [each for move in moves for each in recap.working(move, numbered=False)] if working else []
     # Only one that has dice is worth a reader's click.
     rolled = next((move for move in reversed(moves) if any(line.rolls for line in move.scene.lines)), latest)

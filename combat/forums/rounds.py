@@ -61,6 +61,7 @@ def closing_post(recap: Recap, rounds: int, working: bool = False, untold: Seque
             Block(
                 [pieces.told(line, "•") if scene.by_posts else _event(line) for line in posts.lines_of(moves)]
             ),
+            Block([bullet(line.wording.text) for line in scene.incoming], title=_("Left unanswered")),
             Block(sums, "folded", _("The working")),
             Block(summary),
             *sides,

@@ -26,7 +26,9 @@ def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -
 
     found: dict[object, Intervention] = {}
     carried: list[Change] = []
+    versions = defaultdict[int, list[Version]](list)
     for version in published or versions_of(fight):
+        versions[version.round.number].append(version)
         own = history[version.round.number]
         # What two versions of a round share is listed once, as the later one has it.
         found |= interventions.in_version(version, own, carried)
@@ -39,10 +41,9 @@ def interventions_of(fight: Fight, published: Sequence[Version] | None = None) -
             OpenRound(fight).scene(audience_of(None, fight)), history[fight.round]
         )
     listed = [*found.values(), *_renewals(fight)]
-    for changes in history.values():
-        listed += [
-            Intervention.by(undo, "undo", what, reason) for undo, what, reason in undos.reopenings(changes)
-        ]
+    for number, changes in history.items():
+        reopened = undos.reopenings(changes, versions[number])
+        listed += [Intervention.by(undo, "undo", what, reason) for undo, what, reason in reopened]
     return sorted(listed, key=lambda each: (each.round, each.at))
 
 

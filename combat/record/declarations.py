@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from combat.models import Entry
 from combat.record.versions import Version
 from combat.state.payloads import Change, Withdrawn
 from core.messages import Message, joined
@@ -29,13 +30,37 @@ class Declaring(NamedTuple):
         return self.change.entry.actor
 
     @property
+    def by_deadline(self) -> bool:
+        return not self.actor and self.change.entry.kind in (Entry.Kind.POST, Entry.Kind.PUBLISH)
+
+    @property
     def is_edit(self) -> bool:
         """Adding the link to a post changes nothing of what was declared."""
         return self.earlier is not None and str(self.earlier.plan) != str(self.plan)
 
 
 def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declaring]:
-    """Those of players' characters in sight, oldest first. NPCs' declarations stay the GM's secret."""
+    """Those of combatants in sight, oldest first."""
+    own = version.history_in(history)
+    yield from _of_heroes(version, own)
+    if version.scene.by_posts and own:
+        yield from _of_npcs(version, own[-1])
+
+
+def _of_npcs(version: Version, publishing: Change) -> Iterator[Declaring]:
+    """Their orders stay the GM's secret, so each is given as its post tells it."""
+    scene, links = (
+        version.scene,
+        {each["who"]: each.get("link", "") for each in version.publication.declarations},
+    )
+    for card in scene.cards:
+        if card.npc and card.id in links and card.name in scene.caption.posters:
+            told = [line.told for line in scene.lines if line.event.who == card.id]
+            plan = joined(told, "; ") if told else _("No actions this round.")
+            yield Declaring(publishing, card.id, card.name, plan, links[card.id], None)
+
+
+def _of_heroes(version: Version, history: Sequence[Change]) -> Iterator[Declaring]:
     scene = version.scene
     heroes = {card.id for card in scene.cards if not card.npc}
     if scene.by_posts:  # The GM's orders for anyone else have gone on to the next move, unseen.
@@ -49,7 +74,7 @@ def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declarin
         return joined(deeds, "; ") if deeds else _("No actions this round.")
 
     latest: dict[str, Declaring] = {}
-    for change in version.history_in(history):
+    for change in history:
         made: list[tuple[str, Message | None, str]]
         made = [(each.who, plan(each), each.link) for each in change.declarations if each.who in heroes]
         if isinstance(change.payload, Withdrawn) and change.payload.who in heroes:

@@ -88,7 +88,8 @@ def in_version(
     for alteration in alterations or ():
         items = _with_alteration(items, alteration, scene, events, own)
     stored = (parse(marks.Mark, mark) for mark in publication.marks)
-    last = own[-1].entry if own else None
+    # Post by post, the last entry is a player's, who may have changed nothing.
+    last = own[-1].entry if own and not scene.by_posts else None
     items += [_Item(str(notice), "late", last, notice) for notice in marks.notices(stored, scene.names)]
     for each in declarings(version, history):
         if each.earlier and each.is_edit:

@@ -38,12 +38,13 @@ def marks_of(history: Sequence[Change], after: State, alterations: Sequence[Alte
         found["draft_seen"] = _changed(first_seen, published or final, visible, LINE_UP)
     if published:
         found["dice_known"] = _changed(published, final, visible, (steps.Step,))
+    if after.posting and alterations is not None:
+        # A draft can be changed freely, and a ruling says so on its line. That leaves a post made anew.
+        found = {"dice_known": _changed(published, final, visible, ())} if published and alterations else {}
     # Where only figures changed, there is no line to say so.
     unsaid = {each.who for each in alterations or () if each.line is None and not each.was}
     stage = "dice_known" if published else "draft_seen"
     found[stage] = {*found.get(stage, ()), *unsaid}
-    if after.posting and alterations == []:
-        found.clear()  # A post can be changed freely while no die's result changes with it.
     tried = _rerolled(step for change in history for step in change.steps)
     found["reroll_withdrawn"] = (tried - _rerolled(final.steps_in_force())) & visible.keys()
     ordered = {kind: sorted(ids, key=visible.__getitem__) for kind, ids in found.items()}

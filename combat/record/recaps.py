@@ -22,7 +22,7 @@ from combat.forums import (
 from combat.forums.posts import without_settled_disputes
 from combat.models import Fight, Publication, Round
 from combat.record import marks
-from combat.state import alterations
+from combat.state import agreements, alterations
 from combat.state.open_round import OpenRound, alterations_of, audience_of, published_scene
 from core.messages import Message
 from core.messages import gettext_lazy as _
@@ -152,6 +152,8 @@ def answered(open_round: OpenRound, audience: Audience, who: str) -> list[Line]:
 def post_of(open_round: OpenRound, who: str, working: bool = False) -> Document | None:
     """The block that goes under the prose of someone's latest post. None if the public saw none."""
     fight, posting = open_round.fight, open_round.state.posting
+    if open_round.state.combatants[who].yielded and (parting := _yielding(open_round, who)):
+        return parting
     moves = of_moves(fight, posting.told.get(who, ())) if posting else []
     if not moves or who not in moves[-1].scene.names:
         return None
@@ -160,6 +162,16 @@ def post_of(open_round: OpenRound, who: str, working: bool = False) -> Document 
         # With no GM to post the opening, the first post brings its fingerprint to the forum.
         return together([round_post(replace(of_moves(fight, [0])[0], overtaken=True)), block])
     return block
+
+
+def _yielding(open_round: OpenRound, who: str) -> Document | None:
+    """The block for a post in which someone gives up, until the next post tells of it."""
+    scene = open_round.scene(audience_of(None, open_round.fight))
+    gave_up = [line for line in scene.lines if line.event.kind == "yielded" and line.event.who == who]
+    if not gave_up:
+        return None
+    lines = [*answered(open_round, scene.audience, who), *gave_up]
+    return declaration_post(scene.names[who], open_round.game_round, [line.told for line in lines])
 
 
 def reminder(open_round: OpenRound) -> Document:
@@ -183,9 +195,16 @@ def closing(fight: Fight, working: bool = False, alone: bool = False) -> Documen
             told,
             scene=scene,
             notices=tuple(notices(played, publication, scene)),
-            secret="" if fight.by_posts else played.secret,
+            secret=played.secret,
             url=permanent_url(fight, played.number),
         )
+    elif fight.by_posts and fight.round > 1:
+        # The last secret of a chain gives all the others, so the thread can be checked without this server.
+        last = fight.rounds.get(number=fight.round - 1)
+        told = replace(told, number=last.number, secret=last.secret, url=permanent_url(fight, last.number))
+    agreed = agreements.standing(open_round, "end")
+    if agreed.given and not agreed.awaited and not scene.decided:
+        told = replace(told, notices=(*told.notices, _("The players agreed to end the fight here.")))
     posting = open_round.opening_state.posting
     untold = of_moves(fight, [move for move, _by in posting.untold]) if posting and alone else []
     return closing_post(told, open_round.rounds_played, working, untold)

@@ -1,10 +1,13 @@
 """Which undos the public may know of, and in what words: never more than a kind and a name."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from combat.forums.phrases import move_name
 from combat.models import Entry
-from combat.record.versions import Version
+from combat.record.versions import Version, versions_of
 from combat.state import payloads
+from combat.state.open_round import OpenRound
 from combat.state.payloads import Change, reveals_secret
 from core.messages import Message, Name, joined, pgettext_lazy, verbatim
 from core.messages import gettext_lazy as _
@@ -12,17 +15,36 @@ from rules.engine.declarations import AboutABlow
 from rules.engine.steps import Join, ShowTest
 
 Kind = Entry.Kind
-Undo = tuple[Entry, Message, str]  # with what it undid, and its reason
 
 REOPENINGS = {Kind.PUBLISH: _("The round's publishing"), Kind.END: _("The end of the fight")}
 STAGES = {Kind.LOCK: _("Resolving the round"), Kind.UNLOCK: _("Reopening the declarations")}
 
 
-def reopenings(history: Sequence[Change]) -> Iterator[Undo]:
+class Undo(NamedTuple):
+    entry: Entry
+    what: Message  # that it undid
+    reason: str
+
+
+def reopenings(history: Sequence[Change], versions: Sequence[Version]) -> Iterator[Undo]:
     """Undoing a publishing or an ending is public at once. Other undos wait for their round."""
+    made = dict(zip((each.entry for each in history if reveals_secret(each)), versions, strict=False))
     for undo, reason, undone in _undos(history, history):
-        if undone.payload.kind in REOPENINGS:
-            yield undo, REOPENINGS[undone.payload.kind], reason
+        version = made.get(undone.entry)
+        if version and version.fight.by_posts and undone.payload.kind == Kind.PUBLISH:
+            yield Undo(undo, move_name(version.scene.caption), reason)
+        elif undone.payload.kind in REOPENINGS:
+            yield Undo(undo, REOPENINGS[undone.payload.kind], reason)
+
+
+def taken_back(open_round: OpenRound) -> Undo | None:
+    """The post that stood where the next one will."""
+    history = [each for each in open_round.history if each.payload.kind != Kind.END]
+    if not (open_round.fight.running and any(map(reveals_secret, history))):
+        return None
+    versions = versions_of(open_round.fight, open_round.number)
+    undone = [*reopenings(history, [each for each in versions if not each.publication.closing])]
+    return undone[-1] if undone else None
 
 
 def in_version(version: Version, history: Sequence[Change]) -> Iterator[Undo]:
@@ -31,7 +53,7 @@ def in_version(version: Version, history: Sequence[Change]) -> Iterator[Undo]:
     since = max((at for at, change in enumerate(own[:-1]) if reveals_secret(change)), default=0)
     for undo, reason, undone in _undos(own[since:], own):
         if what := _told(version, undone):
-            yield undo, what, reason
+            yield Undo(undo, what, reason)
 
 
 def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple[Entry, str, Change]]:
@@ -44,8 +66,8 @@ def _undos(among: Sequence[Change], history: Sequence[Change]) -> Iterator[tuple
 def _told(version: Version, undone: Change) -> Message | None:
     label = _("Declaration")
     match undone.payload:
-        case payloads.Posted(declarations=declarations):
-            label, about = _("Post"), [each.who for each in declarations]
+        case payloads.Posted():
+            return None  # It is among the reopenings.
         case payloads.Declared(declarations=declarations):
             about = [each.who for each in declarations]
         case payloads.Withdrawn(who=who) | payloads.Admitted(who=who):

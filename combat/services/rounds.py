@@ -36,7 +36,7 @@ def _set_lock(viewer: Viewer, fight: Fight, wanted: bool, seen: str | None) -> N
             stage = payloads.Locked() if wanted else payloads.Unlocked()
             journal.write(open_round, viewer, stage, undoable=True)
             if open_round.by_posts and wanted:
-                moves.check_undisputed(open_round, open_round.agenda.declarations)
+                moves.check_draft(open_round)
             elif open_round.by_posts:
                 moves.release(open_round)
 

@@ -195,7 +195,7 @@ class Hindsight:
                 continue
             resolved = self._lock is not None and at >= self._lock
             try:
-                after = self._replayed(at, fold(self.history[: at + 1]), resolved)
+                after = self._replayed(at, self._agenda_for_blame(at), resolved)
             except Refusal:
                 continue
             altered = comparing.differing(first, after)
@@ -203,6 +203,17 @@ class Hindsight:
                 causes[key] = [*causes.get(key, ()), *pending] if key in altered else []
             before, pending = after, []
         return {key: self._without_undone(places) for key, places in causes.items()}
+
+    def _agenda_for_blame(self, at: int) -> Agenda:
+        """A post that is undone and made again counts as standing meanwhile.
+
+        Otherwise its maker would be named for what a GM ruled in between.
+        """
+        agenda = fold(self.history[: at + 1])
+        if self.state.posting and self._lock is not None and at > self._lock and not agenda.declarations:
+            seen, final = fold(self.history[: self._lock + 1]).declarations, fold(self.history).declarations
+            agenda.declarations = {who: post for who, post in seen.items() if who in final}
+        return agenda
 
     def _without_undone(self, places: list[int]) -> list[int]:
         """A change that was taken back again, and its undo, cancel out."""

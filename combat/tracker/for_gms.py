@@ -67,6 +67,12 @@ def _turns(open_round: OpenRound, scene: Scene) -> dict[str, Any]:
         "players_due": [card for card in scene.awaited if not card.npc],
         "npcs_due": [card for card in scene.awaited if card.npc],
         "left_out": [card.name for card in scene.awaited if card.npc and not card.declared],
+        # An order for a group is cut to what each can pay, which may leave only whom they face.
+        "idle": [
+            card.name
+            for card in scene.cards
+            if card.declaration and getattr(card.declaration, "facing", None) and not card.declaration.actions
+        ],
     }
 
 

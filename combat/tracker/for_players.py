@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from characters.access import Viewer
 from combat.access import fight_url
-from combat.record import disputes
+from combat.record import disputes, undos
 from combat.services import agreeing, ending, posting
 from combat.state import agreements
 from combat.state.open_round import OpenRound, audience_of
@@ -44,7 +44,7 @@ def context(viewer: Viewer, open_round: OpenRound, scene: Scene) -> dict[str, An
         "answer_url": fight_url(viewer, fight, "answer"),
     }
     if fight.by_posts:
-        shown["recent"] = _recent(open_round, scene, own)
+        shown |= {"recent": _recent(open_round, scene, own), "taken_back": undos.taken_back(open_round)}
     if fight.finished or (fight.players_own and not fight.by_posts):
         post = parts.post(open_round, open_round.number - fight.running)
         shown |= {"post": post, "post_url": fight_url(viewer, fight, "post_panel", post.number)}
@@ -83,6 +83,7 @@ def _own(viewer: Viewer, open_round: OpenRound, scene: Scene, card: Card) -> dic
         stage: object = [
             posting.revision(open_round, viewer, card.id),
             card.turn,
+            card.standing.fighting,
             posted,
             scene.decided,
             fight.status,

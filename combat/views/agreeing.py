@@ -53,7 +53,10 @@ def keep(request: HttpRequest, viewer: Viewer, fight: Fight) -> HttpResponse:
         save=save,
         template="combat/end.html",
         title=_("Wounds that stay"),
-        intro=_("Only a GM can take them off again."),
+        intro=_(
+            "Only a GM can take them off again. "
+            "If they put your character out of this fight, they keep them out of the next one too."
+        ),
         losses=ending.left_to_keep(viewer, OpenRound(fight)),
         keep=chosen,
     )

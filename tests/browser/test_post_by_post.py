@@ -86,7 +86,7 @@ def test_two_phones_duel_from_the_challenge_to_the_closing_post_with_no_gm(new_p
     expect(bertalan.locator("[id^=objection]")).to_contain_text("It is night")
     press(bertalan, "Accept their terms")
     expect(lilla.locator(".blow").last).to_contain_text("the attacker accepts")
-    lilla.locator(".blow").last.locator(".way:visible", has_text="parry").click()
+    lilla.locator(".blow").last.locator(".way:visible", has_text="parry").first.click()
     answer(lilla)
 
     # Days later, her page is where she left it.
@@ -186,7 +186,7 @@ def test_an_ordinary_post_in_the_samples_duel_takes_at_most_six_taps(new_page, u
     campaign = make_sample(user, "segments").campaign
     page = phone(new_page, campaign.links.get(name="Lilla"))
     page.evaluate("() => { window.taps = 0; addEventListener('pointerup', () => taps++) }")
-    page.locator(".blow").last.locator(".way:visible", has_text="parry").click()
+    page.locator(".blow").last.locator(".way:visible", has_text="parry").first.click()
     answer(page)
     post(page, "Sabre")
     assert "[b]Lilla[/b] strikes at [b]Bertalan[/b]" in copied(page)

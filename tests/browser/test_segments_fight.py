@@ -55,7 +55,7 @@ def test_a_new_gm_goes_from_sign_up_to_the_copied_post(new_page):
     field(dialog(page), "How many of each NPC").fill("2")
     submit(page)
     expect(page.get_by_role("heading", name="Foes")).to_be_visible()
-    press(page, "Options")
+    press(page, "Edit Options")
     choose(dialog(page), Pace="whole rounds")
     submit(page)
     press(page, "Start the fight")

@@ -48,7 +48,9 @@ def chaotic_posts(seed, moves=60):
     """The same, post by post. Players post, answer and dispute between the GM's doings."""
     chance = random.Random(f"posts/{seed}")
     with mock.patch("secrets.token_hex", lambda size=32: chance.randbytes(size).hex()):
-        party = Posters(players=(), start=False, **TRAITS["segments"]["options"][seed % 3])
+        party = Posters(
+            players=(), start=False, **TRAITS["segments"]["options"][seed % 3] | {"order": "posts"}
+        )
         _play(party, chance, moves, POST_BY_POST)
         with suppress(Refusal):
             publish(party, chance, "")

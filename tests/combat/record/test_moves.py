@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from characters.access import Viewer
@@ -10,7 +11,7 @@ from combat import archive
 from combat.forums import write
 from combat.record import recaps, rolls
 from combat.record.audit import declarations_of, interventions_of
-from combat.services import disputing, ending, posting
+from combat.services import disputing, ending, fights, posting, undoing
 from config.commands import verify
 from rules.engine import proof
 from rules.engine.declarations import Dispute
@@ -138,3 +139,73 @@ def test_every_page_opens_and_every_die_is_sound_whatever_was_done(seed):
     for page in pages:
         assert Page(gm.get(page)).text
     assert all(checker.verify(each).ok for each in rolls.dice_records(fight))
+
+
+def take_back(duel, reason=""):
+    undoing.undo(duel.gm, duel.fight, undoing.latest_post(duel.stored()).pk, reason=reason)
+
+
+def test_a_gms_ruling_between_a_post_and_its_repeat_is_not_laid_at_the_players_door():
+    duel = Posters()
+    duel.post("Ada", melee("Bor", severity=1))
+    duel.answer("Bor")
+    take_back(duel, "Wrong ground")
+    duel.step("ruling", "Ada", action=1, result="hit", harm=3, reason="He slips")
+    duel.answer("Bor")
+    listed = interventions_of(duel.stored())
+    assert {each.actor for each in listed} == {"keeper"}
+    assert [(str(each.what), each.reason) for each in listed if each.kind == "undo"] == [
+        ("Round 1 · Bor answers", "Wrong ground")
+    ]
+    duel.post("Bor")
+    told = block(duel, "Bor")
+    assert "changed after the dice were seen" in told
+    assert "dice known: Bor" not in told
+    assert "Amended" not in told, "the answers never stood on the forum"
+
+
+def test_players_are_told_of_a_post_that_was_taken_back_until_the_next_one(duel):
+    def page():
+        return Page(Client().get(duel.players["Ada"].link.get_absolute_url(), follow=True)).text
+
+    take_back(duel, "Posted in the wrong thread")
+    assert "Round 1 · Bor" in page()
+    assert "Posted in the wrong thread" in page()
+    duel.post("Bor")
+    assert "taken back, and so" not in page()
+
+
+def test_whoever_yields_has_a_block_that_tells_their_answers_too(duel):
+    duel.answer("Ada")
+    duel.step("yield", "Ada")
+    told = block(duel, "Ada")
+    assert told.index("Bor strikes at Ada") < told.index("Ada yields")
+
+
+def test_the_closing_post_names_unanswered_blows_and_gives_the_last_secret(duel):
+    ending.end(duel.gm, duel.fight)
+    fight = duel.stored()
+    told = text(recaps.closing(fight))
+    assert "Bor strikes at Ada" in told.partition("Left unanswered")[2]
+    assert f"Secret of move 3: {fight.rounds.get(number=3).secret}" in told
+    assert fight.rounds.get(number=4).secret not in told
+    assert "agreed" not in told
+
+
+def test_a_moderator_reads_an_npcs_post_as_it_was_published():
+    party = Posters(players=("Ada",), npcs=("Wolf",))
+    party.declare("Wolf", melee("Ada"))
+    party.resolve()
+    party.publish()
+    (post,) = declarations_of(party.stored(), 1)
+    assert (post.name, post.actor) == ("Wolf", "keeper")
+    assert "Wolf strikes at Ada" in str(post.plan)
+
+
+def test_a_post_made_by_the_deadline_says_so():
+    duel = Posters(start=False)
+    fights.configure(duel.gm, duel.fight, round_hours=24)
+    duel.start()
+    duel.post("Ada")
+    duel.miss_deadline()
+    assert [each.by_deadline for each in declarations_of(duel.stored(), 1, 2)] == [False, True]

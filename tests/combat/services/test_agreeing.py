@@ -1,6 +1,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from combat import forums
+from combat.record import recaps
 from combat.record.audit import interventions_of
 from combat.services import agreeing, disputing
 from combat.state import agreements
@@ -42,6 +44,7 @@ def test_a_fight_ends_once_everyone_who_fights_has_agreed():
     for _twice in range(2):
         duel.agree("Bor", "end")
     assert (duel.stored().finished, duel.count("end")) == (True, 1)
+    assert "agreed to end" in "".join(forums.write(recaps.closing(duel.stored()), "text", "en"))
 
 
 @pytest.mark.parametrize(

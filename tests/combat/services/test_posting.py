@@ -243,7 +243,8 @@ def test_a_hidden_npcs_post_alone_is_not_published(db):
     party.start()
     party.declare("Lurker", {"do": "think"})
     with pytest.raises(Refusal, match="empty post"):
-        party.publish()
+        party.resolve()
+    assert not party.open_round.locked
 
 
 def test_removing_the_last_one_awaited_closes_the_round(brawl):

@@ -31,7 +31,12 @@ def ticked(form):
 def test_the_standing_order_is_ticked_and_each_answer_has_its_price():
     form = form_of(attacked())
     assert ticked(form) == ["dodge-0", "dodge-0"]
-    assert [str(each.way.offer.label) for each in form.blows[0].usual] == ["dodge", "parry", "no defence"]
+    assert [str(each.way.offer.label) for each in form.blows[0].usual] == [
+        "dodge",
+        "parry",
+        "parry +1",
+        "no defence",
+    ]
     assert "0 segments" in str(form)
 
 
