@@ -97,9 +97,14 @@ def _show(
         "results": recaps.answered(open_round, scene.audience, who) if on_turn else [],
         "own_ids": {who},
         "panel": _block(open_round, who),
-        "link_url": fight_url(viewer, fight, "link_post", who),
+        "link_url": _link_url(viewer, fight, poster),
     }
     return render(request, "combat/sitting.html", context, status=status)
+
+
+def _link_url(viewer: Viewer, fight: Fight, poster: Combatant) -> str:
+    """Yielding is no move, so its link would replace that of the post before."""
+    return "" if poster.yielded else fight_url(viewer, fight, "link_post", poster.id)
 
 
 def _block(open_round: OpenRound, who: str) -> Panel | None:
@@ -122,7 +127,7 @@ def latest_post(request: HttpRequest, viewer: Viewer, fight: Fight, key: str) ->
     """For a GM who posts on someone's behalf."""
     open_round = by_posts_or_404(fight)
     poster = combatant_or_404(open_round, viewer, key)
-    panel, link_url = _block(open_round, key), fight_url(viewer, fight, "link_post", key)
+    panel, link_url = _block(open_round, key), _link_url(viewer, fight, poster)
     return show_dialog(
         request, fight, "combat/latest_post.html", title=poster.name, panel=panel, link_url=link_url
     )
