@@ -170,6 +170,7 @@ def address(path, known):
 
 
 @pytest.mark.django_db
+@pytest.mark.sweep
 def test_every_route_with_every_role():
     world = World("fallathan")
     world.attack("Bandit", "Ada")

@@ -32,6 +32,7 @@ from tests.combat.services.party import Party, melee
 from tests.combat.views.forms import add_offer, form_in, says
 from tests.combat.views.world import RULESETS, World, and_back
 from tests.rules.engine.test_secrecy import TESTED
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 in_both = pytest.mark.parametrize("ruleset", RULESETS)
@@ -203,7 +204,7 @@ def api_outputs(story):
 
 
 @in_both
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", first_then_swept(0, 1))
 def test_a_hidden_npc_that_never_attacks_changes_nothing_whatever_the_gm_does_to_it(ruleset, seed):
     def tell(haunted):
         story, chance = Story(ruleset, seed), random.Random(f"{ruleset}/{seed}")
@@ -230,7 +231,7 @@ def test_a_hidden_npc_that_never_attacks_changes_nothing_whatever_the_gm_does_to
     assert_alike(*twice(tell))
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", first_then_swept(0, 1))
 def test_nor_does_one_change_a_fight_that_goes_post_by_post(seed):
     def tell(haunted):
         story, chance = Story("segments", seed), random.Random(seed)
@@ -295,7 +296,7 @@ def test_notes_plans_and_the_draft_change_nothing(ruleset):
 
 
 @in_both
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", first_then_swept(0, 1))
 def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(ruleset, seed):
     story = Story(ruleset, seed)
     story.add("Lurker", side="Ghosts", hidden=True)
@@ -324,10 +325,8 @@ def test_the_unseen_are_never_named_whatever_they_do_and_whoever_names_them(rule
             assert secret not in text, name
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "seed"),
-    [("segments", 0), ("segments", 1), ("fallathan", 0), ("fallathan", 1)],
-)
+@in_both
+@pytest.mark.parametrize("seed", first_then_swept(0, 1))
 def test_the_name_behind_a_mask_changes_nothing(ruleset, seed):
     def tell(other):
         first, second, third = ("Zoltan", "Abel", "Moric") if other else ("Duke", "Prince", "Baron")

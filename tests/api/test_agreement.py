@@ -12,6 +12,7 @@ from combat.state.payloads import DRAFT, declaration_subject
 from tests.api.client import Caller, named
 from tests.combat.views.forms import HTMX
 from tests.combat.views.world import RULESETS, World, and_back
+from tests.sweeps import first_then_swept
 
 PLAYERS = ("Ada", "Bor")
 EVERYONE = (*PLAYERS, "Bandit")
@@ -106,7 +107,7 @@ class Table:
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.sweep) for n in range(1, 6))])
+@pytest.mark.parametrize("seed", first_then_swept(*range(6)))
 def test_the_same_moves_give_the_same_fight_and_the_same_refusals(db, ruleset, seed):
     table, statuses = Table(ruleset, seed), set()
     moves = [table.declare, table.move_on] * 3 + [table.withdraw, table.attack, table.effect, table.admit]

@@ -187,6 +187,7 @@ def test_twins_that_arrive_together_act_once(transactional_db, as_gm):
         assert set(threads.map(send, range(4))) == {Campaign.objects.get().pk}
 
 
+@pytest.mark.sweep
 def test_the_schema_is_valid_and_raises_no_warning(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
     shapes = schema()["components"]["schemas"]

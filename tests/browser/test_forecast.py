@@ -25,6 +25,7 @@ def assert_reads_well(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
+@pytest.mark.sweep
 def test_a_gm_stops_a_forecast_and_tries_what_ifs(opened):
     page = opened(begin(hidden=["Sniper"], start=False))
     page.get_by_role("link", name="Forecast").click()
@@ -50,6 +51,7 @@ def test_a_gm_stops_a_forecast_and_tries_what_ifs(opened):
     page.goto("about:blank")
 
 
+@pytest.mark.sweep
 def test_quick_clicks_all_count(opened):
     page = opened(begin(start=False))
     page.get_by_role("link", name="Forecast").click()

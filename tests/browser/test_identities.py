@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import add_action, card, choose, dialog, field, press, side, sign_in, submit
 
 
+@pytest.mark.sweep
 def test_a_player_watches_an_npc_renamed_masked_turned_hidden_and_brought_back(new_page, fight, player):
     tracker, phone = sign_in(new_page()), new_page(375)
     tracker.goto(fight.get_absolute_url())

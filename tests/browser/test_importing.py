@@ -22,6 +22,7 @@ def gm_page(new_page, server, gm_client):
     return page
 
 
+@pytest.mark.sweep
 def test_a_gm_settles_doubtful_lines_in_place(gm_page, campaign, ada):
     page = gm_page
     page.goto(reverse("import_sheets", args=[campaign.pk]))

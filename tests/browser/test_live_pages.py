@@ -16,6 +16,7 @@ from tests.browser.driving import (
     sign_in,
 )
 from tests.cast import declare, play_round
+from tests.sweeps import first_then_swept
 
 LINK = "Link to the forum post"
 
@@ -25,7 +26,7 @@ def visit(page, thing):
     return page
 
 
-@pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
+@pytest.mark.parametrize("ruleset", first_then_swept("fallathan", "segments"))
 def test_a_gm_two_players_and_a_spectator_play_two_rounds(new_page, gm, fight, player, bor):
     lineups.add(gm, fight, ["Lurker"], "Bandits", hidden=True)
     tracker = visit(sign_in(new_page()), fight)

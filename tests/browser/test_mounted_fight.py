@@ -18,6 +18,7 @@ from tests.browser.driving import (
 
 
 @pytest.mark.parametrize("ruleset", ["fallathan"])
+@pytest.mark.sweep
 def test_a_rider_charges_falls_and_rolls_for_his_life(new_page, campaign):
     page = sign_in(new_page())
     page.goto(campaign.get_absolute_url())

@@ -1,3 +1,4 @@
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -123,6 +124,7 @@ def test_two_phones_duel_from_the_challenge_to_the_closing_post_with_no_gm(new_p
     expect(lilla.get_by_text("The fingerprint matches")).to_be_visible()
 
 
+@pytest.mark.sweep
 def test_three_players_fight_five_bandits_of_a_gm(new_page, user):
     party = Posters(players=(), start=False)
     party.campaign.gms.add(user)

@@ -146,6 +146,7 @@ def drafts(page):
     return page.evaluate("Object.keys(localStorage)")
 
 
+@pytest.mark.sweep
 def test_a_draft_outlives_dialogs_and_is_forgotten_once_saved(new_page, gm, ada):
     fight = fights.create(gm, "Ambush")
     lineups.add(gm, fight, [ada], "Guards")
@@ -176,6 +177,7 @@ def test_a_draft_outlives_dialogs_and_is_forgotten_once_saved(new_page, gm, ada)
     assert drafts(page) == []
 
 
+@pytest.mark.sweep
 def test_a_gm_who_is_signed_out_in_another_tab_is_told_and_carries_on(new_page, fight, console_errors):
     page = sign_in(new_page())
     page.goto(fight.get_absolute_url())

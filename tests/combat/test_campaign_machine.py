@@ -27,6 +27,7 @@ from combat.services import ending, fights, ruling, undoing
 from core.errors import Refusal
 from rules.engine.audience import PUBLIC
 from tests.combat.services.party import Party
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 
@@ -232,7 +233,7 @@ class Campaign(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
-@pytest.mark.parametrize("examples", [7, pytest.param(60, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("examples", first_then_swept(7, 60))
 def test_losses_count_once_and_changes_with_the_dice_in_sight_are_listed(ruleset, examples, monkeypatch):
     seen = Counter()
 

@@ -14,6 +14,7 @@ from django.core.management import call_command
 
 from config.management.commands import serve
 from tests.servers import ROOT, environment, listen, roundpost, serving_process
+from tests.sweeps import first_then_swept
 
 
 def sql(file, statement):
@@ -58,6 +59,7 @@ def test_a_wrong_setting_is_named_without_a_traceback(tmp_path):
     assert done.stderr == "roundpost: ROUNDPOST_SIGNUP_OPEN must be yes or no, not 'perhaps'.\n"
 
 
+@pytest.mark.sweep
 def test_the_deployment_check_is_clean_given_an_https_address(data):
     arguments = ("check", "--deploy", "--fail-level", "WARNING")
     done = roundpost(data, *arguments, ROUNDPOST_PUBLIC_URL="https://fights.example.org")
@@ -72,7 +74,7 @@ def test_a_taken_port_is_explained(data):
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.parametrize("workers", first_then_swept("1", "2"))
 def test_a_first_start_serves_logs_no_link_and_stops_on_ctrl_c(tmp_path, workers):
     with serving_process(tmp_path, "--workers", workers, ROUNDPOST_ACCESS_LOG="yes") as server:
         assert httpx.get(f"{server.url}/healthz", timeout=30).text == "ok\n"

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from tests.servers import ROOT, environment, serving_process
+from tests.sweeps import first_then_swept
 
 SETTINGS = """
 import gc, os, sys
@@ -33,7 +34,7 @@ def test_importing_the_site_does_not_tune_the_interpreter(tmp_path):
     subprocess.run([sys.executable, "-c", IMPORTER], env=environment(tmp_path), cwd=ROOT, check=True)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", first_then_swept(1, 2))
 def test_requests_are_answered_by_a_tuned_interpreter(tmp_path, workers):
     (tmp_path / "reporting.py").write_text(SETTINGS)
     variables = {"PYTHONPATH": str(tmp_path), "DJANGO_SETTINGS_MODULE": "reporting"}

@@ -26,6 +26,7 @@ ROSTERS = {
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
 @pytest.mark.parametrize("language", ["hu", "pl"])
+@pytest.mark.sweep
 def test_a_csv_opens_in_columns_and_imports_back_once_saved(language, format, tmp_path):
     rosters, files = {}, {}
     for ruleset, sheets in ROSTERS.items():

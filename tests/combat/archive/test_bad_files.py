@@ -13,6 +13,7 @@ from core.formats import FORMAT_VERSION
 from tests.combat.archive.samples import RELEASED
 from tests.combat.archive.visiting import visit_everything
 from tests.combat.services.party import account
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 FILE = (RELEASED / "fallathan-1.roundpost").read_bytes()
@@ -141,7 +142,7 @@ def spoilt(ruleset, seed, version):
 
 
 @pytest.mark.parametrize("ruleset", ["segments", "fallathan"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first_then_swept(*range(4)))
 @pytest.mark.parametrize("version", [1, FORMAT_VERSION])
 def test_a_spoilt_file_is_refused_or_else_every_page_opens(client, ruleset, seed, version):
     try:

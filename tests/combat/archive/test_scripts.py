@@ -16,6 +16,7 @@ from rules.registry import RULESETS
 from tests.combat.archive.chaos import chaotic_fight, chaotic_posts
 from tests.combat.services.party import Party, melee
 from tests.rules.fights import attack, document, post
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 KINDS = {name: partial(chaotic_fight, name) for name in RULESETS} | {"post by post": chaotic_posts}
@@ -41,7 +42,7 @@ def upload(party, data, seen=None):
     return party.fight
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", first_then_swept(0, 1, 2))
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_script_replays_and_uploads_to_the_same_events_and_states(kind, seed):
     party = KINDS[kind](seed)

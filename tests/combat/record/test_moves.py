@@ -20,6 +20,7 @@ from tests.combat.archive.chaos import chaotic_posts
 from tests.combat.record.games import Page
 from tests.combat.services.party import Posters, melee
 from tests.rules.engine.test_proof import checked_by_the_docs
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 SCRATCH = {"severity": 1, "modifiers": [{"name": "sunlight", "value": 5}]}
@@ -124,7 +125,7 @@ def test_a_moved_fight_announces_a_new_chain_and_plays_on(duel):
     ]
 
 
-@pytest.mark.parametrize("seed", [3, 4])
+@pytest.mark.parametrize("seed", first_then_swept(3, 4))
 def test_every_page_opens_and_every_die_is_sound_whatever_was_done(seed):
     party = chaotic_posts(seed, moves=40)
     fight, gm, checker = party.stored(), client_of(party.user), proof.Checker()

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from tests.combat.views.forms import add_offer, form_in, forms_in, open_form, says
 from tests.combat.views.world import RULESETS, World, and_back
+from tests.sweeps import first_then_swept
 
 pytestmark = pytest.mark.django_db
 
@@ -52,7 +53,7 @@ def every_form(world):
     return [form for form in found.values() if set(form.names) - {"csrfmiddlewaretoken"}]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_then_swept(*RULESETS))
 def test_hostile_values_in_every_form(ruleset):
     world = World(ruleset, **({"hits": "honour"} if ruleset == "segments" else {"mode": "full"}))
     world.attack("Bandit", "Ada", "Bor")

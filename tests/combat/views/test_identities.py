@@ -28,6 +28,7 @@ def adas_form(world):
 
 
 @in_both
+@pytest.mark.sweep
 def test_no_page_shows_an_id(ruleset):
     world = World(ruleset, **({"hits": "honour"} if ruleset == "segments" else {"mode": "full"}))
     world.add("Rat", 3)
