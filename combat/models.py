@@ -163,7 +163,7 @@ class Challenge(Versioned):
     name = models.CharField(max_length=60)
     options = models.JSONField()
     round_hours = models.PositiveIntegerField(null=True, blank=True)
-    note = models.CharField(max_length=300, blank=True)  # from whoever set the terms
+    note = models.CharField(max_length=300, blank=True)  # the latest that came with any terms
     version = models.PositiveIntegerField(default=1)  # of the terms
     earlier = models.JSONField(null=True, blank=True)  # the terms that these replaced
     created = models.DateTimeField(default=timezone.now)

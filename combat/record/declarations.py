@@ -49,10 +49,8 @@ def declarings(version: Version, history: Sequence[Change]) -> Iterator[Declarin
 
 def _of_npcs(version: Version, publishing: Change) -> Iterator[Declaring]:
     """Their orders stay the GM's secret, so each is given as its post tells it."""
-    scene, links = (
-        version.scene,
-        {each["who"]: each.get("link", "") for each in version.publication.declarations},
-    )
+    scene = version.scene
+    links = {each["who"]: each.get("link", "") for each in version.publication.declarations}
     for card in scene.cards:
         if card.npc and card.id in links and card.name in scene.caption.posters:
             told = [line.told for line in scene.lines if line.event.who == card.id]

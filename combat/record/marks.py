@@ -33,14 +33,16 @@ def marks_of(history: Sequence[Change], after: State, alterations: Sequence[Alte
     kinds = [entry.kind for entry, _payload in history]
     revealed = next((at for at, change in enumerate(history) if reveals_secret(change)), None)
     published = None if revealed is None else fold(history[:revealed])
-    if Kind.LOCK in kinds[:revealed]:
-        first_seen = fold(history[: kinds.index(Kind.LOCK)])
-        found["draft_seen"] = _changed(first_seen, published or final, visible, LINE_UP)
-    if published:
-        found["dice_known"] = _changed(published, final, visible, (steps.Step,))
     if after.posting and alterations is not None:
         # A draft can be changed freely, and a ruling says so on its line. That leaves a post made anew.
-        found = {"dice_known": _changed(published, final, visible, ())} if published and alterations else {}
+        if published and alterations:
+            found["dice_known"] = _changed(published, final, visible, ())
+    else:
+        if Kind.LOCK in kinds[:revealed]:
+            first_seen = fold(history[: kinds.index(Kind.LOCK)])
+            found["draft_seen"] = _changed(first_seen, published or final, visible, LINE_UP)
+        if published:
+            found["dice_known"] = _changed(published, final, visible, (steps.Step,))
     # Where only figures changed, there is no line to say so.
     unsaid = {each.who for each in alterations or () if each.line is None and not each.was}
     stage = "dice_known" if published else "draft_seen"

@@ -39,12 +39,12 @@ def reopenings(history: Sequence[Change], versions: Sequence[Version]) -> Iterat
 
 def taken_back(open_round: OpenRound) -> Undo | None:
     """The post that stood where the next one will."""
-    history = [each for each in open_round.history if each.payload.kind != Kind.END]
-    if not (open_round.fight.running and any(map(reveals_secret, history))):
+    fight, history = open_round.fight, open_round.history
+    publishings = {entry.pk for entry, payload in history if payload.kind == Kind.PUBLISH}
+    if not (fight.running and publishings):
         return None
-    versions = versions_of(open_round.fight, open_round.number)
-    undone = [*reopenings(history, [each for each in versions if not each.publication.closing])]
-    return undone[-1] if undone else None
+    undone = [*reopenings(history, versions_of(fight, open_round.number))]
+    return next((each for each in reversed(undone) if each.entry.reverts_id in publishings), None)
 
 
 def in_version(version: Version, history: Sequence[Change]) -> Iterator[Undo]:

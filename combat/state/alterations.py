@@ -21,7 +21,7 @@ from core.shapes import Shape, Title, Whole
 from rules.engine import comparing, secrecy, stepping
 from rules.engine.audience import PUBLIC, Line, show
 from rules.engine.comparing import Key, Result
-from rules.engine.declarations import Answer
+from rules.engine.declarations import Answer, Declaration
 from rules.engine.dice import Dice
 from rules.engine.ruleset import Ruleset
 from rules.engine.state import Combatant, Event, State
@@ -188,14 +188,17 @@ class Hindsight:
             at for at in range(start + 1, len(self.history)) if DRAFT in self.history[at].entry.subjects
         ]
         causes: dict[Key, list[int]] = {}
-        before, pending = first, []
+        before, pending, made_again = first, [], self._made_again()
         for count, at in enumerate(changes):
             pending += [at] if self._counts(self.history[at]) else []
             if len(changes) - count > MOST_REPLAYS:
                 continue
             resolved = self._lock is not None and at >= self._lock
+            agenda = fold(self.history[: at + 1])
+            if resolved and not agenda.declarations:
+                agenda.declarations = made_again
             try:
-                after = self._replayed(at, self._agenda_for_blame(at), resolved)
+                after = self._replayed(at, agenda, resolved)
             except Refusal:
                 continue
             altered = comparing.differing(first, after)
@@ -204,16 +207,15 @@ class Hindsight:
             before, pending = after, []
         return {key: self._without_undone(places) for key, places in causes.items()}
 
-    def _agenda_for_blame(self, at: int) -> Agenda:
-        """A post that is undone and made again counts as standing meanwhile.
+    def _made_again(self) -> dict[str, Declaration]:
+        """The posts, as first seen, of those who also post in the end.
 
-        Otherwise its maker would be named for what a GM ruled in between.
+        While undone they count as standing, or their makers would be named for what a GM ruled meanwhile.
         """
-        agenda = fold(self.history[: at + 1])
-        if self.state.posting and self._lock is not None and at > self._lock and not agenda.declarations:
-            seen, final = fold(self.history[: self._lock + 1]).declarations, fold(self.history).declarations
-            agenda.declarations = {who: post for who, post in seen.items() if who in final}
-        return agenda
+        if not self.state.posting or self._lock is None:
+            return {}
+        seen, final = fold(self.history[: self._lock + 1]).declarations, fold(self.history).declarations
+        return {who: post for who, post in seen.items() if who in final}
 
     def _without_undone(self, places: list[int]) -> list[int]:
         """A change that was taken back again, and its undo, cancel out."""
