@@ -115,5 +115,13 @@ def joined(items: Iterable[object], separator: str = ", ") -> Message:
     return verbatim(separator.join(f"{{{key}}}" for key in params), **params)
 
 
+def noted(text: object, *notes: object) -> Message:
+    """The text, and after it in brackets those of the notes that say anything."""
+    given = [note for note in notes if note]
+    if given:
+        return verbatim("{text} ({notes})", text=text, notes=joined(given))
+    return text if isinstance(text, Message) else verbatim("{text}", text=text)
+
+
 def signed(value: int) -> str:
     return f"{value:+}".replace("-", "−")

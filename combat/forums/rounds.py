@@ -7,7 +7,7 @@ from combat.forums import recap as pieces
 from combat.forums.document import Block, Document, Narration, Soft, Strong
 from combat.forums.phrases import bullet, due, heading, labelled, round_name
 from combat.forums.recap import Recap, condition
-from core.messages import Message, Name, joined, ngettext_lazy, verbatim
+from core.messages import Message, Name, joined, ngettext_lazy, noted
 from core.messages import gettext_lazy as _
 from core.shapes import Shape, asked, worded
 from rules.engine.audience import Card, Line, Scene
@@ -89,7 +89,7 @@ def _goes_unnamed(scene: Scene, side: str) -> bool:
 
 def _entrant(card: Card) -> object:
     mount = card.standing.mount
-    return _noted(card.name, mount and mount[0], card.position)
+    return noted(card.name, mount and mount[0], card.position)
 
 
 def _options(scene: Scene) -> Iterator[Message]:
@@ -137,8 +137,3 @@ def _ahead(recap: Recap) -> Iterator[Block]:
     elif recap.deadline:
         lines.append(Strong(due(recap.deadline)))
     yield Block(lines, title=_("Ready for round {number}", number=recap.number + 1))
-
-
-def _noted(text: object, *notes: object) -> object:
-    given = [note for note in notes if note]
-    return verbatim("{text} ({notes})", text=text, notes=joined(given)) if given else text

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
-from core.messages import Message, joined, verbatim
+from core.messages import Message, joined, noted, verbatim
 from core.messages import gettext_lazy as _
 from rules.engine.display import Choice, Wording, Working
 from rules.engine.state import Event, Question
@@ -92,11 +92,6 @@ def _down(kind: str, status: str, who: object) -> Message:
     }[kind, status]
 
 
-def _with_details(text: Message, *details: object) -> Message:
-    given = [detail for detail in details if detail]
-    return verbatim("{text} ({details})", text=text, details=joined(given)) if given else text
-
-
 def _aimed(text: Message, target: object) -> Message:
     return verbatim("{text} → {target}", text=text, target=target) if target else text
 
@@ -123,7 +118,7 @@ def _deed(facts: Mapping[str, Any], who: object) -> Message:
         "mount": _("{who} mounts up", who=who),
         "dismount": _("{who} dismounts", who=who),
     }[facts["do"]]
-    return _with_details(text, facts.get("to"), GUN_NAMES.get(facts.get("gun", "")))
+    return noted(text, facts.get("to"), GUN_NAMES.get(facts.get("gun", "")))
 
 
 def _attack(event: Event, who: object, target: object) -> Wording:
@@ -137,7 +132,7 @@ def _attack(event: Event, who: object, target: object) -> Wording:
         "kick": _("{who} has the mount kick at {target}", **names),
     }["thrown" if facts["weapon"] == "thrown" else facts["do"]]
     ramming = facts["do"] == "charge" and facts["weapon"] == "unarmed"
-    text = _with_details(
+    text = noted(
         text,
         _("ramming")
         if ramming
@@ -200,7 +195,7 @@ def _test(event: Event, who: object, target: object) -> Wording:
     else:
         text = _("Contest: {who} against {target}", who=names["test"], target=names["contest"])
         outcome = _("{who} wins", who=names[facts["winner"]]) if facts["winner"] else _("a draw")
-    return Wording(_with_details(text, attributes, facts["purpose"]), outcome, working=steps)
+    return Wording(noted(text, attributes, facts["purpose"]), outcome, working=steps)
 
 
 def _heal(event: Event, who: object, target: object) -> Wording:
@@ -211,7 +206,7 @@ def _heal(event: Event, who: object, target: object) -> Wording:
         else _("{who} heals {target}", who=who, target=target)
     )
     now = event.figures and Working(_("Hit points now: {hp}", hp=event.figures["hp"]), "dying")
-    text = _with_details(text, facts["at_mount"] and _("the mount"))
+    text = noted(text, facts["at_mount"] and _("the mount"))
     return Wording(text, _restored(event), working=(now,) if now else ())
 
 
@@ -226,7 +221,7 @@ def describe_plan(declaration: FallathanDeclaration) -> Iterator[Message]:
     for action in declaration.actions:
         given = vars(action)
         target = joined(action.everyone) if isinstance(action, Cast) else given.get("target")
-        yield _with_details(
+        yield noted(
             _aimed(action.label, target),
             WEAPON_NAMES.get(given.get("weapon", "")),
             given.get("both") and _("both pistols"),

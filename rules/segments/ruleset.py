@@ -14,7 +14,7 @@ from rules.engine.display import Choice, Odds, Offer, RuleSection, Standing, Wor
 from rules.engine.ruleset import Ruleset
 from rules.engine.sheet import Figure, House
 from rules.engine.state import Combatant, Event, Question, nobody_called
-from rules.segments import called, figures, odds, offers, reference, sample, standing, tactics, words
+from rules.segments import called, figures, odds, offers, plans, reference, sample, standing, tactics, words
 from rules.segments.actions import Attack, SegmentsDeclaration, SegmentsRuling
 from rules.segments.condition import (
     Condition,
@@ -133,7 +133,7 @@ class Segments(Ruleset):
         return describe(event, who, target)
 
     def describe_plan(self, declaration: SegmentsDeclaration) -> list[Message]:
-        return list(words.describe_plan(declaration))
+        return list(plans.describe_plan(declaration))
 
     def pose(self, question: Question) -> Choice:
         return words.pose(question)

@@ -8,7 +8,8 @@ from rules.engine.display import Meter, Standing
 from rules.segments import tables
 from rules.segments.condition import STATUS_NAMES, SegmentsState, pain
 from rules.segments.fighter import Fighter, muster, tire
-from rules.segments.words import describe_defence, segments
+from rules.segments.plans import describe_defence
+from rules.segments.words import segments
 
 
 def of(state: SegmentsState, fighter: Fighter) -> Standing:

@@ -1,9 +1,9 @@
-"""The segment system's events and plans in words."""
+"""The segment system's events in words."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from core.messages import Message, joined, ngettext_lazy, signed, verbatim
+from core.messages import Message, joined, ngettext_lazy, noted, signed, verbatim
 from core.messages import gettext_lazy as _
 from rules.engine import effects
 from rules.engine.dice import Roll
@@ -11,7 +11,7 @@ from rules.engine.display import Choice, Faces, Wording, Working
 from rules.engine.state import Event, Question
 from rules.segments import actions, odds, tables
 from rules.segments.actions import DEFENCE_NAMES, RANGE_NAMES, SEVERITY_CHOICES
-from rules.segments.sheet import ARMOUR_NAMES, POWER_EFFECTS
+from rules.segments.sheet import ARMOUR_NAMES
 
 ACTION_NAMES = {
     "melee": actions.Melee.label,
@@ -97,12 +97,7 @@ def _down(status: str, who: object) -> Message:
 
 
 def _what(facts: Mapping[str, Any]) -> Message:
-    return _with_details(ACTION_NAMES[facts["do"]], facts["name"])
-
-
-def _with_details(text: Message, *details: object) -> Message:
-    given = [detail for detail in details if detail]
-    return verbatim("{text} ({details})", text=text, details=joined(given)) if given else text
+    return noted(ACTION_NAMES[facts["do"]], facts["name"])
 
 
 def _dropped(event: Event, who: object, target: object) -> Wording:
@@ -144,7 +139,7 @@ def _deed(event: Event, who: object, target: object) -> Wording:
     elif "until" in facts:
         outcomes.append(_("lasts to the end of the fight"))
     return Wording(
-        _with_details(text, name, RANGE_NAMES.get(facts.get("range", ""))),
+        noted(text, name, RANGE_NAMES.get(facts.get("range", ""))),
         joined(outcomes, "; ") if outcomes else None,
         "hit" if facts.get("harm") else "plain",
         (Working(segments(facts["cost"]), "actions"),),
@@ -164,7 +159,7 @@ def _blow(event: Event, who: object, target: object) -> Message:
         "throw": _("{who} throws at {target}", who=who, target=target),
     }[facts["do"]]
     place = facts["place"] and tables.PLACES[facts["place"]].label
-    return _with_details(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
+    return noted(text, facts["weapon"], place, event.blow == 2 and _("other hand"))
 
 
 def _waiting(event: Event, who: object, target: object) -> Wording:
@@ -186,7 +181,7 @@ def claimed_terms(claims: Mapping[str, Any]) -> dict[str, Message]:
     """Each claimed modifier in words, by the name under which it is struck out."""
     named: dict[str, list[Message]] = {}
     for source, name, value in claims["terms"]:
-        words = _("no armour on that place") if source == "covered" else _term(source, name, value)
+        words = _("no armour on that place") if source == "covered" else modifier(source, name, value)
         named.setdefault(name if source == "declared" else source, []).append(words)
     return {name: joined(alike) for name, alike in named.items()}
 
@@ -209,7 +204,7 @@ def _cuts(claims: Mapping[str, Any], less: Mapping[str, Any]) -> Message:
 
 def _asked(facts: Mapping[str, Any]) -> Message:
     asked = _cuts(facts["claims"], facts["dispute"])
-    return _with_details(_("asks for: {claims}", claims=asked), facts["dispute"]["reason"])
+    return noted(_("asks for: {claims}", claims=asked), facts["dispute"]["reason"])
 
 
 def _settled(facts: Mapping[str, Any]) -> Message:
@@ -219,7 +214,7 @@ def _settled(facts: Mapping[str, Any]) -> Message:
         "defender": _("the dispute is withdrawn: {claims}", claims=cuts),
         "deadline": _("undecided by the deadline, so: {claims}", claims=cuts),
     }.get(facts["decided_by"], _("decided: {claims}", claims=cuts))
-    return _with_details(text, facts["decision"]["reason"])
+    return noted(text, facts["decision"]["reason"])
 
 
 def _claim_marks(facts: Mapping[str, Any]) -> Iterator[Message]:
@@ -228,7 +223,7 @@ def _claim_marks(facts: Mapping[str, Any]) -> Iterator[Message]:
     if claims["terms"] or claims["severity"] != claims["usual"] or is_disputed:
         yield _("claimed: {claims}", claims=_claims(claims))
     if is_disputed and facts["dispute"]:
-        yield _with_details(_("disputed"), facts["dispute"]["reason"])
+        yield noted(_("disputed"), facts["dispute"]["reason"])
     if is_disputed and facts["decision"]:
         yield _settled(facts)
 
@@ -266,12 +261,12 @@ def _outcome(facts: Mapping[str, Any]) -> Message:
 def _flags(figures: Mapping[str, Any]) -> Iterator[Message]:
     if figures["aimed"] >= 6:
         yield _("Aimed to kill: severity {severity}.", severity=figures["aimed"])
-    claimed = [_term(*term) for term in figures["terms"] if term[0] not in ("ruled", "effect")]
+    claimed = [modifier(*term) for term in figures["terms"] if term[0] not in ("ruled", "effect")]
     if claimed:
         yield _("Declared modifiers: {modifiers}.", modifiers=joined(claimed))
 
 
-def _term(source: str, name: Any, value: int) -> Message:
+def modifier(source: str, name: Any, value: int) -> Message:
     if source == "distance":
         name = f"{name:g} m"
     elif source in ("pace", "size"):
@@ -314,7 +309,7 @@ def _sums(
 ) -> Iterator[Working]:
     base: object = halves(figures["potential"])
     if figures["terms"]:
-        terms = joined([base, *(_term(*term) for term in figures["terms"])])
+        terms = joined([base, *(modifier(*term) for term in figures["terms"])])
         base = verbatim("{attack} ({terms})", attack=halves(figures["attack"]), terms=terms)
     total = halves(figures["attack"] + sum(attack.faces) / 2)
     yield Working(
@@ -354,46 +349,6 @@ def _wound_working(facts: Mapping[str, Any], figures: Mapping[str, Any]) -> Mess
 def defence_name(how: str, extra: int) -> Message:
     name = DEFENCE_NAMES[how]
     return verbatim("{how} +{extra}", how=name, extra=extra) if extra and how == "parry" else name
-
-
-def describe_defence(order: actions.Defence) -> Message:
-    return _("Defence: {how}", how=defence_name(order.how, order.extra))
-
-
-def describe_plan(declaration: actions.SegmentsDeclaration) -> Iterator[Message]:
-    if declaration.part == "implied":
-        yield _("Passed over")
-    if declaration.answers:
-        yield _("Answers: {answers}", answers=joined(map(_answer, declaration.answers)))
-    elif declaration.part == "answers":
-        yield _("Answers: {answers}", answers=_("the standing defence"))
-    for action in declaration.actions:
-        text = action.label
-        if target := getattr(action, "target", None):
-            text = verbatim("{text} → {target}", text=text, target=target)
-        yield _with_details(text, *_details(action))
-    if declaration.facing:
-        yield _("Facing: {name}", name=declaration.facing)
-    if declaration.defence:
-        yield describe_defence(declaration.defence)
-
-
-def _answer(answer: actions.SegmentsAnswer) -> Message:
-    harm = answer.hit != "miss" and answer.wound is not None and wound(answer.wound)
-    return _with_details(defence_name(answer.how, answer.extra), answer.hit and LANDINGS[answer.hit], harm)
-
-
-def _details(action: actions.Attack | actions.Deed) -> Iterator[object]:
-    if isinstance(action, actions.Attack):
-        yield action.weapon
-        yield action.place and tables.PLACES[action.place].label
-        yield action.severity is not None and _("Severity {severity}", severity=action.severity)
-        yield action.paired and _("both hands")
-        yield isinstance(action, actions.Missile) and f"{action.distance:g} m"
-        yield from (_term("declared", each.name, each.value) for each in action.modifiers)
-    else:
-        yield action.name or POWER_EFFECTS.get(getattr(action, "effect", ""))
-        yield isinstance(action, actions.Flee) and RANGE_NAMES[action.range]
 
 
 def pose(question: Question) -> Choice:
